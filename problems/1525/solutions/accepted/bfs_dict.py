@@ -1,0 +1,31 @@
+# Breadth-first search over boards packed as nine-digit numbers, distances in a dict.
+import sys
+from collections import deque
+
+SOLVED = 123456780
+PLACE = [10 ** (8 - cell) for cell in range(9)]
+NEIGHBOURS = [
+    [b for b in range(9) if abs(a // 3 - b // 3) + abs(a % 3 - b % 3) == 1]
+    for a in range(9)
+]
+
+
+def fewest_moves(digits: str) -> int:
+    start = int(digits)
+    distance = {start: 0}
+    queue = deque([(start, digits.index("0"))])
+    while queue:
+        board, blank = queue.popleft()
+        moves = distance[board]
+        if board == SOLVED:
+            return moves
+        for cell in NEIGHBOURS[blank]:
+            tile = board // PLACE[cell] % 10
+            moved = board + tile * (PLACE[blank] - PLACE[cell])
+            if moved not in distance:
+                distance[moved] = moves + 1
+                queue.append((moved, cell))
+    return -1
+
+
+print(fewest_moves("".join(sys.stdin.read().split())))

@@ -1,0 +1,42 @@
+// Breadth-first search with a visited array indexed by the board's nine-digit number.
+// Fault: the boards are scattered over 836 MiB, and a long search touches over 100 MiB of pages.
+#include <iostream>
+#include <queue>
+#include <utility>
+
+constexpr int SOLVED = 123456780;
+constexpr int PLACE[9] = {100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1};
+constexpr int STEPS[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+
+bool visited[876543210 + 1];
+
+int fewest_moves(int start) {
+    visited[start] = true;
+    std::queue<std::pair<int, int>> queue;
+    for (queue.emplace(start, 0); !queue.empty(); queue.pop()) {
+        auto [board, moves] = queue.front();
+        if (board == SOLVED) return moves;
+        int blank = 0;
+        while (board / PLACE[blank] % 10 != 0) blank++;
+        for (auto [down, right] : STEPS) {
+            int row = blank / 3 + down, column = blank % 3 + right;
+            if (row < 0 || row > 2 || column < 0 || column > 2) continue;
+            int place = PLACE[row * 3 + column];
+            int next = board + board / place % 10 * (PLACE[blank] - place);
+            if (visited[next]) continue;
+            visited[next] = true;
+            queue.emplace(next, moves + 1);
+        }
+    }
+    return -1;
+}
+
+int main() {
+    int start = 0;
+    for (int cell = 0; cell < 9; cell++) {
+        int tile;
+        std::cin >> tile;
+        start = start * 10 + tile;
+    }
+    std::cout << fewest_moves(start) << '\n';
+}

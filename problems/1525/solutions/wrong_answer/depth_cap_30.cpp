@@ -1,0 +1,41 @@
+// Breadth-first search that gives up after 30 moves.
+// Fault: two boards need 31, and it calls them unsolvable.
+#include <iostream>
+#include <map>
+#include <queue>
+
+constexpr int SOLVED = 123456780;
+constexpr int MAX_MOVES = 30;
+constexpr int PLACE[9] = {100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1};
+constexpr int STEPS[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+
+int fewest_moves(int start) {
+    std::map<int, int> distance{{start, 0}};
+    std::queue<int> queue;
+    for (queue.push(start); !queue.empty(); queue.pop()) {
+        int board = queue.front();
+        int moves = distance[board];
+        if (board == SOLVED) return moves;
+        if (moves == MAX_MOVES) continue;
+        int blank = 0;
+        while (board / PLACE[blank] % 10 != 0) blank++;
+        for (auto [down, right] : STEPS) {
+            int row = blank / 3 + down, column = blank % 3 + right;
+            if (row < 0 || row > 2 || column < 0 || column > 2) continue;
+            int place = PLACE[row * 3 + column];
+            int next = board + board / place % 10 * (PLACE[blank] - place);
+            if (distance.try_emplace(next, moves + 1).second) queue.push(next);
+        }
+    }
+    return -1;
+}
+
+int main() {
+    int start = 0;
+    for (int cell = 0; cell < 9; cell++) {
+        int tile;
+        std::cin >> tile;
+        start = start * 10 + tile;
+    }
+    std::cout << fewest_moves(start) << '\n';
+}
