@@ -1,0 +1,116 @@
+//! The standard comparisons of an output with the one right answer.
+
+use crate::fault::{Fault, quote, wrong};
+use crate::number;
+use crate::reader::Reader;
+use std::io::{BufRead, BufReader, Read};
+
+/// How much of the layout of tokens counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    /// None of it.
+    Free,
+    /// Each token must stand on the same line as in the answer.
+    Lines,
+    /// Every byte.
+    Exact,
+}
+
+/// How far a number may lie from the answer's. Meeting either bound is enough.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    /// The bound on the difference.
+    pub absolute: f64,
+    /// The bound on the difference, as a share of the answer.
+    pub relative: f64,
+}
+
+/// One way of comparing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comparison {
+    /// How much of the layout counts.
+    pub layout: Layout,
+    /// Whether ASCII letters match in either case.
+    pub ignore_case: bool,
+    /// Where the answer's token is a number, the output's may differ by this much.
+    pub tolerance: Option<Tolerance>,
+}
+
+/// How much longer than the answer's token a number may be spelled.
+const SPARE_DIGITS: usize = 4096;
+
+impl Comparison {
+    /// The same tokens, however they are laid out.
+    pub const TOKENS: Comparison = Comparison { layout: Layout::Free, ignore_case: false, tolerance: None };
+
+    /// Compares a streamed output with the answer.
+    pub fn compare(&self, output: impl Read, answer: &[u8]) -> Result<(), Fault> {
+        if self.layout == Layout::Exact {
+            return compare_bytes(output, answer);
+        }
+        let (mut output, mut answer) = (Reader::of_output(output), Reader::of_answer(answer));
+        let mut count = 0u64;
+        while let Some(expected) = answer.token(usize::MAX)? {
+            count += 1;
+            let longest = expected.len() + SPARE_DIGITS;
+            let Some(found) = output.token(longest)? else {
+                let what = if count == 1 { "is empty" } else { "ends early" };
+                return Err(wrong(format!("the output {what}: expected {} as token {count}", quote(expected))));
+            };
+            if found.len() > longest || !self.matches(found, expected) {
+                let difference = self.describe(found, expected);
+                return Err(wrong(format!("line {}, token {count}: {difference}", output.line_number())));
+            }
+            if self.layout == Layout::Lines && output.line_number() != answer.line_number() {
+                let (found, expected) = (output.line_number(), answer.line_number());
+                return Err(wrong(format!("token {count} is on line {found}, and belongs on line {expected}")));
+            }
+        }
+        output.end()
+    }
+
+    fn matches(&self, found: &[u8], expected: &[u8]) -> bool {
+        if found == expected {
+            return true;
+        }
+        if let Some((tolerance, expected)) = self.tolerance.and_then(|t| Some((t, number::real(expected)?))) {
+            let bound = tolerance.absolute.max(tolerance.relative * expected.abs());
+            // A decimal that lies exactly on the bound may be parsed to just beyond it.
+            let rounding = (2.0 * f64::EPSILON * expected.abs().max(bound)).min(bound * 1e-3);
+            return number::real(found).is_some_and(|found| (found - expected).abs() <= bound + rounding);
+        }
+        self.ignore_case && found.eq_ignore_ascii_case(expected)
+    }
+
+    fn describe(&self, found: &[u8], expected: &[u8]) -> String {
+        let same = found.iter().zip(expected).take_while(|(a, b)| a == b).count();
+        let (skipped, detail) = match (self.tolerance, number::real(found), number::real(expected)) {
+            (Some(_), Some(found), Some(expected)) => (0, format!(" (off by {:.2e})", (found - expected).abs())),
+            _ if same > 30 => (same - 10, format!(" (from character {})", same - 9)),
+            _ => (0, String::new()),
+        };
+        format!("expected {}, found {}{detail}", quote(&expected[skipped..]), quote(&found[skipped..]))
+    }
+}
+
+fn compare_bytes(output: impl Read, answer: &[u8]) -> Result<(), Fault> {
+    let mut output = BufReader::new(output);
+    let mut at = 0;
+    loop {
+        let chunk = output.fill_buf()?;
+        let same = chunk.iter().zip(&answer[at..]).take_while(|(a, b)| a == b).count();
+        at += same;
+        if chunk.is_empty() && at == answer.len() {
+            return Ok(());
+        }
+        if chunk.is_empty() || same < chunk.len() {
+            let show = |rest: &[u8]| match rest.split_inclusive(|&byte| byte == b'\n').next() {
+                Some(line) => quote(line),
+                None => "the end".to_owned(),
+            };
+            let (place, expected, found) = (crate::strict::place(answer, at), show(&answer[at..]), show(&chunk[same..]));
+            return Err(wrong(format!("{place}: expected {expected}, found {found}")));
+        }
+        output.consume(same);
+    }
+}
