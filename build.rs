@@ -1,0 +1,5 @@
+//! The bundled problems are embedded in the binary, so a change to them must rebuild it.
+
+fn main() {
+    println!("cargo::rerun-if-changed=problems");
+}

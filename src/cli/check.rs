@@ -1,0 +1,53 @@
+//! `hardcase check`.
+
+use super::options::CheckerOptions;
+use super::{Exit, Global};
+use crate::common::error::{Error, Result, usage};
+use crate::common::files;
+use crate::common::verdict::{Ruling, Verdict};
+use crate::report::{console, json, terminal};
+use crate::workflow::single::{self, Checked};
+use serde_json::json;
+use std::path::PathBuf;
+
+/// Check one output with a problem's checker
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ./a.out < in.txt | hardcase check 27526 in.txt -")]
+pub struct Check {
+    /// A folder, a name under ./problems/, or a bundled id
+    problem: PathBuf,
+    /// The test's input; - is standard input
+    input: PathBuf,
+    /// The output to check; - is standard input
+    output: PathBuf,
+    /// The jury's answer [default: the reference solver's, where the checker needs one]
+    answer: Option<PathBuf>,
+    #[command(flatten)]
+    checker: CheckerOptions,
+}
+
+impl Check {
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        if [&self.input, &self.output].into_iter().chain(&self.answer).filter(|path| files::is_stdin(path)).count() > 1
+        {
+            return Err(usage!("only one of INPUT, OUTPUT and ANSWER can be standard input"));
+        }
+        let (mut problem, toolchain) = global.open(&self.problem)?;
+        self.checker.apply(&mut problem)?;
+        let checked =
+            match single::check(global.context(&problem, toolchain), &self.input, &self.output, self.answer.as_deref())
+            {
+                Err(Error::Judge(message)) => {
+                    Checked { ruling: Ruling::new(Verdict::Je, message), input: String::new(), diff: None }
+                }
+                checked => checked?,
+            };
+        console::clear_bar();
+        let Ruling { verdict, message } = &checked.ruling;
+        Exit::from(*verdict).after(match global.json {
+            true => json::print(Some(&problem), json!({ "verdict": verdict, "message": message })),
+            false if *verdict == Verdict::Je => console::print(&terminal::ruling(&checked.ruling, "")),
+            false => console::print(&terminal::checked(&checked)),
+        })
+    }
+}

@@ -1,0 +1,39 @@
+//! `hardcase list`.
+
+use super::{Exit, Global};
+use crate::common::error::Result;
+use crate::common::text::printable_name;
+use crate::common::units::{KIB, Size, Time};
+use crate::problem;
+use crate::report::{console, json, terminal};
+use serde_json::json;
+
+/// List the bundled problems, and those under ./problems/
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hardcase list --json")]
+pub struct List {}
+
+impl List {
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        let mut rows = vec![terminal::heading(&["problem", "time", "memory", "source", "title"])];
+        let mut exit = Exit::Success;
+        for (name, problem) in problem::available(global.toolchain()?) {
+            let problem = match problem {
+                Ok(problem) => problem,
+                Err(error) => {
+                    console::error(&error);
+                    exit = exit.max(Exit::from(&error));
+                    continue;
+                }
+            };
+            let (time, memory) = (problem.limits.base.time, problem.limits.base.memory);
+            if global.json {
+                let fields = json!({ "title": problem.title, "time_limit_ms": time.as_millis(), "memory_limit_kib": memory / KIB });
+                json::print(Some(&problem), fields)?;
+            }
+            let cells = [name, Time(time).to_string(), Size(memory).to_string(), problem.origin(), problem.title];
+            rows.push(cells.iter().map(|cell| printable_name(cell)).collect());
+        }
+        exit.after(if global.json { Ok(()) } else { console::print(&terminal::table(&rows)) })
+    }
+}

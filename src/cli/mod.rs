@@ -1,0 +1,64 @@
+//! The command line: one file for each command, with arguments in and an exit code out.
+
+mod check;
+mod exit;
+mod generate;
+mod judge;
+mod list;
+mod options;
+mod solve;
+mod validate;
+
+use crate::common::error::{Error, Result};
+use crate::common::interrupt;
+use crate::report::console;
+use crate::sandbox;
+use clap::{Parser, Subcommand};
+use exit::Exit;
+use options::Global;
+use std::process::ExitCode;
+
+/// Judges submissions, generates test data, and finds the input that breaks a solution.
+#[derive(Parser)]
+#[command(name = "hardcase", version, max_term_width = 110, after_help = "Example:\n  hardcase judge 1525 main.cpp")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::List),
+    Judge(judge::Judge),
+    Check(check::Check),
+    Solve(solve::Solve),
+    Validate(validate::Validate),
+    Gen(generate::Gen),
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    cli.global.apply_colour();
+    let outcome = interrupt::install(sandbox::hangup_is_ignored()).and_then(|()| run(cli));
+    console::clear_bar();
+    let exit = outcome.unwrap_or_else(|error| {
+        if !matches!(error, Error::OutputClosed) {
+            console::error(&error);
+        }
+        Exit::from(&error)
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(Cli { command, global }: Cli) -> Result<Exit> {
+    match command {
+        Command::List(list) => list.run(&global),
+        Command::Judge(judge) => judge.run(&global),
+        Command::Check(check) => check.run(&global),
+        Command::Solve(solve) => solve.run(&global),
+        Command::Validate(validate) => validate.run(&global),
+        Command::Gen(generate) => generate.run(&global),
+    }
+}

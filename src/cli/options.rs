@@ -1,0 +1,122 @@
+//! Options that several commands share.
+
+use crate::common::error::{Result, usage};
+use crate::common::units::{Size, Time};
+use crate::problem::{self, Builtin, CheckerSpec, Problem, Protocol};
+use crate::report::console;
+use crate::sandbox::Host;
+use crate::toolchain::{Cache, Language, Languages, Toolchain};
+use crate::workflow::Context;
+use clap::{Args, ColorChoice};
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+#[command(next_help_heading = "General options")]
+pub struct Global {
+    /// Print results as JSON, one object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// How many programs to run at once [default: the number of cores]
+    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+    /// Let builds use the headers and modules in this folder
+    #[arg(long, global = true, value_name = "DIR")]
+    pub include: Vec<PathBuf>,
+    /// Run programs with no isolation. Limits still apply
+    #[arg(long, global = true)]
+    pub no_sandbox: bool,
+}
+
+impl Global {
+    pub fn apply_colour(&self) {
+        let choice = match self.color {
+            ColorChoice::Auto => anstream::ColorChoice::Auto,
+            ColorChoice::Always => anstream::ColorChoice::Always,
+            ColorChoice::Never => anstream::ColorChoice::Never,
+        };
+        choice.write_global();
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+
+    pub fn toolchain(&self) -> Result<&'static Toolchain> {
+        if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
+            return Err(usage!("--include {}: there is no such folder", missing.display()));
+        }
+        crate::sandbox::allow_many_descriptors();
+        let host = Host::new(!self.no_sandbox, console::warn);
+        Ok(Toolchain::new(Languages::load()?, Cache::open()?, host, self.include.clone()))
+    }
+
+    /// Finds a problem, and says which one that was.
+    pub fn open(&self, name: &Path) -> Result<(Problem, &'static Toolchain)> {
+        let toolchain = self.toolchain()?;
+        let problem = problem::find(name, toolchain)?;
+        console::inform(&problem.to_string());
+        problem.warnings.iter().for_each(|warning| console::warn(warning));
+        Ok((problem, toolchain))
+    }
+
+    pub fn context<'a>(&self, problem: &'a Problem, toolchain: &'static Toolchain) -> Context<'a> {
+        Context { problem, toolchain, jobs: self.jobs(), progress: &console::Bar }
+    }
+}
+
+#[derive(Args)]
+pub struct CheckerOptions {
+    /// Use this checker: tokens, tokens-nocase, lines, exact, float:1e-6, or a source file
+    #[arg(long, value_name = "NAME|FILE")]
+    pub checker: Option<PathBuf>,
+    /// How the checker program is called [default: testlib]
+    #[arg(long, value_name = "PROTOCOL")]
+    pub checker_protocol: Option<Protocol>,
+}
+
+impl CheckerOptions {
+    pub fn apply(&self, problem: &mut Problem) -> Result<()> {
+        if let Some(named) = &self.checker {
+            problem.checker = match named.to_string_lossy().parse::<Builtin>() {
+                Ok(builtin) => CheckerSpec::Builtin(builtin),
+                Err(_) if named.is_file() => {
+                    CheckerSpec::Program { path: named.clone(), protocol: None, args: Vec::new(), needs_answer: true }
+                }
+                Err(cause) => return Err(usage!("--checker: there is no file {}, and {cause}", named.display())),
+            };
+        }
+        match (&mut problem.checker, self.checker_protocol) {
+            (CheckerSpec::Program { protocol, .. }, Some(named)) => *protocol = Some(named),
+            (CheckerSpec::Builtin(_), Some(_)) => return Err(usage!("--checker-protocol needs a checker program")),
+            (_, None) => {}
+        }
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct SolutionOptions {
+    /// The language, where the file's name does not say it: c, cpp, rust, python, pypy, java, node, go
+    #[arg(long, value_name = "ID")]
+    pub lang: Option<String>,
+    /// CPU time for each test, such as 2s, in every language
+    #[arg(long, value_name = "TIME")]
+    pub time_limit: Option<Time>,
+    /// Resident memory for each test, such as 256MiB, in every language
+    #[arg(long, value_name = "SIZE")]
+    pub memory_limit: Option<Size>,
+    #[command(flatten)]
+    pub checker: CheckerOptions,
+}
+
+impl SolutionOptions {
+    /// Changes the problem as the options say, and returns the language that they name.
+    pub fn apply(&self, problem: &mut Problem, toolchain: &'static Toolchain) -> Result<Option<&'static Language>> {
+        problem.limits.force(self.time_limit, self.memory_limit);
+        self.checker.apply(problem)?;
+        self.lang.as_deref().map(|id| toolchain.languages.by_id(id)).transpose()
+    }
+}

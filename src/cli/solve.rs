@@ -1,0 +1,39 @@
+//! `hardcase solve`.
+
+use super::{Exit, Global};
+use crate::common::error::{Error, Result};
+use crate::common::text;
+use crate::report::{console, json};
+use crate::workflow::single;
+use serde_json::json;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+/// Print the reference solver's answer to an input
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  echo 2 2 | hardcase solve 27526")]
+pub struct Solve {
+    /// A folder, a name under ./problems/, or a bundled id
+    problem: PathBuf,
+    /// The input; - is standard input
+    #[arg(default_value = "-")]
+    input: PathBuf,
+}
+
+impl Solve {
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        let (problem, toolchain) = global.open(&self.problem)?;
+        let (context, mut stdout) = (global.context(&problem, toolchain), io::stdout());
+        if !global.json && !stdout.is_terminal() {
+            single::solve(context, &self.input, &mut stdout.lock())?;
+            return Exit::Success.after(stdout.flush().map_err(Error::from_stdout));
+        }
+        let mut answer = Vec::new();
+        single::solve(context, &self.input, &mut answer)?;
+        let answer = text::lossless(&answer);
+        Exit::Success.after(match global.json {
+            true => json::print(Some(&problem), json!({ "answer": answer })),
+            false => console::print_raw(&text::printable(answer.strip_suffix('\n').unwrap_or(&answer))),
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! Reading and writing users' files, with errors that name them.
+
+use super::error::{Blame, Result, usage};
+use std::cmp::Ordering;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+use walkdir::WalkDir;
+
+/// The most that is read into memory from one file. It stops `/dev/zero` and the like.
+const LARGEST_FILE: u64 = 2 << 30;
+
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What to call a file in a message.
+pub fn name(path: &Path) -> String {
+    if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// Opens a file, or standard input for `-`.
+pub fn open(path: &Path) -> Result<File> {
+    let opened =
+        if is_stdin(path) { io::stdin().as_fd().try_clone_to_owned().map(File::from) } else { File::open(path) };
+    let file = opened.or_usage(|| format!("cannot read {}", name(path)))?;
+    if file.metadata().is_ok_and(|metadata| metadata.is_dir()) {
+        return Err(usage!("{} is a folder, not a file", name(path)));
+    }
+    Ok(file)
+}
+
+/// Reads at most `most + 1` bytes, so that the caller can tell a file that is too large.
+pub fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let file = open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata().map_or(0, |metadata| metadata.len().min(most)) as usize + 1);
+    file.take(most + 1).read_to_end(&mut bytes).or_usage(|| format!("cannot read {}", name(path)))?;
+    Ok(bytes)
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = read_up_to(path, LARGEST_FILE)?;
+    if bytes.len() as u64 > LARGEST_FILE { Err(usage!("{} is larger than 2 GiB", name(path))) } else { Ok(bytes) }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A hidden file beside `path`, to be renamed to it once it is whole.
+pub fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder_of(path))?;
+    tempfile::Builder::new()
+        .prefix(".hardcase-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder_of(path))
+}
+
+/// Writes a file so that readers see the old one or the whole new one.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = draft_for(path).and_then(|mut draft| {
+        draft.write_all(bytes)?;
+        draft.persist(path).map_err(|error| error.error)
+    });
+    written.map(drop).or_judge(|| format!("cannot write {}", path.display()))
+}
+
+/// The files under `root` in natural order (`2` before `10`), without hidden ones and editors' backups.
+pub fn walk(root: &Path) -> Result<Vec<PathBuf>> {
+    let visible = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().as_encoded_bytes();
+        entry.depth() == 0 || !(name.starts_with(b".") || name.ends_with(b"~") || name == b"__MACOSX")
+    };
+    let mut paths = Vec::new();
+    for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(visible) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => paths.push(entry.into_path()),
+            Err(error) if error.loop_ancestor().is_some() => {}
+            // A dangling link or a closed folder is listed, and gets its error from whoever opens it.
+            Err(error) if error.depth() > 0 && error.path().is_some() => paths.extend(error.path().map(Path::to_owned)),
+            Err(error) => return Err(usage!("cannot list {}: {error}", root.display())),
+        }
+    }
+    paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(paths)
+}
+
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    natord::compare(a, b).then_with(|| a.cmp(b))
+}

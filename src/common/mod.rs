@@ -1,0 +1,10 @@
+//! Small things that every layer needs.
+
+pub mod config;
+pub mod error;
+pub mod files;
+pub mod interrupt;
+pub mod parallel;
+pub mod text;
+pub mod units;
+pub mod verdict;

@@ -1,0 +1,42 @@
+//! Verdicts.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+    Je,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"][*self as usize])
+    }
+}
+
+/// A verdict and the reason for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+impl Ruling {
+    pub const ACCEPTED: Ruling = Ruling { verdict: Verdict::Ac, message: String::new() };
+
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Ruling {
+        Ruling { verdict, message: message.into() }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.verdict == Verdict::Ac
+    }
+}

@@ -1,0 +1,98 @@
+//! One program of the jury, built on first use.
+
+use crate::common::error::{Error, Result, judge_error, usage};
+use crate::common::units::{GIB, Size, Time};
+use crate::problem::Problem;
+use crate::sandbox::{Finished, Limits, Stop};
+use crate::toolchain::{Kit, Program, Source, Surroundings, Toolchain};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+/// The most that a generator or solver may print for one case.
+pub const LARGEST_TEXT: u64 = GIB;
+
+#[derive(Clone)]
+pub struct Member {
+    toolchain: &'static Toolchain,
+    role: &'static str,
+    path: PathBuf,
+    surroundings: Surroundings,
+    /// The limits on one case.
+    pub limits: Limits,
+    built: Arc<OnceLock<Result<Arc<Program>>>>,
+}
+
+impl Member {
+    pub fn of(problem: &Problem, toolchain: &'static Toolchain, role: &'static str, path: &Path) -> Member {
+        let (time, memory) = (problem.limits.jury_time, problem.limits.base.memory.max(2 * GIB));
+        let limits = Limits { cpu: time, wall: time, memory, stack: GIB };
+        Member {
+            toolchain,
+            role,
+            path: path.to_owned(),
+            surroundings: problem.surroundings(),
+            limits,
+            built: Arc::default(),
+        }
+    }
+
+    pub fn program(&self) -> Result<Arc<Program>> {
+        let build = || {
+            let source = Source::read(self.toolchain, &self.path, None, self.surroundings.clone())?;
+            let built = self.toolchain.build(&source).map_err(|error| error.about(self))?;
+            built.map_err(|words| judge_error!("{self} does not compile:\n{words}"))
+        };
+        self.built.get_or_init(build).clone()
+    }
+
+    /// Which of the `fitting` kits the program uses, if it uses a kit.
+    pub fn kit(&self, fitting: &[Kit]) -> Result<Option<Kit>> {
+        match self.program()?.kit() {
+            Some(kit) if !fitting.contains(&kit) => Err(usage!("{self} is written as a {}", kit.name())),
+            kit => Ok(kit),
+        }
+    }
+
+    /// The limits on a process that serves many cases. Each case is timed by the caller.
+    pub fn resident_limits(&self) -> Limits {
+        const FOR_EVER: Duration = Duration::from_secs(1 << 32);
+        Limits { cpu: FOR_EVER, wall: FOR_EVER, ..self.limits }
+    }
+
+    /// The JE for a run that did not end as its protocol allows.
+    pub fn failure(&self, finished: &Finished) -> Error {
+        let what = match finished.exit.stop {
+            _ if finished.overflowed => "printed more than it may".to_owned(),
+            Some(Stop::Cpu | Stop::Wall) => self.overtime(),
+            Some(Stop::Memory) => format!("used more than {} of memory", Size(self.limits.memory)),
+            Some(Stop::Tasks) => "started too many threads or processes".to_owned(),
+            Some(Stop::Scratch) => "filled its scratch folder".to_owned(),
+            _ => finished.exit.status.to_string(),
+        };
+        self.fault(&what, finished)
+    }
+
+    pub fn overtime(&self) -> String {
+        format!("did not finish within {}", Time(self.limits.wall))
+    }
+
+    /// A JE that says `what` this program did, with its last words.
+    pub fn fault(&self, what: &str, finished: &Finished) -> Error {
+        let denied = finished.exit.denied.as_ref().map(|call| format!("; the sandbox had denied it {call}"));
+        let words = finished.stderr.tail(15);
+        let words = self.program().map_or(words.clone(), |program| program.with_own_name(&words));
+        judge_error!("{}", format!("{self} {what}{}\n{words}", denied.unwrap_or_default()).trim_end())
+    }
+}
+
+impl fmt::Display for Member {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = match &self.surroundings {
+            Surroundings::Folder(root) => self.path.strip_prefix(root).unwrap_or(&self.path),
+            _ => &self.path,
+        };
+        write!(f, "the {} {}", self.role, name.display())
+    }
+}

@@ -1,0 +1,57 @@
+//! A problem's programs, and the solution under test, as things that one can call.
+//!
+//! Each holds the sandbox in which its program lives. A clone shares the build but starts its own sandbox, so every
+//! worker thread takes a clone.
+
+mod checker;
+mod generator;
+mod member;
+mod resident;
+mod runner;
+mod solution;
+mod solver;
+mod validator;
+
+pub use checker::Checker;
+pub use generator::Generator;
+pub use member::Member;
+pub use solution::{Run, Solution};
+pub use solver::Solver;
+pub use validator::{Admission, Validator};
+
+use crate::common::error::Result;
+use crate::common::parallel;
+use crate::problem::{CheckerSpec, Problem};
+use crate::toolchain::Toolchain;
+
+/// The programs that say what is a valid input, and what is a right output.
+#[derive(Clone)]
+pub struct Jury {
+    pub validator: Validator,
+    pub solver: Option<Solver>,
+    pub checker: Checker,
+}
+
+impl Jury {
+    /// Builds nothing yet: each program is built when it is first needed.
+    pub fn of(problem: &Problem, toolchain: &'static Toolchain) -> Jury {
+        let member = |role, path| Member::of(problem, toolchain, role, path);
+        Jury {
+            validator: Validator::new(problem.validators.iter().map(|path| member("validator", path))),
+            solver: problem.solver.as_ref().map(|path| Solver::new(member("reference solver", path))),
+            checker: match &problem.checker {
+                CheckerSpec::Builtin(builtin) => Checker::Builtin(*builtin),
+                CheckerSpec::Program { path, protocol, args, needs_answer } => {
+                    Checker::program(member("checker", path), *protocol, args.clone(), *needs_answer)
+                }
+            },
+        }
+    }
+}
+
+/// Builds several programs side by side.
+pub fn build_all<'a>(members: impl IntoIterator<Item = &'a Member>, jobs: usize) -> Result<()> {
+    let members: Vec<&Member> = members.into_iter().collect();
+    parallel::map(&mut vec![(); jobs.min(members.len())], members.into_iter(), |(), member| member.program().map(drop))
+        .map(drop)
+}

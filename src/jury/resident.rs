@@ -1,0 +1,181 @@
+//! hardcase's side of the socket to a program that stays alive between cases. `docs/internals.md` has the protocol.
+
+use super::member::{LARGEST_TEXT, Member};
+use crate::common::error::{Blame, Error, Result};
+use crate::sandbox::{Finished, Outflow, Role, Sandbox, Stream, input_file, memory_file, poll};
+use crate::toolchain::Kit;
+use rustix::buffer::spare_capacity;
+use rustix::event::PollFlags;
+use rustix::fs::OFlags;
+use rustix::io::Errno;
+use rustix::net::{self, RecvFlags, SendFlags};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+const CHUNK: usize = 1 << 16;
+
+pub struct Resident {
+    member: Member,
+    sandbox: Sandbox,
+    socket: UnixStream,
+    errors: Outflow,
+    stderr: Stream,
+    outbox: Vec<u8>,
+    inbox: Vec<u8>,
+    taken: usize,
+    /// How much longer hardcase will wait for the present case.
+    patience: Duration,
+}
+
+/// How a kit checker, validator or solver ended a case.
+pub enum Outcome {
+    Fine,
+    WrongOutput(String),
+    JuryFault(String),
+    /// With the offset of the offending byte, where that is known.
+    InvalidInput(String, Option<usize>),
+}
+
+impl Resident {
+    pub fn start(member: &Member, kit: Kit, args: &[String]) -> Result<Resident> {
+        let program = member.program()?;
+        let mut sandbox = program.sandbox(Role::Helper)?;
+        let mut command = program.command(&sandbox, args, member.resident_limits());
+        command.env.push("HARDCASE_RESIDENT=1".to_owned());
+        let (socket, theirs) = UnixStream::pair().or_judge(|| "cannot create a socket")?;
+        let (errors, errors_end) = Outflow::new()?;
+        // A generator prints its case to a file that it reads back. For the others, printing is debugging.
+        let printed = memory_file()?;
+        rustix::fs::fcntl_setfl(&printed, OFlags::APPEND).or_judge(|| "cannot set up a memory file")?;
+        let stdout = if kit == Kit::Generator { printed.as_fd() } else { errors_end.as_fd() };
+        sandbox.start(&command, &[input_file(b"")?.as_fd(), stdout, errors_end.as_fd(), theirs.as_fd()])?;
+        drop((theirs, errors_end));
+        let (member, stderr, patience) = (member.clone(), Stream::default(), member.limits.wall);
+        let mut resident =
+            Resident { member, sandbox, socket, errors, stderr, outbox: vec![], inbox: vec![], taken: 0, patience };
+        if resident.blob()? != kit.greeting().as_bytes() {
+            return Err(resident.garbled());
+        }
+        Ok(resident)
+    }
+
+    /// Begins a case, and with it a new allowance of time.
+    pub fn begin(&mut self) -> &mut Resident {
+        self.patience = self.member.limits.wall;
+        self
+    }
+
+    pub fn put_numbers(&mut self, numbers: &[u64]) -> &mut Resident {
+        self.outbox.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+        self
+    }
+
+    pub fn put_blob(&mut self, bytes: &[u8]) -> &mut Resident {
+        self.put_numbers(&[bytes.len() as u64]).outbox.extend_from_slice(bytes);
+        self
+    }
+
+    /// Sends what has been put, and says whether a reply has begun to arrive meanwhile.
+    pub fn send(&mut self) -> Result<bool> {
+        let mut sent = 0;
+        while sent < self.outbox.len() {
+            match net::send(&self.socket, &self.outbox[sent..], SendFlags::DONTWAIT | SendFlags::NOSIGNAL) {
+                Ok(count) => sent += count,
+                Err(Errno::AGAIN | Errno::INTR) => self.wait(PollFlags::IN | PollFlags::OUT)?,
+                Err(_) => return Err(self.ended()),
+            }
+        }
+        self.outbox.clear();
+        Ok(self.taken < self.inbox.len())
+    }
+
+    fn bytes(&mut self, count: usize) -> Result<&[u8]> {
+        while self.inbox.len() - self.taken < count {
+            self.wait(PollFlags::IN)?;
+        }
+        self.taken += count;
+        Ok(&self.inbox[self.taken - count..self.taken])
+    }
+
+    pub fn number(&mut self) -> Result<u64> {
+        Ok(self.bytes(8)?.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+    }
+
+    pub fn numbers(&mut self) -> Result<Vec<u64>> {
+        (0..self.length(LARGEST_TEXT / 8)?).map(|_| self.number()).collect()
+    }
+
+    pub fn blob(&mut self) -> Result<&[u8]> {
+        let length = self.length(LARGEST_TEXT)?;
+        self.bytes(length)
+    }
+
+    fn length(&mut self, most: u64) -> Result<usize> {
+        match self.number()? {
+            length if length <= most => Ok(length as usize),
+            _ => Err(self.give_up("sent a reply of more than 1 GiB")),
+        }
+    }
+
+    pub fn outcome(&mut self) -> Result<Outcome> {
+        let (status, offset) = (self.number()?, self.number()?.checked_sub(1).map(|offset| offset as usize));
+        let message = self.blob()?;
+        let message = crate::common::text::lossless(&message[..message.len().min(CHUNK)]);
+        Ok(match status {
+            0 => Outcome::Fine,
+            1 => Outcome::WrongOutput(message),
+            2 => Outcome::JuryFault(message),
+            3 => Outcome::InvalidInput(message, offset),
+            _ => return Err(self.garbled()),
+        })
+    }
+
+    pub fn garbled(&mut self) -> Error {
+        self.give_up("sent a reply that makes no sense")
+    }
+
+    /// Waits once for the socket, and takes in whatever has come.
+    fn wait(&mut self, events: PollFlags) -> Result<()> {
+        let started = Instant::now();
+        let watched =
+            [Some((self.socket.as_fd(), events)), Some((self.sandbox.as_fd(), PollFlags::IN)), self.errors.watched()];
+        let [ready, ended, complained] = poll(watched, Some(self.patience))?;
+        self.patience = self.patience.saturating_sub(started.elapsed());
+        if complained {
+            self.errors.drain_into(&mut self.stderr)?;
+        }
+        if ready {
+            self.inbox.drain(..std::mem::take(&mut self.taken));
+            self.inbox.reserve(CHUNK);
+            match net::recv(&self.socket, spare_capacity(&mut self.inbox), RecvFlags::DONTWAIT) {
+                Ok((1.., _)) if self.inbox.len() as u64 > 2 * LARGEST_TEXT => return Err(self.garbled()),
+                Ok((1.., _)) | Err(Errno::AGAIN | Errno::INTR) => {}
+                _ => return Err(self.ended()),
+            }
+        } else if ended {
+            return Err(self.ended());
+        }
+        if self.patience.is_zero() { Err(self.give_up(&self.member.overtime())) } else { Ok(()) }
+    }
+
+    /// The program has closed its socket, most likely in dying.
+    fn ended(&mut self) -> Error {
+        match poll([Some((self.sandbox.as_fd(), PollFlags::IN))], Some(Duration::from_secs(2))) {
+            Ok([true]) => self.finish().map_or_else(|error| error, |finished| self.member.failure(&finished)),
+            Ok([false]) => self.give_up("stopped answering"),
+            Err(error) => error,
+        }
+    }
+
+    pub fn give_up(&mut self, what: &str) -> Error {
+        self.sandbox.kill();
+        self.finish().map_or_else(|error| error, |finished| self.member.fault(what, &finished))
+    }
+
+    fn finish(&mut self) -> Result<Finished> {
+        let exit = self.sandbox.wait().map_err(|error| error.about(&self.member))?;
+        self.errors.drain_into(&mut self.stderr)?;
+        Ok(Finished { exit, stderr: std::mem::take(&mut self.stderr), overflowed: false })
+    }
+}

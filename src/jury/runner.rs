@@ -1,0 +1,74 @@
+//! Starting a program afresh for each case, in a sandbox that is kept.
+
+use crate::common::error::{Error, Result};
+use crate::sandbox::{Finished, Limits, Role, Sandbox, input_file};
+use crate::toolchain::Program;
+use std::io::Write;
+
+/// Something alive that belongs to one worker. A clone starts without it.
+pub struct Session<T>(Option<T>);
+
+impl<T> Default for Session<T> {
+    fn default() -> Self {
+        Session(None)
+    }
+}
+
+impl<T> Clone for Session<T> {
+    fn clone(&self) -> Self {
+        Session(None)
+    }
+}
+
+impl<T> Session<T> {
+    /// Does `work` with the live thing, which `start` makes if there is none. An error ends it, since nobody knows
+    /// what state it was left in.
+    pub fn with<R>(&mut self, start: impl FnOnce() -> Result<T>, work: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
+        let mut live = self.0.take().map_or_else(start, Ok)?;
+        let result = work(&mut live)?;
+        self.0 = Some(live);
+        Ok(result)
+    }
+}
+
+/// One call of a program.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub args: &'a [String],
+    pub input: &'a [u8],
+    pub limits: Limits,
+    /// It is killed if it prints more than this.
+    pub most_output: u64,
+}
+
+#[derive(Clone, Default)]
+pub struct Runner {
+    pub sandbox: Session<Sandbox>,
+}
+
+impl Runner {
+    pub fn stream(&mut self, program: &Program, role: Role, call: Call, output: &mut dyn Write) -> Result<Finished> {
+        self.sandbox.with(
+            || program.sandbox(role),
+            |sandbox| {
+                if role == Role::Helper {
+                    sandbox.empty_scratch()?;
+                }
+                let command = program.command(sandbox, call.args, call.limits);
+                sandbox.run(&command, &input_file(call.input)?, output, call.most_output)
+            },
+        )
+    }
+
+    /// If the sandbox itself fails, as when its launcher is killed, the call is tried once more in a new one.
+    pub fn capture(&mut self, program: &Program, role: Role, call: Call) -> Result<(Finished, Vec<u8>)> {
+        let mut attempt = || {
+            let mut output = Vec::new();
+            self.stream(program, role, call, &mut output).map(|finished| (finished, output))
+        };
+        match attempt() {
+            Err(Error::Judge(_)) => attempt(),
+            outcome => outcome,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Getting the jury's answer to an input.
+
+use super::member::{LARGEST_TEXT, Member};
+use super::resident::{Outcome, Resident};
+use super::runner::{Call, Runner, Session};
+use crate::common::error::{Error, Result, judge_error, usage};
+use crate::common::text;
+use crate::sandbox::Role;
+use crate::toolchain::Kit;
+use std::io::Write;
+
+#[derive(Clone)]
+pub struct Solver {
+    pub member: Member,
+    resident: Session<Resident>,
+    runner: Runner,
+}
+
+impl Solver {
+    pub fn new(member: Member) -> Solver {
+        Solver { member, resident: Session::default(), runner: Runner::default() }
+    }
+
+    pub fn answer(&mut self, input: &[u8]) -> Result<Vec<u8>> {
+        if self.member.kit(&[Kit::Solver])?.is_some() {
+            let mut answer = Vec::new();
+            return self.stream(input, &mut answer).map(|()| answer);
+        }
+        let (finished, answer) =
+            self.runner.capture(&*self.member.program()?, Role::Helper, call(&self.member, input))?;
+        if finished.exit.succeeded() { Ok(text::as_unix(answer)) } else { Err(self.member.failure(&finished)) }
+    }
+
+    /// Writes the answer as it comes, holding none of it.
+    pub fn stream(&mut self, input: &[u8], output: &mut dyn Write) -> Result<()> {
+        let member = &self.member;
+        let Some(kit) = member.kit(&[Kit::Solver])? else {
+            let finished = self.runner.stream(&*member.program()?, Role::Helper, call(member, input), output)?;
+            return if finished.exit.succeeded() { Ok(()) } else { Err(member.failure(&finished)) };
+        };
+        let ask = |solver: &mut Resident| {
+            solver.begin().put_blob(input).send()?;
+            let mut total = 0;
+            while let chunk @ [_, ..] = solver.blob()? {
+                total += chunk.len() as u64;
+                output.write_all(chunk).map_err(Error::from_stdout)?;
+                if total > LARGEST_TEXT {
+                    return Err(solver.give_up("printed more than it may"));
+                }
+            }
+            solver.outcome()
+        };
+        match self.resident.with(|| Resident::start(member, kit, &[]), ask)? {
+            Outcome::Fine => Ok(()),
+            Outcome::InvalidInput(message, _) => Err(usage!("{member} finds the input invalid: {message}")),
+            Outcome::WrongOutput(message) | Outcome::JuryFault(message) => Err(judge_error!("{member}: {message}")),
+        }
+    }
+}
+
+fn call<'a>(member: &Member, input: &'a [u8]) -> Call<'a> {
+    Call { args: &[], input, limits: member.limits, most_output: LARGEST_TEXT }
+}

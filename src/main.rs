@@ -1,0 +1,5 @@
+//! The `hardcase` command.
+
+fn main() -> std::process::ExitCode {
+    hardcase::main()
+}

@@ -1,0 +1,194 @@
+//! hardcase's own kind of folder, described by `problem.toml`.
+
+use super::limits::Allowance;
+use super::plain::stored_tests;
+use super::{Batch, Builtin, CheckerSpec, LimitTable, Problem, Protocol, TestSpec};
+use crate::common::config::ConfigFile;
+use crate::common::error::{Error, Result};
+use crate::common::text::suggestion;
+use crate::common::units::{Size, Time};
+use crate::toolchain::Languages;
+use serde::Deserialize;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+pub const CONFIG: &str = "problem.toml";
+const FORMAT: u32 = 1;
+const MOST_TESTS: u64 = 100_000;
+
+/// Read first and alone, so that a newer format is named as such and not as a list of unknown keys.
+#[derive(Deserialize)]
+struct Version {
+    format: Option<Spanned<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Config {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    title: Option<String>,
+    solver: Option<Spanned<String>>,
+    validator: Option<Spanned<String>>,
+    generator: Option<Spanned<String>>,
+    #[serde(default)]
+    limits: LimitsTable,
+    checker: Option<Spanned<CheckerTable>>,
+    #[serde(default)]
+    tests: Vec<TestsTable>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table of limits")]
+struct LimitsTable {
+    time: Option<Time>,
+    memory: Option<Size>,
+    output: Option<Size>,
+    jury_time: Option<Time>,
+    allowances: Option<Spanned<String>>,
+    #[serde(default)]
+    languages: BTreeMap<Spanned<String>, Allowance>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [checker] table with `builtin` or `program`")]
+struct CheckerTable {
+    builtin: Option<Builtin>,
+    program: Option<Spanned<String>>,
+    protocol: Option<Protocol>,
+    args: Option<Vec<String>>,
+    needs_answer: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[tests]] table")]
+struct TestsTable {
+    name: Spanned<String>,
+    generator: Option<Spanned<String>>,
+    #[serde(default)]
+    args: Vec<String>,
+    count: Option<Spanned<u64>>,
+    #[serde(default)]
+    exhaustive: bool,
+}
+
+struct Loader<'a> {
+    root: &'a Path,
+    file: ConfigFile,
+    languages: &'a Languages,
+}
+
+pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
+    let loader = Loader { root, file: ConfigFile::read(&root.join(CONFIG))?, languages };
+    if let Some(format) = loader.file.parse::<Version>()?.format.filter(|format| *format.as_ref() != FORMAT) {
+        return Err(loader.error(&format, &format!("format {format} is unknown; this hardcase reads format {FORMAT}")));
+    }
+    let config: Config = loader.file.parse()?;
+    let mut problem = Problem::empty(root.to_owned());
+    problem.title = config.title.unwrap_or(problem.title);
+    problem.solver = loader.program(config.solver)?;
+    problem.validators.extend(loader.program(config.validator)?);
+    problem.generator = loader.program(config.generator)?;
+    problem.limits = loader.limits(config.limits)?;
+    if let Some(table) = config.checker {
+        problem.checker = loader.checker(table)?;
+    }
+    for (folder, prefix) in [("samples", "sample-"), ("tests", "")] {
+        let tests = stored_tests(&root.join(folder), prefix, &mut problem.warnings)?;
+        problem.tests.extend(tests.into_iter().map(TestSpec::Stored));
+    }
+    let mut names = HashSet::new();
+    for table in config.tests {
+        if !names.insert(table.name.as_ref().clone()) {
+            return Err(loader.error(&table.name, "another [[tests]] table has this name"));
+        }
+        problem.tests.push(TestSpec::Generated(loader.batch(table, problem.generator.as_ref())?));
+    }
+    Ok(problem)
+}
+
+impl Loader<'_> {
+    fn error<T>(&self, at: &Spanned<T>, message: &str) -> Error {
+        self.file.error(Some(at.span()), message)
+    }
+
+    /// The path of a jury program, which must be a source file inside the folder.
+    fn program(&self, name: Option<Spanned<String>>) -> Result<Option<PathBuf>> {
+        let Some(name) = name else { return Ok(None) };
+        let real_root = self.root.canonicalize().unwrap_or_default();
+        let real = self.root.join(name.as_ref().replace('\\', "/")).canonicalize().ok().filter(|path| path.is_file());
+        let Some(real) = real else {
+            let entries = std::fs::read_dir(self.root).into_iter().flatten().flatten();
+            let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+            let hint = suggestion(name.as_ref(), names.iter().map(String::as_str));
+            return Err(self.error(&name, &format!("there is no file `{name}` in the problem's folder{hint}")));
+        };
+        match real.strip_prefix(real_root) {
+            Ok(relative) if self.languages.by_extension(relative).is_some() => Ok(Some(self.root.join(relative))),
+            Ok(_) => Err(self.error(&name, &format!("`{name}` is not a source file in a known language"))),
+            Err(_) => Err(self.error(&name, &format!("`{name}` is outside the problem's folder"))),
+        }
+    }
+
+    fn limits(&self, table: LimitsTable) -> Result<LimitTable> {
+        let mut limits = LimitTable::default();
+        limits.force(table.time, table.memory);
+        limits.base.output = table.output.map_or(limits.base.output, |output| output.0);
+        limits.jury_time = table.jury_time.map_or(limits.jury_time.max(5 * limits.base.time), |time| time.0);
+        if let Some(name) = table.allowances {
+            limits.allowances = Allowance::named(name.as_ref()).map_err(|cause| self.error(&name, &cause))?;
+        }
+        for (id, own) in table.languages {
+            // A language that only the author has is fine. One that looks like a slip of the finger is not.
+            if let Err(unknown) = self.languages.by_id(id.as_ref())
+                && unknown.to_string().ends_with('?')
+            {
+                return Err(self.error(&id, &unknown.to_string()));
+            }
+            let allowance = limits.allowances.entry(id.into_inner()).or_default();
+            *allowance = own.over(*allowance);
+        }
+        Ok(limits)
+    }
+
+    fn checker(&self, table: Spanned<CheckerTable>) -> Result<CheckerSpec> {
+        let CheckerTable { builtin, program, protocol, args, needs_answer } = table.as_ref();
+        let has_settings = protocol.is_some() || args.is_some() || needs_answer.is_some();
+        match (builtin, self.program(program.clone())?) {
+            (Some(_), Some(_)) => Err(self.error(&table, "give `builtin` or `program`, not both")),
+            (_, None) if has_settings => {
+                Err(self.error(&table, "`protocol`, `args` and `needs_answer` need a `program`"))
+            }
+            (_, None) => Ok(CheckerSpec::Builtin(builtin.unwrap_or(Builtin::TOKENS))),
+            (None, Some(path)) => Ok(CheckerSpec::Program {
+                path,
+                protocol: *protocol,
+                args: args.clone().unwrap_or_default(),
+                needs_answer: needs_answer.unwrap_or(true),
+            }),
+        }
+    }
+
+    fn batch(&self, table: TestsTable, default_generator: Option<&PathBuf>) -> Result<Batch> {
+        let name = table.name.as_ref();
+        let is_fit = |c: char| c.is_alphanumeric() || "_-. ".contains(c);
+        if name.is_empty() || name.len() > 100 || name.starts_with('.') || !name.chars().all(is_fit) {
+            return Err(self.error(
+                &table.name,
+                "a name is made of letters, digits, spaces, `_`, `-` and `.`, for it names files",
+            ));
+        }
+        let generator = self.program(table.generator)?.or(default_generator.cloned());
+        let generator =
+            generator.ok_or_else(|| self.error(&table.name, "these tests need a `generator`, here or at the top"))?;
+        let count = match table.count {
+            Some(count) if table.exhaustive => return Err(self.error(&count, "give `count` or `exhaustive`, not both")),
+            Some(count) if !(1..=MOST_TESTS).contains(count.as_ref()) => {
+                return Err(self.error(&count, &format!("`count` must be from 1 to {MOST_TESTS}")));
+            }
+            count => (!table.exhaustive).then(|| count.map_or(1, Spanned::into_inner)),
+        };
+        Ok(Batch { name: name.clone(), generator, args: table.args, count })
+    }
+}

@@ -1,0 +1,93 @@
+//! Standard output and error, and the progress bar that shares them.
+
+use crate::common::error::{Error, Result};
+use crate::common::parallel::lock;
+use crate::common::text::{printable, printable_name};
+use crate::workflow::Progress;
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::io::{self, IsTerminal, Write};
+use std::sync::{LazyLock, Mutex};
+use std::time::Duration;
+
+/// The bar of the present stage, if standard error is a terminal.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+static HAS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
+
+fn without_bar<T>(write: impl FnOnce() -> T) -> T {
+    match &*lock(&BAR) {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Prints a result and a newline. The text must already be safe to show.
+pub fn print(text: &str) -> Result<()> {
+    without_bar(|| anstream::stdout().write_all(format!("{text}\n").as_bytes())).map_err(Error::from_stdout)
+}
+
+/// Prints a line exactly as it is.
+pub fn print_raw(line: &str) -> Result<()> {
+    without_bar(|| io::stdout().write_all(format!("{line}\n").as_bytes())).map_err(Error::from_stdout)
+}
+
+fn diagnose(label: &str, style: Style, message: &str) {
+    let _ = without_bar(|| {
+        anstream::stderr().write_all(format!("{style}{label}{style:#}{}\n", printable(message)).as_bytes())
+    });
+}
+
+pub fn inform(message: &str) {
+    diagnose("", Style::new(), message);
+}
+
+pub fn warn(message: &str) {
+    diagnose("warning: ", AnsiColor::Yellow.on_default().bold(), message);
+}
+
+pub fn error(error: &Error) {
+    let label = if matches!(error, Error::Judge(_)) { "error (JE): " } else { "error: " };
+    diagnose(label, AnsiColor::Red.on_default().bold(), &error.to_string());
+}
+
+pub fn clear_bar() {
+    if let Some(bar) = lock(&BAR).take() {
+        bar.finish_and_clear();
+    }
+}
+
+/// Shows progress on standard error, where that is a terminal.
+pub struct Bar;
+
+impl Progress for Bar {
+    fn stage(&self, what: &str, total: Option<u64>) {
+        clear_bar();
+        if !*HAS_TERMINAL || what.is_empty() {
+            return;
+        }
+        let template = match total {
+            Some(_) => "{msg} [{bar:24}] {human_pos}/{human_len}, {eta} left",
+            None => "{spinner} {msg} {count}",
+        };
+        let count = |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
+            if state.pos() > 0 {
+                let _ = out.write_str(&crate::common::units::grouped(state.pos()));
+            }
+        };
+        let style = ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ");
+        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::stderr());
+        let bar = bar.with_style(style.with_key("count", count)).with_message(printable_name(what));
+        bar.enable_steady_tick(Duration::from_millis(200));
+        *lock(&BAR) = Some(bar);
+    }
+
+    fn step(&self) {
+        if *HAS_TERMINAL && let Some(bar) = &*lock(&BAR) {
+            bar.inc(1);
+        }
+    }
+
+    fn note(&self, message: &str) {
+        warn(message);
+    }
+}

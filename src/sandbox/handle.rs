@@ -1,0 +1,156 @@
+//! hardcase's end of one sandbox.
+
+use super::launcher::LAUNCHER_NAME;
+use super::protocol::{Channel, Command, Exit, Isolation, Reply, Request, Role, Setup};
+use super::scratch;
+use super::view::View;
+use crate::common::error::{Blame, Result, judge_error};
+use rustix::net::{AddressFamily, SocketFlags, SocketType};
+use std::fs;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{self, Child, Stdio};
+
+/// A place in which one program runs at a time, always with the same view of the machine's files.
+pub struct Sandbox {
+    channel: Channel,
+    keeper: Child,
+    isolation: Isolation,
+    folders: Vec<(&'static str, PathBuf)>,
+    scratch_inside: String,
+    scratch_outside: PathBuf,
+}
+
+impl Sandbox {
+    /// The inner error says why the kernel refused this isolation.
+    pub(super) fn open(
+        isolation: Isolation,
+        role: Role,
+        view: &View,
+        private: &[PathBuf],
+        scratch_bytes: u64,
+    ) -> Result<Result<Sandbox, String>> {
+        let doing = || "cannot start a launcher";
+        let (ours, theirs) =
+            rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)
+                .or_judge(doing)?;
+        let keeper = process::Command::new("/proc/self/exe")
+            .arg0(LAUNCHER_NAME)
+            .env_clear()
+            .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .or_judge(doing)?;
+        let mut sandbox = Sandbox {
+            channel: Channel::new(ours),
+            isolation,
+            folders: view.folders.clone(),
+            scratch_inside: "/scratch".to_owned(),
+            // The keeper shares the launcher's mounts, but not its PID namespace.
+            scratch_outside: format!("/proc/{}/root/scratch", keeper.id()).into(),
+            keeper,
+        };
+        let plan = view.plan(private);
+        if isolation != Isolation::Namespaces {
+            // The keeper makes this folder and removes it, so that it goes even if hardcase is killed.
+            let temporary = std::path::absolute(std::env::temp_dir()).or_judge(doing)?;
+            sandbox.scratch_outside = temporary.join(format!("hardcase-{:016x}", rand::random::<u64>()));
+            sandbox.scratch_inside = sandbox.scratch_outside.to_string_lossy().into_owned();
+        }
+        let setup = Setup { isolation, role, plan, scratch: sandbox.scratch_inside.clone().into(), scratch_bytes };
+        sandbox.channel.send(&setup, &[]).or_judge(doing)?;
+        Ok(match sandbox.channel.receive().or_judge(doing)?.0 {
+            Reply::Failed(cause) => Err(cause),
+            _ => Ok(sandbox),
+        })
+    }
+
+    pub fn isolation(&self) -> Isolation {
+        self.isolation
+    }
+
+    /// Where the program finds the view's folder called `name`.
+    pub fn folder(&self, name: &str) -> String {
+        match self.folders.iter().find(|(known, _)| *known == name) {
+            Some((_, outside)) if self.isolation != Isolation::Namespaces => outside.to_string_lossy().into_owned(),
+            _ => format!("/{name}"),
+        }
+    }
+
+    /// Where the program finds its scratch folder.
+    pub fn scratch(&self) -> &str {
+        &self.scratch_inside
+    }
+
+    /// Where hardcase finds the scratch folder. Read what a program left there with [`Sandbox::take`] only.
+    pub fn scratch_outside(&self) -> &Path {
+        &self.scratch_outside
+    }
+
+    /// Puts a file in the scratch folder, which no program may have used since it was emptied, and returns its path
+    /// inside.
+    pub fn put(&self, name: impl AsRef<Path>, mut content: impl std::io::Read) -> Result<String> {
+        let path = self.scratch_outside.join(&name);
+        let written = fs::create_dir_all(crate::common::files::folder_of(&path))
+            .and_then(|()| std::io::copy(&mut content, &mut fs::File::create_new(&path)?));
+        written.or_judge(|| format!("cannot put {} in a scratch folder", name.as_ref().display()))?;
+        Ok(format!("{}/{}", self.scratch_inside, name.as_ref().display()))
+    }
+
+    /// Like [`Sandbox::put`], for an empty folder.
+    pub fn make_folder(&self, name: &str) -> Result<String> {
+        fs::create_dir(self.scratch_outside.join(name))
+            .or_judge(|| format!("cannot put {name} in a scratch folder"))?;
+        Ok(format!("{}/{name}", self.scratch_inside))
+    }
+
+    /// Reads up to `most` bytes of a file that a program left in the scratch folder.
+    pub fn take(&self, name: impl AsRef<Path>, most: u64) -> std::io::Result<Vec<u8>> {
+        scratch::read(&self.scratch_outside, name.as_ref(), most)
+    }
+
+    pub fn empty_scratch(&self) -> Result<()> {
+        scratch::empty(&self.scratch_outside).or_judge(|| "cannot empty a scratch folder")
+    }
+
+    /// Starts a program with `descriptors` as its 0, 1, 2 and 3. Follow this with [`Sandbox::wait`].
+    pub fn start(&mut self, command: &Command, descriptors: &[BorrowedFd]) -> Result<()> {
+        self.channel.send(&Request::Start(command.clone()), descriptors).or_judge(|| "the launcher failed")
+    }
+
+    /// Kills the running program, if there still is one.
+    pub fn kill(&mut self) {
+        // If the launcher has gone, so has the program, and `wait` reports it.
+        let _ = self.channel.send(&Request::Kill, &[]);
+    }
+
+    /// Waits for the program to end. The sandbox is readable, for `poll`, once it has.
+    pub fn wait(&mut self) -> Result<Exit> {
+        match self.channel.receive().or_judge(|| "the launcher failed")?.0 {
+            Reply::Ended(exit) => Ok(exit),
+            Reply::Failed(cause) => Err(judge_error!("{cause}")),
+            Reply::Ready => Err(judge_error!("the launcher answered out of turn")),
+        }
+    }
+}
+
+impl AsFd for Sandbox {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.channel.as_fd()
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        let _ = rustix::net::shutdown(&self.channel, rustix::net::Shutdown::Both);
+        let _ = self.keeper.wait();
+        if self.isolation != Isolation::Namespaces {
+            // Left behind only if the keeper was killed.
+            let _ = fs::remove_dir_all(&self.scratch_outside);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Choosing the strongest isolation that this machine allows.
+
+use super::handle::Sandbox;
+use super::protocol::{Isolation, Role};
+use super::view::View;
+use crate::common::error::{Error, Result, usage};
+use crate::common::parallel::lock;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+/// Opens sandboxes, all with the same isolation.
+pub struct Host {
+    chosen: Mutex<Option<Isolation>>,
+    private: Mutex<Vec<PathBuf>>,
+    warn: fn(&str),
+}
+
+impl Host {
+    /// `warn` is told, once, of a fall-back to weaker isolation.
+    pub fn new(isolate: bool, warn: fn(&str)) -> Host {
+        Host { chosen: Mutex::new((!isolate).then_some(Isolation::None)), private: Mutex::default(), warn }
+    }
+
+    /// Keeps `folder` out of every sandbox, even if it lies inside a toolchain's folders.
+    pub fn keep_private(&self, folder: &Path) {
+        lock(&self.private).extend(folder.canonicalize());
+    }
+
+    pub fn open(&self, role: Role, view: &View, scratch_bytes: u64) -> Result<Sandbox> {
+        let private = lock(&self.private).clone();
+        let open = |isolation| Sandbox::open(isolation, role, view, &private, scratch_bytes);
+        // The first sandbox is also the probe, so that a machine which allows namespaces pays nothing for probing.
+        let mut chosen = lock(&self.chosen);
+        if let Some(isolation) = *chosen {
+            drop(chosen);
+            return open(isolation)?.map_err(|cause| Error::Judge(format!("cannot set up a sandbox: {cause}")));
+        }
+        let sandbox = match open(Isolation::Namespaces)? {
+            Ok(sandbox) => sandbox,
+            Err(no_namespaces) => {
+                let sandbox =
+                    open(Isolation::Landlock)?.map_err(|no_landlock| refusal(&no_namespaces, &no_landlock))?;
+                (self.warn)(&format!(
+                    "user namespaces are not available ({no_namespaces}); isolating with Landlock and seccomp instead"
+                ));
+                sandbox
+            }
+        };
+        *chosen = Some(sandbox.isolation());
+        Ok(sandbox)
+    }
+
+    /// The isolation in force.
+    pub fn isolation(&self) -> Result<Isolation> {
+        let chosen = *lock(&self.chosen);
+        chosen.map_or_else(|| Ok(self.open(Role::Solution, &View::default(), 4096)?.isolation()), Ok)
+    }
+
+    /// Why `isolation` cannot be had here, or `None` if it can.
+    pub fn obstacle(isolation: Isolation) -> Result<Option<String>> {
+        Ok(Sandbox::open(isolation, Role::Solution, &View::default(), &[], 4096)?.err())
+    }
+}
+
+fn refusal(no_namespaces: &str, no_landlock: &str) -> Error {
+    usage!(
+        "programs cannot be isolated on this machine, so none was run\n  user namespaces: {no_namespaces}\n  \
+         Landlock: {no_landlock}\nAllow one of them (both need Linux 5.13 or later), or pass --no-sandbox if you \
+         trust the code."
+    )
+}
+
+/// Each worker holds several sandboxes open, which on a large machine is more than the usual 1,024 descriptors.
+pub fn allow_many_descriptors() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let limit = getrlimit(Resource::Nofile);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
+}

@@ -1,0 +1,36 @@
+//! Keeping the launcher small. A child's peak memory is never reported below its parent's.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+/// What is needed to shrink this process, opened while `/proc` still allows it.
+pub struct Footprint {
+    maps: String,
+    clear_refs: Option<File>,
+}
+
+impl Footprint {
+    pub fn open() -> Footprint {
+        let clear_refs = File::options().write(true).open("/proc/self/clear_refs").ok();
+        Footprint { maps: fs::read_to_string("/proc/self/maps").unwrap_or_default(), clear_refs }
+    }
+
+    /// Unmaps the code that only set-up needed, and starts counting the peak afresh.
+    pub fn shed(self) {
+        // Code, and the constants in front of it, are never written to, so their pages can be read in again.
+        for line in self.maps.lines() {
+            let fields: Vec<&str> = line.split_whitespace().collect();
+            let &[range, rights, offset, _, _, path, ..] = &fields[..] else { continue };
+            let is_clean = rights == "r-xp" || (rights == "r--p" && offset.bytes().all(|digit| digit == b'0'));
+            let bounds: Vec<usize> =
+                range.split('-').filter_map(|bound| usize::from_str_radix(bound, 16).ok()).collect();
+            if let (&[start, end], true) = (&bounds[..], is_clean && path.starts_with('/')) {
+                // SAFETY: the range is a read-only mapping of a file, whose contents stay the same.
+                unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
+            }
+        }
+        if let Some(mut clear_refs) = self.clear_refs {
+            let _ = clear_refs.write_all(b"5");
+        }
+    }
+}

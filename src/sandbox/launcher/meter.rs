@@ -1,0 +1,125 @@
+//! Sampling what a run uses while it lasts.
+
+use crate::sandbox::protocol::{Isolation, Setup};
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::Duration;
+
+#[derive(Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub resident: u64,
+    pub page_tables: u64,
+    pub tasks: u64,
+}
+
+/// Adds up `pids`. A process that has just ended counts as nothing.
+pub fn sample(pids: &[i32], with_reaped_children: bool) -> Sample {
+    let mut sample = Sample::default();
+    for &pid in pids {
+        // Once the first thread has ended, only the other threads' entries show the memory.
+        let status = |folder: String| fs::read(folder + "/status").ok().filter(|text| field(text, "VmRSS:").is_some());
+        let of_threads = || threads(pid).into_iter().find_map(|thread| status(format!("/proc/{pid}/task/{thread}")));
+        if let Some(text) = status(format!("/proc/{pid}")).or_else(of_threads) {
+            sample.resident += 1024 * field(&text, "VmRSS:").unwrap_or(0);
+            sample.page_tables += 1024 * field(&text, "VmPTE:").unwrap_or(0);
+            sample.tasks += field(&text, "Threads:").unwrap_or(1);
+        }
+        sample.cpu += cpu_time(pid);
+        if with_reaped_children {
+            sample.cpu += reaped_cpu_time(pid).unwrap_or_default();
+        }
+    }
+    sample
+}
+
+/// A number from a `status` file. The first line holds a name that the program chose, with its newlines escaped.
+fn field(status: &[u8], name: &str) -> Option<u64> {
+    let rest = status.split(|&byte| byte == b'\n').find_map(|line| line.strip_prefix(name.as_bytes()))?;
+    std::str::from_utf8(rest).ok()?.split_whitespace().next()?.parse().ok()
+}
+
+fn cpu_time(pid: i32) -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the pointer is valid. The clock's id is what `clock_getcpuclockid` would give.
+    unsafe { libc::clock_gettime((!pid << 3) | 2, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+fn reaped_cpu_time(pid: i32) -> Option<Duration> {
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let after_name = std::str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
+    let ticks: u64 = after_name.split_whitespace().skip(13).take(2).filter_map(|field| field.parse::<u64>().ok()).sum();
+    Some(Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()))
+}
+
+fn threads(pid: i32) -> Vec<i32> {
+    let entries = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+}
+
+/// The children of all of a process's threads.
+pub fn children(pid: i32) -> Vec<i32> {
+    let lists = threads(pid)
+        .into_iter()
+        .filter_map(|thread| fs::read_to_string(format!("/proc/{pid}/task/{thread}/children")).ok());
+    lists.flat_map(|list| list.split_whitespace().filter_map(|child| child.parse().ok()).collect::<Vec<_>>()).collect()
+}
+
+/// Every process of the run that `leader` began, up to a little over `most`. Orphans are the launcher's children.
+pub fn family(leader: i32, most: usize) -> Vec<i32> {
+    let mut family = children(std::process::id() as i32);
+    if !family.contains(&leader) {
+        family.push(leader);
+    }
+    let mut next = 0;
+    while next < family.len() && family.len() <= most {
+        family.extend(children(family[next]));
+        next += 1;
+    }
+    family
+}
+
+/// The longest that any thread of a process has waited for a core.
+pub fn time_kept_waiting(pid: i32) -> Duration {
+    let waited = |thread| {
+        fs::read_to_string(format!("/proc/{pid}/task/{thread}/schedstat")).ok()?.split(' ').nth(1)?.parse().ok()
+    };
+    Duration::from_nanos(threads(pid).into_iter().filter_map(waited).max().unwrap_or(0))
+}
+
+/// The bytes in the scratch folder, counting files that `pids` have removed but still hold open.
+pub fn scratch_bytes(setup: &Setup, pids: &[i32]) -> u64 {
+    if setup.isolation == Isolation::Namespaces {
+        return rustix::fs::statvfs(&setup.scratch)
+            .map_or(0, |space| (space.f_blocks - space.f_bfree) * space.f_frsize);
+    }
+    let Ok(device) = fs::metadata(&setup.scratch).map(|folder| folder.dev()) else { return 0 };
+    let held = pids.iter().flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten());
+    let removed =
+        held.filter_map(|link| fs::metadata(link.path()).ok()).filter(|file| file.nlink() == 0 && file.dev() == device);
+    let mut total = removed.map(|file| 512 * file.blocks()).sum();
+    add_folder(&setup.scratch, &mut total, setup.scratch_bytes);
+    total
+}
+
+/// An entry counts as at least a page, so that the cap also bounds their number.
+fn add_folder(folder: &Path, total: &mut u64, cap: u64) {
+    let entries = match fs::read_dir(folder) {
+        Ok(entries) => entries,
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return,
+        // A folder that cannot be read could hide anything.
+        Err(_) => return *total += cap + 1,
+    };
+    for entry in entries.flatten() {
+        let Ok(metadata) = entry.metadata() else { continue };
+        *total += (512 * metadata.blocks()).max(4096);
+        if *total > cap {
+            return;
+        }
+        if metadata.is_dir() {
+            add_folder(&entry.path(), total, cap);
+        }
+    }
+}

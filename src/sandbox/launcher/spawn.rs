@@ -1,0 +1,119 @@
+//! Starting one run.
+
+use super::Launcher;
+use super::sys::{self, Pass, check};
+use crate::sandbox::protocol::{Command, Role};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::time::Instant;
+
+pub struct Child {
+    pub pid: i32,
+    /// Readable once the child has ended.
+    pub pidfd: OwnedFd,
+    pub started: Instant,
+}
+
+/// The stack on which a child runs until it executes its program.
+pub struct Stack(Vec<u128>);
+
+impl Stack {
+    pub fn new() -> Stack {
+        Stack(Vec::with_capacity(4096))
+    }
+}
+
+/// Everything that the child needs, made beforehand: it shares the launcher's memory and must not allocate.
+struct Errand<'a> {
+    argv: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    cwd: CString,
+    descriptors: &'a [OwnedFd],
+    limits: [(Resource, Rlimit); 3],
+    ruleset: Option<&'a OwnedFd>,
+    pass: Pass,
+    failure: Option<io::Error>,
+}
+
+pub fn spawn(
+    launcher: &Launcher,
+    command: &Command,
+    descriptors: Vec<OwnedFd>,
+    stack: &mut Stack,
+) -> io::Result<Child> {
+    let c_strings = |texts: &[String]| texts.iter().map(|text| CString::new(&**text)).collect::<Result<Vec<_>, _>>();
+    let pointers = |texts: &[CString]| texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect();
+    let (argv, env) = (c_strings(&command.argv)?, c_strings(&command.env)?);
+    let capped = |resource, wanted: u64| getrlimit(resource).maximum.map_or(wanted, |most| wanted.min(most));
+    let fixed = |resource, wanted| {
+        let limit = Some(capped(resource, wanted));
+        (resource, Rlimit { current: limit, maximum: limit })
+    };
+    // Programs raise their own stack limit, and Python's fail if they may not. Resident memory is what binds.
+    let stack_limit =
+        Rlimit { current: Some(capped(Resource::Stack, command.limits.stack)), ..getrlimit(Resource::Stack) };
+    // Few descriptors also means few pipe buffers, which are memory that nobody is charged for.
+    let open_files = if launcher.setup.role == Role::Helper { 1024 } else { 64 };
+    let mut errand = Errand {
+        argv: pointers(&argv),
+        env: pointers(&env),
+        cwd: CString::new(&*command.cwd)?,
+        descriptors: &descriptors,
+        limits: [
+            (Resource::Stack, stack_limit),
+            fixed(Resource::Fsize, launcher.setup.scratch_bytes),
+            fixed(Resource::Nofile, open_files),
+        ],
+        ruleset: launcher.ruleset.as_ref(),
+        pass: launcher.pass,
+        failure: None,
+    };
+
+    let started = Instant::now();
+    let mut pidfd: c_int = -1;
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+    let top = stack.0.spare_capacity_mut().as_mut_ptr_range().end.cast();
+    // SAFETY: the launcher is suspended until the child has executed or exited, so the child has the stack and the
+    // errand to itself. The last two arguments are ignored under these flags; one of them is the call's fifth.
+    let pid = unsafe {
+        libc::clone(child_main, top, flags, (&raw mut errand).cast(), &raw mut pidfd, errand.pass.0, errand.pass.0)
+    };
+    check(pid.into())?;
+    // SAFETY: the kernel has just opened this descriptor.
+    let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
+    match errand.failure {
+        None => Ok(Child { pid, pidfd, started }),
+        Some(error) => {
+            sys::reap(pid, 0);
+            Err(error)
+        }
+    }
+}
+
+extern "C" fn child_main(errand: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its errand, and does not touch it until this process has let go of the memory.
+    let errand = unsafe { &mut *errand.cast::<Errand>() };
+    errand.failure = execute(errand).err();
+    127
+}
+
+fn execute(errand: &Errand) -> io::Result<()> {
+    // SAFETY: every pointer is a C string or a null-ended list of them, and no call here allocates.
+    unsafe {
+        errand.pass.call(libc::SYS_setpgid, [0; 5])?;
+        errand.pass.call(libc::SYS_prctl, [libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize, 0, 0, 0])?;
+        for (target, descriptor) in errand.descriptors.iter().enumerate() {
+            check(libc::dup2(descriptor.as_raw_fd(), target as c_int).into())?;
+        }
+        check(libc::chdir(errand.cwd.as_ptr()).into())?;
+        for (resource, limit) in errand.limits {
+            setrlimit(resource, limit)?;
+        }
+        if let Some(ruleset) = errand.ruleset {
+            check(libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0))?;
+        }
+        check(libc::execve(errand.argv[0], errand.argv.as_ptr(), errand.env.as_ptr()).into()).map(drop)
+    }
+}

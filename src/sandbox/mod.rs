@@ -1,0 +1,29 @@
+//! Running programs in isolation, under limits, and measuring them.
+//!
+//! Each [`Sandbox`] is three layers of processes:
+//!
+//! ```text
+//! hardcase ── socket ──┐
+//!   └ keeper           │  hardcase's binary, executed again. Creates the namespaces and cleans up at the end.
+//!       └ launcher ────┘  PID 1 of the new PID namespace. Builds the root, installs the filter, starts and reaps runs.
+//!           └ the program
+//! ```
+//!
+//! The launcher is a fresh fork of a fresh process because Linux carries a parent's peak memory into its child's. It
+//! pays for isolation once, and each run costs one `vfork`. When the socket closes, for whatever reason, it kills the
+//! run and exits. `docs/sandbox.md` says what this stops and what it does not.
+
+mod capture;
+mod handle;
+mod host;
+mod launcher;
+mod protocol;
+mod scratch;
+mod view;
+
+pub use capture::{Finished, Outflow, Stream, input_file, memory_file, poll};
+pub use handle::Sandbox;
+pub use host::{Host, allow_many_descriptors};
+pub use launcher::{become_launcher_if_asked, hangup_is_ignored};
+pub use protocol::{Command, Isolation, Limits, Role, Status, Stop};
+pub use view::View;

@@ -1,0 +1,219 @@
+//! What hardcase and its launchers say to each other: one packet a message, with descriptors attached.
+
+use super::view::Plan;
+use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// A program gets at most standard input, output and error, and one socket.
+pub const MOST_DESCRIPTORS: usize = 4;
+const LARGEST_MESSAGE: usize = 1 << 17;
+
+/// What confines the programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Isolation {
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl fmt::Display for Isolation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["namespaces", "landlock", "none"][*self as usize])
+    }
+}
+
+/// How many processes a run may be.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    /// A solution: one process, whose scratch files count as memory.
+    Solution,
+    /// A solution that forks its own cases. Only the first process may fork.
+    ForkServer,
+    /// A compiler or a jury program, which may fork.
+    Helper,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    /// The run is killed at this CPU time, summed over its threads and processes.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Resident memory in bytes.
+    pub memory: u64,
+    pub stack: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    /// The program's absolute path inside the sandbox, then its arguments.
+    pub argv: Vec<String>,
+    /// The whole environment, as `NAME=value`.
+    pub env: Vec<String>,
+    pub cwd: String,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Status {
+    Code(i32),
+    Signal(i32),
+}
+
+impl Status {
+    /// Decodes what `wait` gives.
+    pub fn from_raw(status: i32) -> Status {
+        if libc::WIFEXITED(status) {
+            Status::Code(libc::WEXITSTATUS(status))
+        } else {
+            Status::Signal(libc::WTERMSIG(status))
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let signal = match *self {
+            Status::Code(code) => return write!(f, "exited with code {code}"),
+            Status::Signal(signal) => signal,
+        };
+        let meaning = match signal {
+            libc::SIGSEGV => " (invalid memory access)",
+            libc::SIGABRT => " (abort, a failed assertion or an uncaught exception)",
+            libc::SIGFPE => " (integer division by zero)",
+            libc::SIGILL => " (illegal instruction, often a missing return value)",
+            libc::SIGXFSZ => " (a file grew too large)",
+            libc::SIGSYS => " (a system call of another architecture)",
+            _ => "",
+        };
+        match signal_hook::low_level::signal_name(signal) {
+            Some(name) => write!(f, "was killed by {name}{meaning}"),
+            None => write!(f, "was killed by signal {signal}"),
+        }
+    }
+}
+
+/// Why the launcher killed a run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    /// Too many threads or processes.
+    Tasks,
+    /// Its scratch files outgrew their cap.
+    Scratch,
+    /// It kept on making denied calls.
+    Denials,
+    /// hardcase asked for it.
+    Asked,
+}
+
+/// How a run ended, and what it used.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exit {
+    pub status: Status,
+    pub stop: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident memory in bytes.
+    pub memory: u64,
+    /// The first call that the sandbox denied.
+    pub denied: Option<String>,
+}
+
+impl Exit {
+    pub fn succeeded(&self) -> bool {
+        self.status == Status::Code(0) && self.stop.is_none()
+    }
+}
+
+/// The first message to a launcher.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub isolation: Isolation,
+    pub role: Role,
+    pub plan: Plan,
+    /// The scratch folder, as the program sees it.
+    pub scratch: PathBuf,
+    pub scratch_bytes: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// The attached descriptors become the program's 0, 1, 2 and 3.
+    Start(Command),
+    /// Ignored if the run has already ended.
+    Kill,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Ready,
+    Ended(Exit),
+    /// Set-up or a start failed.
+    Failed(String),
+}
+
+pub struct Channel {
+    socket: OwnedFd,
+    buffer: Vec<u8>,
+}
+
+impl Channel {
+    pub fn new(socket: OwnedFd) -> Channel {
+        Channel { socket, buffer: vec![0; LARGEST_MESSAGE] }
+    }
+
+    pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
+        let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
+        if bytes.len() > LARGEST_MESSAGE {
+            return Err(io::Error::other("the command line is too long"));
+        }
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        let data = [IoSlice::new(&bytes)];
+        let sent = rustix::io::retry_on_intr(|| match descriptors {
+            [] => net::send(&self.socket, &bytes, SendFlags::NOSIGNAL),
+            _ => {
+                control.clear();
+                control.push(SendAncillaryMessage::ScmRights(descriptors));
+                net::sendmsg(&self.socket, &data, &mut control, SendFlags::NOSIGNAL)
+            }
+        });
+        Ok(sent.map(drop)?)
+    }
+
+    /// The next message, or an error if the other side has gone.
+    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let data = &mut [IoSliceMut::new(&mut self.buffer)];
+        let received =
+            rustix::io::retry_on_intr(|| net::recvmsg(&self.socket, data, &mut control, RecvFlags::CMSG_CLOEXEC))?;
+        if received.bytes == 0 {
+            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "it has ended"));
+        }
+        let mut descriptors = Vec::new();
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(attached) = message {
+                descriptors.extend(attached);
+            }
+        }
+        Ok((postcard::from_bytes(&self.buffer[..received.bytes]).map_err(io::Error::other)?, descriptors))
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+}

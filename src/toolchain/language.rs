@@ -1,0 +1,211 @@
+//! The table of languages: the built-in one, with the user's laid over it.
+
+use crate::common::config::ConfigFile;
+use crate::common::error::{Result, usage};
+use crate::common::text::suggestion;
+use serde::de::{self, MapAccess};
+use serde::{Deserialize, Deserializer, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{env, fmt};
+use toml::Spanned;
+
+const PLACEHOLDERS: [&str; 10] =
+    ["tool", "home", "source", "entry", "dir", "scratch", "memory_mib", "heap_mib", "young_mib", "stack_kib"];
+
+/// How to build and run one language. `docs/languages.md` explains each key.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub id: String,
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub programs: Vec<String>,
+    pub needs: Vec<String>,
+    pub package: String,
+    pub locate: Option<Locate>,
+    pub chosen_by: Vec<String>,
+    pub reads: Vec<String>,
+    pub entry: Entry,
+    pub keep_extension: bool,
+    pub encoding: Encoding,
+    pub build: Vec<String>,
+    pub retry: Vec<Retry>,
+    pub run: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub out_of_memory: Vec<String>,
+    pub crash: Vec<String>,
+    pub hello: String,
+}
+
+/// How to ask a shim or proxy for the real program.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Locate {
+    pub args: Vec<String>,
+    pub after: String,
+    pub then: String,
+}
+
+/// A change to the build command, for when the build fails with certain words.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Retry {
+    pub when: String,
+    pub unless: Option<String>,
+    pub replace: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Entry {
+    /// The source may have any name.
+    #[default]
+    Main,
+    /// The source is named after its public class, and started through the class that has `main`.
+    Java,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Encoding {
+    /// The compiler wants UTF-8.
+    #[default]
+    Utf8,
+    /// The compiler takes any bytes.
+    Bytes,
+    /// UTF-8, unless a `coding:` comment says otherwise.
+    Declared,
+}
+
+/// The languages, in the order in which they claim extensions.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    /// Reads `$HARDCASE_LANGUAGES`, or else `languages.toml` in the user's configuration folder if there is one.
+    pub fn load() -> Result<Languages> {
+        let built_in: Table<Language> =
+            toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
+        let with_id = |(id, language): (Spanned<String>, Language)| Language { id: id.into_inner(), ..language };
+        let mut languages = Languages(built_in.0.into_iter().map(with_id).collect());
+        let named = env::var_os("HARDCASE_LANGUAGES").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let usual =
+            || Some(xdg_folder("XDG_CONFIG_HOME", ".config")?.join("languages.toml")).filter(|path| path.exists());
+        if let Some(path) = named.or_else(usual) {
+            languages.overlay(&ConfigFile::read(&path)?)?;
+        }
+        Ok(languages)
+    }
+
+    fn overlay(&mut self, file: &ConfigFile) -> Result<()> {
+        // Read once with types, for errors that have a place, and once without, to learn which keys were given.
+        file.parse::<Table<Language>>()?;
+        for (id, given) in file.parse::<Table<toml::Table>>()?.0 {
+            let at = self.0.iter().position(|known| known.id == *id.as_ref());
+            let blank = Language { name: id.as_ref().clone(), ..Language::default() };
+            let mut keys = toml::Table::try_from(at.map_or(&blank, |at| &self.0[at])).expect("a language is a table");
+            let claims_extensions = given.contains_key("extensions");
+            keys.extend(given);
+            let fault = |cause: &str| file.error(Some(id.span()), &format!("language `{id}` {cause}"));
+            let language =
+                Language { id: id.as_ref().clone(), ..keys.try_into().map_err(|error| fault(error.message()))? };
+            language.check().map_err(|cause| fault(&cause))?;
+            at.map(|at| self.0.remove(at));
+            self.0.insert(at.filter(|_| !claims_extensions).unwrap_or(0), language);
+        }
+        Ok(())
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    pub fn by_id(&self, id: &str) -> Result<&Language> {
+        self.0.iter().find(|language| language.id == id).ok_or_else(|| {
+            let ids: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
+            usage!("unknown language `{id}`, expected one of {}{}", ids.join(", "), suggestion(id, ids.clone()))
+        })
+    }
+
+    /// The exact case is tried first, because `.C` is C++ and `.c` is C.
+    pub fn by_extension(&self, path: &Path) -> Option<&Language> {
+        let extension = path.extension()?.to_str()?;
+        let claiming =
+            |wanted: &str| self.0.iter().find(|language| language.extensions.iter().any(|known| known == wanted));
+        claiming(extension).or_else(|| claiming(&extension.to_lowercase()))
+    }
+}
+
+impl Language {
+    fn check(&self) -> Result<(), String> {
+        for (key, value) in [("extensions", &self.extensions), ("programs", &self.programs), ("run", &self.run)] {
+            if value.is_empty() {
+                return Err(format!("needs `{key}`"));
+            }
+        }
+        for template in self.build.iter().chain(&self.run).chain(&self.reads).chain(self.env.values()) {
+            let unknown = placeholders(template).find(|name| !PLACEHOLDERS.contains(name));
+            if let Some(name) = unknown {
+                return Err(format!("uses the unknown placeholder `{{{name}}}`{}", suggestion(name, PLACEHOLDERS)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The words in braces. `${name}` is left for a shell.
+fn placeholders(template: &str) -> impl Iterator<Item = &str> {
+    template.match_indices('{').filter_map(|(at, _)| {
+        let (name, _) = template[at + 1..].split_once('}').filter(|_| !template[..at].ends_with('$'))?;
+        (!name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')).then_some(name)
+    })
+}
+
+/// Fills in placeholders, in one pass so that a value is never read as a template.
+pub fn fill(template: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
+    let mut parts = template.split('{');
+    let mut filled = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_once('}').and_then(|(name, rest)| Some((value_of(name)?, rest))) {
+            Some((value, rest)) if !filled.ends_with('$') => filled.extend([&value, rest]),
+            _ => filled.extend(["{", part]),
+        }
+    }
+    filled
+}
+
+/// hardcase's folder under one of the XDG base folders.
+pub fn xdg_folder(variable: &str, default: &str) -> Option<PathBuf> {
+    let base = env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(base.or_else(|| Some(env::home_dir()?.join(default)))?.join("hardcase"))
+}
+
+/// A file of languages in the order written, with an optional `format` among them.
+struct Table<T>(Vec<(Spanned<String>, T)>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Table<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Table<T>, D::Error> {
+        from.deserialize_map(Table(Vec::new()))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Table<T> {
+    type Value = Table<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a table of languages")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Table<T>, A::Error> {
+        while let Some(id) = map.next_key::<Spanned<String>>()? {
+            if id.as_ref() != "format" {
+                self.0.push((id, map.next_value()?));
+            } else if map.next_value::<u32>()? != 1 {
+                return Err(de::Error::custom("this hardcase reads format 1 only"));
+            }
+        }
+        self.0.sort_by_key(|(id, _)| id.span().start);
+        Ok(self)
+    }
+}

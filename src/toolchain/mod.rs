@@ -1,0 +1,48 @@
+//! From a source file to a program that can be run: languages, compilers, and the cache of builds.
+
+mod cache;
+mod compile;
+mod java;
+mod kits;
+mod language;
+mod locate;
+mod neighbours;
+mod program;
+mod source;
+
+pub use cache::{Cache, Key};
+pub use kits::Kit;
+pub use language::{Language, Languages};
+pub use program::Program;
+pub use source::{Source, Surroundings};
+
+use crate::common::error::Result;
+use crate::common::parallel::lock;
+use crate::sandbox::Host;
+use locate::Tool;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+/// Everything that building and running need. There is one, and it lasts as long as the process.
+pub struct Toolchain {
+    pub languages: Languages,
+    pub cache: Cache,
+    pub host: Host,
+    /// Further folders in which every build may find the files that it names.
+    includes: Vec<PathBuf>,
+    tools: Mutex<HashMap<String, Result<Arc<Tool>>>>,
+}
+
+impl Toolchain {
+    pub fn new(languages: Languages, cache: Cache, host: Host, includes: Vec<PathBuf>) -> &'static Toolchain {
+        host.keep_private(cache.root());
+        Box::leak(Box::new(Toolchain { languages, cache, host, includes, tools: Mutex::default() }))
+    }
+
+    /// The compiler or interpreter of a language. It is a usage error if that is not installed.
+    pub fn tool(&self, language: &Language) -> Result<Arc<Tool>> {
+        let mut tools = lock(&self.tools);
+        tools.entry(language.id.clone()).or_insert_with(|| Tool::locate(language, &self.cache).map(Arc::new)).clone()
+    }
+}

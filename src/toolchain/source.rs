@@ -1,0 +1,149 @@
+//! A source file, and the private copy of it that gets built.
+
+use super::language::{Encoding, Entry, Language};
+use super::neighbours::{Root, Search};
+use super::{Toolchain, java, kits};
+use crate::common::error::{Result, usage};
+use crate::common::units::{MIB, Size};
+use crate::common::{files, text};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Which other files a source may use.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Surroundings {
+    /// None: a submission.
+    Alone,
+    /// The sources and headers beside it, and the kits: a loose file.
+    Beside,
+    /// Any file in this problem folder, and the kits: a jury program.
+    Folder(PathBuf),
+}
+
+#[derive(Clone)]
+pub struct Source {
+    pub path: PathBuf,
+    pub language: &'static Language,
+    pub bytes: Vec<u8>,
+    pub surroundings: Surroundings,
+}
+
+/// What a compiler is given.
+pub struct Tree {
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The main file among them.
+    pub source: String,
+    /// What the `{entry}` placeholder stands for, or `None` if the source has no entry point.
+    pub entry: Option<String>,
+    /// Whether there are files that the program may open as it runs.
+    pub has_data: bool,
+}
+
+impl Source {
+    /// Reads a source whose language is `language`, or else the one of its extension.
+    pub fn read(
+        toolchain: &'static Toolchain,
+        path: &Path,
+        language: Option<&'static Language>,
+        surroundings: Surroundings,
+    ) -> Result<Source> {
+        let bytes = files::read_up_to(path, surroundings.largest_source())?;
+        let language = language.or_else(|| toolchain.languages.by_extension(path)).ok_or_else(|| {
+            let known: Vec<&str> = toolchain.languages.all().iter().map(|language| language.id.as_str()).collect();
+            let advice = if surroundings == Surroundings::Alone { "name it with --lang" } else { "the known ones are" };
+            usage!(
+                "{}: cannot tell the language from the file's name; {advice} ({})",
+                files::name(path),
+                known.join(", ")
+            )
+        })?;
+        Ok(Source { path: path.to_owned(), language, bytes, surroundings })
+    }
+
+    /// A submission that exists only in memory.
+    pub fn of_text(language: &'static Language, name: &str, text: &str) -> Source {
+        Source { path: name.into(), language, bytes: text.into(), surroundings: Surroundings::Alone }
+    }
+
+    /// Why no compiler will be started for this source, if none will.
+    pub(super) fn refusal(&self) -> Option<String> {
+        let largest = self.surroundings.largest_source();
+        (self.bytes.len() as u64 > largest).then(|| format!("the source is larger than the limit of {}", Size(largest)))
+    }
+
+    pub(super) fn tree(&self, includes: &[PathBuf]) -> Result<Tree> {
+        let language = self.language;
+        let own_root = match &self.surroundings {
+            Surroundings::Alone => None,
+            Surroundings::Folder(folder) if self.path.starts_with(folder) => Some(Root { folder, with_data: true }),
+            _ => Some(Root { folder: files::folder_of(&self.path), with_data: false }),
+        };
+        let in_root = own_root.as_ref().and_then(|root| self.path.strip_prefix(root.folder).ok());
+        let place = in_root.unwrap_or(Path::new(self.path.file_name().unwrap_or_default()));
+        let search = Search {
+            roots: own_root
+                .into_iter()
+                .chain(includes.iter().map(|folder| Root { folder, with_data: false }))
+                .collect(),
+            modules: &language.extensions,
+            named_in_full: language.encoding == Encoding::Bytes,
+        };
+        let bytes = recoded(self.bytes.clone(), language.encoding);
+        let mut files = search.run(place, &bytes)?;
+        let has_data = files.keys().any(|name| !search.is_code(name));
+        for (_, bytes) in files.iter_mut().filter(|(name, _)| search.is_code(name)) {
+            *bytes = recoded(std::mem::take(bytes), language.encoding);
+        }
+
+        // The copy gets a name that no compiler can misread, and that shadows no standard module.
+        let (mut stem, entry) = match language.entry {
+            Entry::Main => ("main".to_owned(), Some("main".to_owned())),
+            Entry::Java => {
+                let layout = java::layout(&String::from_utf8_lossy(&bytes));
+                (Some(layout.file_stem).filter(|stem| stem.len() < 240).unwrap_or("Main".to_owned()), layout.main_class)
+            }
+        };
+        let given = self.path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        let kept = given.filter(|given| language.keep_extension && language.extensions.contains(given));
+        let named =
+            |stem: &str| place.with_file_name(format!("{stem}.{}", kept.as_ref().unwrap_or(&language.extensions[0])));
+        while language.entry == Entry::Main && files.contains_key(&named(&stem)) {
+            stem.push('0');
+        }
+        files.insert(named(&stem), bytes);
+        if self.surroundings != Surroundings::Alone {
+            kits::add_ports(&mut files);
+        }
+        Ok(Tree { files, source: named(&stem).to_string_lossy().into_owned(), entry, has_data })
+    }
+}
+
+impl Surroundings {
+    fn largest_source(&self) -> u64 {
+        if *self == Surroundings::Alone { MIB } else { 16 * MIB }
+    }
+}
+
+/// A source as its compiler wants it, whatever editor saved it.
+fn recoded(bytes: Vec<u8>, encoding: Encoding) -> Vec<u8> {
+    let was_marked = bytes.starts_with(text::BOM) || text::utf16_of(&bytes).is_some();
+    let bytes = text::without_bom(bytes);
+    let declares_another = |line: &[u8]| {
+        let line = String::from_utf8_lossy(line).to_lowercase();
+        line.trim_start().starts_with('#')
+            && (line.contains("coding:") || line.contains("coding="))
+            && !line.contains("utf")
+    };
+    match encoding {
+        Encoding::Bytes => bytes,
+        Encoding::Declared => match bytes.split(|&byte| byte == b'\n').take(2).position(declares_another) {
+            None => text::as_utf8(bytes).into_bytes(),
+            // Editors save a file as Unicode and leave its old declaration standing.
+            Some(_) if was_marked || (!bytes.is_ascii() && std::str::from_utf8(&bytes).is_ok()) => {
+                text::as_utf8(bytes).replacen("coding", "saved ", 1).into_bytes()
+            }
+            Some(_) => bytes,
+        },
+        Encoding::Utf8 => text::as_utf8(bytes).into_bytes(),
+    }
+}

@@ -1,0 +1,31 @@
+//! What the commands do. A workflow hands over results and reports its progress; it never prints.
+
+pub mod evidence;
+pub mod generate;
+pub mod judge;
+pub mod seeds;
+pub mod single;
+pub mod submissions;
+pub mod suite;
+pub mod test_writer;
+
+use crate::problem::Problem;
+use crate::toolchain::Toolchain;
+
+/// Told how long work is getting on.
+pub trait Progress: Sync {
+    /// A new stage begins, of `total` steps if that is known.
+    fn stage(&self, what: &str, total: Option<u64>);
+    fn step(&self);
+    /// Something that the user should know, though it is no result.
+    fn note(&self, message: &str);
+}
+
+/// What every workflow works with.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub problem: &'a Problem,
+    pub toolchain: &'static Toolchain,
+    pub jobs: usize,
+    pub progress: &'a dyn Progress,
+}

@@ -1,0 +1,26 @@
+//! The seeds that generators are given. They are a stored format: no change here may alter one.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// Everything is hashed, because simple generators give nearby seeds the same first draw.
+fn stream(purpose: &str, source: &[u8], index: u64) -> Xoshiro256PlusPlus {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(purpose.as_bytes()).update(&index.to_le_bytes()).update(source);
+    Xoshiro256PlusPlus::from_seed(hasher.finalize().into())
+}
+
+/// The seed of a test in a problem's suite. It fits a signed 32-bit integer.
+pub fn of_test(group: &str, index: u64) -> u64 {
+    stream("test", group.as_bytes(), index).next_u64() >> 33
+}
+
+/// The seed of one case of a random run. It fits a signed 32-bit integer.
+pub fn of_case(run: u64, index: u64) -> u64 {
+    stream("case", &run.to_le_bytes(), index).next_u64() >> 33
+}
+
+/// A seed for a run that was given none. It is below 2^53, so JSON readers keep it exact.
+pub fn fresh() -> u64 {
+    rand::random::<u64>() >> 11
+}

@@ -1,0 +1,68 @@
+//! Turning the files and folders on a command line into submissions.
+
+use crate::common::error::{Result, usage};
+use crate::common::files;
+use crate::toolchain::{Language, Toolchain};
+use std::path::PathBuf;
+
+#[derive(Default)]
+pub struct Submissions {
+    pub sources: Vec<PathBuf>,
+    /// Files in a folder that are no submissions, each with the reason.
+    pub skipped: Vec<(PathBuf, &'static str)>,
+    /// The language that the user named.
+    pub language: Option<&'static Language>,
+    /// Whether there is more to it than one named file.
+    pub is_batch: bool,
+}
+
+impl Submissions {
+    pub fn gather(
+        paths: &[PathBuf],
+        language: Option<&'static Language>,
+        toolchain: &Toolchain,
+    ) -> Result<Submissions> {
+        let mut found = Submissions { language, is_batch: paths.len() > 1, ..Submissions::default() };
+        for path in paths {
+            if !path.is_dir() {
+                found.sources.push(path.clone());
+                continue;
+            }
+            found.is_batch = true;
+            toolchain.host.keep_private(path);
+            for file in files::walk(path)? {
+                if toolchain.languages.by_extension(&file).is_none() {
+                    found.skipped.push((file, "not a source file in a known language"));
+                } else if file.exists() && !file.is_file() && !file.is_dir() {
+                    found.skipped.push((file, "not a regular file"));
+                } else if !file
+                    .canonicalize()
+                    .ok()
+                    .zip(path.canonicalize().ok())
+                    .is_none_or(|(real, root)| real.starts_with(root))
+                {
+                    // A stranger's link could put any of the user's files into a compiler's message.
+                    found.skipped.push((file, "a link that leads out of the folder"));
+                } else {
+                    found.sources.push(file);
+                }
+            }
+        }
+        if found.sources.is_empty() {
+            return Err(usage!("there is no source file in a known language under {}", paths[0].display()));
+        }
+        Ok(found)
+    }
+
+    /// The named language holds for a lone file. In a batch it only settles an extension that languages share, or
+    /// that none has.
+    pub fn language_of(&self, path: &std::path::Path, toolchain: &Toolchain) -> Option<&'static Language> {
+        let claims = |named: &&Language| {
+            toolchain
+                .languages
+                .by_extension(path)
+                .is_none_or(|usual| usual.extensions.iter().any(|known| named.extensions.contains(known)))
+        };
+        self.language.filter(|named| !self.is_batch || claims(named))
+    }
+}
