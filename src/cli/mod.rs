@@ -1,6 +1,7 @@
 //! The command line: one file for each command, with arguments in and an exit code out.
 
 mod check;
+mod doctor;
 mod exit;
 mod generate;
 mod judge;
@@ -36,6 +37,7 @@ enum Command {
     Solve(solve::Solve),
     Validate(validate::Validate),
     Gen(generate::Gen),
+    Doctor(doctor::Doctor),
 }
 
 pub fn main() -> ExitCode {
@@ -59,6 +61,7 @@ fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Check(check) => check.run(&global),
         Command::Solve(solve) => solve.run(&global),
         Command::Validate(validate) => validate.run(&global),
+        Command::Doctor(doctor) => doctor.run(&global),
         Command::Gen(generate) => generate.run(&global),
     }
 }

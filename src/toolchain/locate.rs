@@ -77,7 +77,7 @@ impl Tool {
     }
 }
 
-fn on_path(program: &str) -> Option<PathBuf> {
+pub fn on_path(program: &str) -> Option<PathBuf> {
     let is_real = |path: &PathBuf| {
         let is_wrapper = |real: PathBuf| WRAPPERS.iter().any(|wrapper| real.ends_with(wrapper));
         fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)

@@ -40,6 +40,10 @@ impl Toolchain {
         Box::leak(Box::new(Toolchain { languages, cache, host, includes, tools: Mutex::default() }))
     }
 
+    pub fn is_installed(language: &Language) -> bool {
+        language.programs.iter().any(|program| locate::on_path(program).is_some())
+    }
+
     /// The compiler or interpreter of a language. It is a usage error if that is not installed.
     pub fn tool(&self, language: &Language) -> Result<Arc<Tool>> {
         let mut tools = lock(&self.tools);

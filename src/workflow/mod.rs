@@ -1,5 +1,6 @@
 //! What the commands do. A workflow hands over results and reports its progress; it never prints.
 
+pub mod doctor;
 pub mod evidence;
 pub mod generate;
 pub mod judge;

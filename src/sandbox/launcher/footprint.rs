@@ -17,6 +17,7 @@ impl Footprint {
 
     /// Unmaps the code that only set-up needed, and starts counting the peak afresh.
     pub fn shed(self) {
+        let (piece_size, mut clean) = (rustix::param::page_size().max(16 << 10), Vec::new());
         // Code, and the constants in front of it, are never written to, so their pages can be read in again.
         for line in self.maps.lines() {
             let fields: Vec<&str> = line.split_whitespace().collect();
@@ -25,12 +26,23 @@ impl Footprint {
             let bounds: Vec<usize> =
                 range.split('-').filter_map(|bound| usize::from_str_radix(bound, 16).ok()).collect();
             if let (&[start, end], true) = (&bounds[..], is_clean && path.starts_with('/')) {
-                // SAFETY: the range is a read-only mapping of a file, whose contents stay the same.
-                unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
+                // One fault may map megabytes of a file, but never past the end of a mapping: so cut it into many.
+                for piece in (start..end).step_by(2 * piece_size) {
+                    advise(piece, piece_size.min(end - piece), libc::MADV_RANDOM);
+                }
+                clean.push((start, end - start));
             }
+        }
+        for (start, length) in clean {
+            advise(start, length, libc::MADV_DONTNEED);
         }
         if let Some(mut clear_refs) = self.clear_refs {
             let _ = clear_refs.write_all(b"5");
         }
     }
+}
+
+fn advise(start: usize, length: usize, advice: i32) {
+    // SAFETY: the range lies in a read-only mapping of a file, whose contents stay the same whatever the advice.
+    unsafe { libc::madvise(start as *mut libc::c_void, length, advice) };
 }

@@ -86,7 +86,7 @@ impl Launcher {
     fn set_up(mut setup: Setup) -> io::Result<Launcher> {
         const { assert!(MOST_DESCRIPTORS == 4) };
         let _placeholder = File::open("/dev/null")?.into();
-        let footprint = Footprint::open();
+        let footprint = (setup.role == Role::Solution).then(Footprint::open);
         let (mut root, mut ruleset) = (None, None);
         if setup.isolation == Isolation::Namespaces {
             process::set_parent_process_death_signal(Some(Signal::KILL))?;
@@ -106,7 +106,9 @@ impl Launcher {
             listener = filter::install(&setup, pass).context("cannot install a seccomp filter")?;
         }
         setup.plan = Default::default();
-        footprint.shed();
+        if let Some(footprint) = footprint {
+            footprint.shed();
+        }
         Ok(Launcher { setup, pass, listener, ruleset, root, _placeholder })
     }
 

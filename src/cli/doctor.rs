@@ -1,0 +1,23 @@
+//! `hardcase doctor`.
+
+use super::{Exit, Global};
+use crate::common::error::Result;
+use crate::report::{self, console, json};
+use crate::workflow::doctor;
+
+/// Try this machine's compilers, isolation and timing, and prove each verdict
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hardcase doctor")]
+pub struct Doctor {}
+
+impl Doctor {
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        let diagnosis = doctor::examine(global.toolchain()?, global.jobs(), &console::Bar)?;
+        console::clear_bar();
+        let exit = if diagnosis.is_healthy() { Exit::Success } else { Exit::Rejected };
+        exit.after(match global.json {
+            true => json::print(None, report::doctor::json(&diagnosis)),
+            false => console::print(&report::doctor::text(&diagnosis)),
+        })
+    }
+}
