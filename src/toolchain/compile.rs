@@ -21,6 +21,8 @@ const SCRATCH: u64 = 512 * MIB;
 /// The most that a build may leave behind.
 const PRODUCT: u64 = 256 * MIB;
 const MESSAGE_LINES: usize = 40;
+/// Where, in the build folder, a compiler keeps what it can use again.
+const PRIMED: &str = ".primed";
 
 /// A program, or the compiler's words on why there is none.
 pub type Built = Result<Arc<Program>, String>;
@@ -113,14 +115,37 @@ impl Toolchain {
         built.map(|(folder, ())| folder).map_err(|words| usage!("{} cannot build {}:\n{words}", tool.path, kit.name))
     }
 
-    /// Runs the build command, then the variants that its failures call for. The words are those of the first try.
+    /// What building the language's primer leaves for other builds. Each gets a copy, so none can affect another.
+    fn primed(&self, job: &Job) -> Result<Vec<Member>> {
+        let Job { language, tool, .. } = *job;
+        if language.primer.is_empty() {
+            return Ok(Vec::new());
+        }
+        let source = format!("main.{}", language.extensions[0]);
+        let files = [(source.clone().into(), language.primer.clone().into())].into();
+        let tree = Tree { files, source, entry: Some("main".to_owned()), has_data: false };
+        let job = Job { language, tool, tree: &tree, command: language.build.clone(), crates: vec![], time: JURY_TIME };
+        self.cache.value("primed", job.key(), || {
+            let broken =
+                |words| usage!("the {} compiler does not work: it fails on a correct program\n{words}", language.name);
+            let members = self.compile_with(&job, &[])?.map_err(broken)?;
+            Ok(members.into_iter().filter(|(name, _)| name.starts_with(PRIMED)).collect())
+        })
+    }
+
     fn compile(&self, job: &Job) -> Result<Result<Vec<Member>, String>> {
+        let made = self.compile_with(job, &self.primed(job)?)?;
+        Ok(made.map(|members| members.into_iter().filter(|(name, _)| !name.starts_with(PRIMED)).collect()))
+    }
+
+    /// Runs the build command, then the variants that its failures call for. The words are those of the first try.
+    fn compile_with(&self, job: &Job, primed: &[Member]) -> Result<Result<Vec<Member>, String>> {
         if job.command.is_empty() {
             return Ok(Ok(job.tree.files.clone().into_iter().collect()));
         }
         let view = View { toolchain: job.tool.reads.clone(), folders: job.crates.clone() };
         let mut sandbox = self.host.open(Role::Helper, &view, SCRATCH)?;
-        for (name, bytes) in &job.tree.files {
+        for (name, bytes) in job.tree.files.iter().chain(primed.iter().map(|(name, bytes)| (name, bytes))) {
             sandbox.put(Path::new("build").join(name), &bytes[..])?;
         }
         let mut command = job.command.clone();

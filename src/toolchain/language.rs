@@ -36,6 +36,8 @@ pub struct Language {
     pub env: BTreeMap<String, String>,
     pub out_of_memory: Vec<String>,
     pub crash: Vec<String>,
+    /// A source that is built once. Every other build starts with a copy of what that left in `{dir}/.primed`.
+    pub primer: String,
     pub hello: String,
 }
 
@@ -124,7 +126,11 @@ impl Languages {
     pub fn by_id(&self, id: &str) -> Result<&Language> {
         self.0.iter().find(|language| language.id == id).ok_or_else(|| {
             let ids: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
-            usage!("unknown language `{id}`, expected one of {}{}", ids.join(", "), suggestion(id, ids.clone()))
+            // `c++` is spelled most like `c`, but it is an extension of `cpp`.
+            let is_alias = |word: &String| word.eq_ignore_ascii_case(id);
+            let meant = self.0.iter().find(|known| known.extensions.iter().chain(&known.programs).any(is_alias));
+            let hint = suggestion(meant.map_or(id, |language| &language.id), ids.clone());
+            usage!("unknown language `{id}`, expected one of {}{hint}", ids.join(", "))
         })
     }
 
