@@ -45,10 +45,10 @@ pub fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
-/// The same tokens on the same lines, with single spaces, no empty lines and a last newline.
+/// The same tokens on the same lines, with single spaces, no empty lines and a last newline. A CR ends a line too.
 pub fn tidy(bytes: &[u8]) -> Vec<u8> {
     let mut tidied = Vec::with_capacity(bytes.len() + 1);
-    for line in bytes.split(|&byte| byte == b'\n') {
+    for line in bytes.split(|byte| matches!(byte, b'\n' | b'\r')) {
         let tokens: Vec<&[u8]> = line.split(|&byte| is_blank(byte)).filter(|token| !token.is_empty()).collect();
         if !tokens.is_empty() {
             tidied.extend(tokens.join(&b' '));

@@ -5,6 +5,7 @@ mod checker;
 mod find;
 mod limits;
 mod native;
+mod overlooked;
 mod plain;
 
 pub use checker::{Builtin, CheckerSpec, Protocol};

@@ -2,7 +2,7 @@
 
 use super::limits::Allowance;
 use super::plain::stored_tests;
-use super::{Batch, Builtin, CheckerSpec, LimitTable, Problem, Protocol, TestSpec};
+use super::{Batch, Builtin, CheckerSpec, LimitTable, Problem, Protocol, TestSpec, overlooked};
 use crate::common::config::ConfigFile;
 use crate::common::error::{Error, Result};
 use crate::common::text::suggestion;
@@ -16,6 +16,13 @@ use toml::Spanned;
 pub const CONFIG: &str = "problem.toml";
 const FORMAT: u32 = 1;
 const MOST_TESTS: u64 = 100_000;
+/// A line added at the end of the file falls under the last heading, so keys often stray.
+const HOMES: &[(&str, &[&str])] = &[
+    ("above the first heading", &["format", "title", "solver", "validator", "generator"]),
+    ("under [limits]", &["time", "memory", "output", "jury_time", "allowances"]),
+    ("under [checker]", &["builtin", "program", "protocol", "needs_answer"]),
+    ("under [[tests]]", &["count", "exhaustive"]),
+];
 
 /// Read first and alone, so that a newer format is named as such and not as a list of unknown keys.
 #[derive(Deserialize)]
@@ -84,15 +91,17 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
     if let Some(format) = loader.file.parse::<Version>()?.format.filter(|format| *format.as_ref() != FORMAT) {
         return Err(loader.error(&format, &format!("format {format} is unknown; this hardcase reads format {FORMAT}")));
     }
-    let config: Config = loader.file.parse()?;
+    let config: Config = loader.file.parse_with_homes(HOMES)?;
     let mut problem = Problem::empty(root.to_owned());
     problem.title = config.title.unwrap_or(problem.title);
     problem.solver = loader.program(config.solver)?;
     problem.validators.extend(loader.program(config.validator)?);
     problem.generator = loader.program(config.generator)?;
     problem.limits = loader.limits(config.limits)?;
-    if let Some(table) = config.checker {
-        problem.checker = loader.checker(table)?;
+    problem.warnings.extend(overlooked::loose_tests(root));
+    match config.checker {
+        Some(table) => problem.checker = loader.checker(table)?,
+        None => problem.warnings.extend(overlooked::checker(root, languages)),
     }
     for (folder, prefix) in [("samples", "sample-"), ("tests", "")] {
         let tests = stored_tests(&root.join(folder), prefix, &mut problem.warnings)?;

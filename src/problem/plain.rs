@@ -1,6 +1,6 @@
 //! Folders of test files, with no configuration.
 
-use super::{Problem, StoredTest, TestSpec};
+use super::{Problem, StoredTest, TestSpec, overlooked};
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use std::collections::HashMap;
@@ -12,6 +12,7 @@ pub fn load(root: &Path) -> Result<Problem> {
     if tests.is_empty() {
         return Err(usage!("{} is not a problem: it has no problem.toml and no NAME.in files", root.display()));
     }
+    problem.warnings.extend(overlooked::config(root));
     problem.tests = tests.into_iter().map(TestSpec::Stored).collect();
     Ok(problem)
 }
