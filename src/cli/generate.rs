@@ -49,6 +49,9 @@ impl Gen {
             None => Selection::Suite,
         };
         let (problem, toolchain) = global.open(&self.problem)?;
+        if matches!(selection, Selection::Suite) {
+            generate::refuse_own_folder(&problem, &self.out)?;
+        }
         if let Some(seed) = seed {
             console::inform(&format!("seed {seed}"));
         }

@@ -5,7 +5,9 @@ use super::{Context, seeds};
 use crate::common::error::{Result, usage};
 use crate::common::parallel;
 use crate::jury::{self, Generator, Jury, Member};
+use crate::problem::Problem;
 use std::ops::ControlFlow;
+use std::path::{self, Path, PathBuf};
 
 #[derive(Clone, Copy)]
 pub enum Selection {
@@ -25,6 +27,22 @@ pub fn generator_of(context: Context, args: &[String]) -> Result<Generator> {
     let Context { problem, toolchain, .. } = context;
     let path = problem.generator.as_ref().ok_or_else(|| usage!("{problem} has no generator"))?;
     Ok(Generator::new(Member::of(problem, toolchain, "generator", path), args.to_vec()))
+}
+
+/// A suite that is written among the problem's stored tests would be read back, and the problem would have each twice.
+pub fn refuse_own_folder(problem: &Problem, out: &Path) -> Result<()> {
+    let Ok((root, whole)) = problem.root.canonicalize().and_then(|root| Ok((root, path::absolute(out)?))) else {
+        return Ok(());
+    };
+    let real = whole.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?)));
+    let is_own = |real: PathBuf| ["samples", "tests"].iter().any(|folder| real.starts_with(root.join(folder)));
+    if real.is_some_and(is_own) {
+        return Err(usage!(
+            "{} is among the problem's own tests, so it would have each twice; choose another --out",
+            out.display()
+        ));
+    }
+    Ok(())
 }
 
 /// Hands each test to `write`, in order. `args` go to the generator.

@@ -61,17 +61,22 @@ pub fn check(context: Context, input_path: &Path, output_path: &Path, answer_pat
     Ok(Checked { ruling, input: text::head(&input, 12, 0), diff })
 }
 
-/// The answer of the problem's own test with this input.
+/// The answer of the problem's own test with this input or, failing that, of one that differs only in its blanks.
 fn stored_answer(context: Context, input: &[u8]) -> Result<Vec<u8>> {
     let read = |path| files::read(path).map(text::as_unix);
+    let (tidied, mut alike) = (text::tidy(input), Vec::new());
     for test in context.problem.stored_tests() {
-        if let Some(answer) = &test.answer
-            && read(&test.input)? == input
-        {
+        let Some(answer) = &test.answer else { continue };
+        let stored = read(&test.input)?;
+        if stored == input {
             return read(answer);
         }
+        alike.extend((text::tidy(&stored) == tidied).then_some(answer));
     }
-    Err(usage!("{} has no solver, and no test with this input: give an ANSWER file", context.problem))
+    match alike[..] {
+        [answer] => read(answer),
+        _ => Err(usage!("{} has no solver, and no test with this input: give an ANSWER file", context.problem)),
+    }
 }
 
 /// The output as a stream, byte for byte unless it is UTF-16.
