@@ -2,9 +2,12 @@
 
 use crate::own_problems::generated_sum;
 use crate::support::{HARDCASE, Outcome, Workspace};
+use rustix::process::{Pid, Signal, kill_process};
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+use std::thread;
+use std::time::Duration;
 
 #[test]
 fn a_seed_gives_the_same_bytes_for_ever_however_many_jobs_run() {
@@ -98,6 +101,22 @@ fn a_solver_that_fails_midway_leaves_no_half_test() {
         space.run(&format!("gen p --random 3 --out {out}")).exits(3).stderr_has("solver.c");
         assert_eq!(space.list("data"), [""; 0]);
     }
+}
+
+#[test]
+fn an_interrupted_run_exits_130_and_leaves_only_whole_tests() {
+    let space = Workspace::new();
+    let mut command = space.command();
+    let mut child =
+        command.args(["gen", "1525", "--exhaustive", "--out", "data"]).stderr(Stdio::piped()).spawn().unwrap();
+    while space.list("data").len() < 10 && child.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(10));
+    }
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    Outcome::from_output(HARDCASE, &child.wait_with_output().unwrap()).exits(130);
+    let names = space.list("data");
+    let whole = (1..=names.len() / 2).flat_map(|number| ["ans", "in"].map(|end| format!("all-{number:06}.{end}")));
+    assert_eq!(names, whole.collect::<Vec<_>>());
 }
 
 #[test]

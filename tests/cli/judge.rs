@@ -1,7 +1,8 @@
 //! `hardcase judge`: verdicts, limits, reports and batches.
 
-use crate::support::{Outcome, SUM_C, Workspace, needs};
+use crate::support::{HARDCASE, Outcome, SUM_C, Workspace, needs};
 use serde_json::Value;
+use std::process::Command;
 
 const PRINTS_3: &str = "#include <stdio.h>\nint main(void) { puts(\"3\"); }\n";
 
@@ -59,6 +60,22 @@ fn a_failure_shows_the_input_the_message_and_a_diff() {
 #[test]
 fn colour_can_be_asked_for_on_a_pipe() {
     judge("puts(\"3\");", "--color always").exits(1).stdout_has("\x1b[");
+}
+
+#[test]
+fn long_work_shows_progress_on_a_terminal_and_not_on_a_pipe() {
+    if !needs("script") {
+        return;
+    }
+    let space = Workspace::new();
+    space
+        .sum_problem()
+        .write("main.c", format!("#include <unistd.h>\n{}", SUM_C.replace("printf", "sleep(1); printf")));
+    space.run("judge sum main.c").exits(0).never_says("\r").never_says("\x1b");
+    let mut on_terminal = Command::new("script");
+    on_terminal.args(["-qec", "\"$PROGRAM\" judge sum main.c -j 1", "/dev/null"]).current_dir(space.root());
+    on_terminal.env("PROGRAM", HARDCASE).env("HARDCASE_CACHE", space.cache()).env("TERM", "xterm");
+    Outcome::of(on_terminal.env("XDG_CONFIG_HOME", space.root())).exits(0).stdout_has("1/2");
 }
 
 #[test]
