@@ -3,6 +3,7 @@
 use super::terminal::{badge, indented, table};
 use crate::common::text::printable_name;
 use crate::common::units::Time;
+use crate::sandbox::Isolation;
 use crate::workflow::doctor::{Diagnosis, Health};
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -42,6 +43,9 @@ pub fn text(diagnosis: &Diagnosis) -> String {
     let mut text = format!("languages\n{}\n\nisolation\n{}", rows(languages.collect()), rows(isolations.collect()));
     if diagnosis.in_force.is_none() {
         return text + "\n\nPrograms cannot be isolated here, so hardcase runs none unless you pass --no-sandbox.";
+    }
+    if diagnosis.in_force == Some(Isolation::None) {
+        text += "\n  neither is in force, because of --no-sandbox";
     }
     let Some((median, spread)) = noise(&diagnosis.timings) else {
         return text + "\n\nThe verdicts cannot be proved without a C compiler that works.";

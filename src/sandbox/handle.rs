@@ -65,6 +65,7 @@ impl Sandbox {
         sandbox.channel.send(&setup, &[]).or_judge(doing)?;
         Ok(match sandbox.channel.receive().or_judge(doing)?.0 {
             Reply::Failed(cause) => Err(cause),
+            Reply::NoScratch(cause) => return Err(judge_error!("{cause}")),
             _ => Ok(sandbox),
         })
     }
@@ -132,7 +133,7 @@ impl Sandbox {
     pub fn wait(&mut self) -> Result<Exit> {
         match self.channel.receive().or_judge(|| "the launcher failed")?.0 {
             Reply::Ended(exit) => Ok(exit),
-            Reply::Failed(cause) => Err(judge_error!("{cause}")),
+            Reply::Failed(cause) | Reply::NoScratch(cause) => Err(judge_error!("{cause}")),
             Reply::Ready => Err(judge_error!("the launcher answered out of turn")),
         }
     }

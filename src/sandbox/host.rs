@@ -33,13 +33,18 @@ impl Host {
         let mut chosen = lock(&self.chosen);
         if let Some(isolation) = *chosen {
             drop(chosen);
-            return open(isolation)?.map_err(|cause| Error::Judge(format!("cannot set up a sandbox: {cause}")));
+            return open(isolation)?.map_err(failure);
         }
         let sandbox = match open(Isolation::Namespaces)? {
             Ok(sandbox) => sandbox,
+            // Only the kernel's refusal is a reason to settle for less, and not some trouble with this one view.
+            Err(cause) if Host::obstacle(Isolation::Namespaces)?.is_none() => return Err(failure(cause)),
             Err(no_namespaces) => {
-                let sandbox =
-                    open(Isolation::Landlock)?.map_err(|no_landlock| refusal(&no_namespaces, &no_landlock))?;
+                let sandbox = match open(Isolation::Landlock)? {
+                    Ok(sandbox) => sandbox,
+                    Err(cause) if Host::obstacle(Isolation::Landlock)?.is_none() => return Err(failure(cause)),
+                    Err(no_landlock) => return Err(refusal(&no_namespaces, &no_landlock)),
+                };
                 (self.warn)(&format!(
                     "user namespaces are not available ({no_namespaces}); isolating with Landlock and seccomp instead"
                 ));
@@ -60,6 +65,10 @@ impl Host {
     pub fn obstacle(isolation: Isolation) -> Result<Option<String>> {
         Ok(Sandbox::open(isolation, Role::Solution, &View::default(), &[], 4096)?.err())
     }
+}
+
+fn failure(cause: String) -> Error {
+    Error::Judge(format!("cannot set up a sandbox: {cause}"))
 }
 
 fn refusal(no_namespaces: &str, no_landlock: &str) -> Error {

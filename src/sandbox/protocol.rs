@@ -161,6 +161,8 @@ pub enum Reply {
     Ended(Exit),
     /// Set-up or a start failed.
     Failed(String),
+    /// There is nowhere to put scratch files, which says nothing about what the kernel allows.
+    NoScratch(String),
 }
 
 pub struct Channel {

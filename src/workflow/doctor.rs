@@ -50,7 +50,10 @@ impl Diagnosis {
 }
 
 pub fn examine(toolchain: &'static Toolchain, jobs: usize, progress: &dyn Progress) -> Result<Diagnosis> {
-    let probe = |isolation| Ok((isolation, Host::obstacle(isolation)?));
+    let probe = |isolation| match Host::obstacle(isolation) {
+        Err(Error::Judge(cause)) => Ok((isolation, Some(cause))),
+        obstacle => Ok((isolation, obstacle?)),
+    };
     let isolations = [Isolation::Namespaces, Isolation::Landlock].into_iter().map(probe).collect::<Result<_>>()?;
     let in_force = toolchain.host.isolation().ok();
     progress.stage("trying each language", Some(toolchain.languages.all().len() as u64));

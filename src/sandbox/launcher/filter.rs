@@ -14,7 +14,7 @@ use std::os::fd::{FromRawFd, OwnedFd};
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev, SYS_lseek,
-    SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs,
+    SYS_close, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs,
     SYS_fstatfs, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_readlinkat, SYS_faccessat, SYS_faccessat2,
     SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_ftruncate, SYS_fsync, SYS_fdatasync,
     SYS_umask, SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_msync, SYS_membarrier, SYS_rt_sigaction,
@@ -137,13 +137,16 @@ fn process_rules(setup: &Setup) -> Vec<(c_long, Action)> {
     let fork = if setup.role == Role::Helper { Allow } else { Ask };
     let escapes =
         CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
-    let clone = when_any(0, escapes | CLONE_PARENT, Fail(EPERM), when_any(0, CLONE_THREAD, Allow, fork.clone()));
+    // A thread with descriptors of its own would multiply the limit on them, and hold files that no sample sees.
+    let thread = when_any(0, CLONE_FILES, Allow, Fail(EPERM));
+    let clone = when_any(0, escapes | CLONE_PARENT, Fail(EPERM), when_any(0, CLONE_THREAD, thread, fork.clone()));
     // In its own PID namespace a run can reach only itself and the launcher. Elsewhere each target must be looked up.
     let signal = if setup.isolation == Isolation::Namespaces { when(0, &[1, -1], Ask, Allow) } else { Ask };
     let own_settings = [PR_SET_NAME, PR_GET_NAME, PR_SET_VMA, PR_CAPBSET_READ, PR_SET_TIMERSLACK];
     let mut rules = vec![
         // The C library's wrapper has no sixth argument, so here the pass is the fifth.
         (SYS_clone, Action::UnlessLauncher { argument: 4, otherwise: clone.into() }),
+        (SYS_close_range, when_any(2, CLOSE_RANGE_UNSHARE as c_int, Fail(EPERM), Allow)),
         // A run is killed as one process group, so nothing may leave that group.
         (SYS_setpgid, launcher_or(Fail(EPERM))),
         (SYS_setsid, Fail(EPERM)),

@@ -1,5 +1,6 @@
 //! Keeping the launcher small. A child's peak memory is never reported below its parent's.
 
+use super::sys;
 use std::fs::{self, File};
 use std::io::Write;
 
@@ -17,7 +18,7 @@ impl Footprint {
 
     /// Unmaps the code that only set-up needed, and starts counting the peak afresh.
     pub fn shed(self) {
-        let (piece_size, mut clean) = (rustix::param::page_size().max(16 << 10), Vec::new());
+        let (piece_size, mut clean) = (sys::constant(libc::_SC_PAGESIZE).max(16 << 10), Vec::new());
         // Code, and the constants in front of it, are never written to, so their pages can be read in again.
         for line in self.maps.lines() {
             let fields: Vec<&str> = line.split_whitespace().collect();

@@ -1,5 +1,6 @@
 //! Sampling what a run uses while it lasts.
 
+use super::sys;
 use crate::sandbox::protocol::{Isolation, Setup};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -51,7 +52,7 @@ fn reaped_cpu_time(pid: i32) -> Option<Duration> {
     let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
     let after_name = std::str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
     let ticks: u64 = after_name.split_whitespace().skip(13).take(2).filter_map(|field| field.parse::<u64>().ok()).sum();
-    Some(Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()))
+    Some(Duration::from_millis(ticks * 1000 / sys::constant(libc::_SC_CLK_TCK) as u64))
 }
 
 fn threads(pid: i32) -> Vec<i32> {
@@ -102,6 +103,18 @@ pub fn scratch_bytes(setup: &Setup, pids: &[i32]) -> u64 {
     let mut total = removed.map(|file| 512 * file.blocks()).sum();
     add_folder(&setup.scratch, &mut total, setup.scratch_bytes);
     total
+}
+
+/// Whether the machine's disk, and not the scratch folder's cap, may have kept a run from writing.
+pub fn has_met_full_disk(setup: &Setup) -> bool {
+    const LAST_BYTES: u64 = 64 << 10;
+    if setup.isolation == Isolation::Namespaces {
+        return false;
+    }
+    let Ok(space) = rustix::fs::statvfs(&setup.scratch) else { return false };
+    let lacks_files = space.f_files > 0 && space.f_favail == 0;
+    let lacks_bytes = space.f_blocks > 0 && space.f_bavail * space.f_frsize < LAST_BYTES;
+    lacks_files || (lacks_bytes && (1..setup.scratch_bytes).contains(&scratch_bytes(setup, &[])))
 }
 
 /// An entry counts as at least a page, so that the cap also bounds their number.

@@ -50,7 +50,10 @@ fn keep(channel: &mut Channel) -> io::Result<()> {
         namespaces::enter()?;
     } else {
         process::set_child_subreaper(Some(process::getpid()))?;
-        DirBuilder::new().mode(0o700).create(&setup.scratch).context("cannot create a scratch folder")?;
+        if let Err(error) = DirBuilder::new().mode(0o700).create(&setup.scratch) {
+            let cause = format!("cannot create the scratch folder {}: {error}", setup.scratch.display());
+            return channel.send(&Reply::NoScratch(cause), &[]);
+        }
     }
     // SAFETY: this process has one thread.
     let launcher = unsafe { libc::fork() };
@@ -124,7 +127,12 @@ impl Launcher {
                 scratch::empty(&self.setup.scratch).context("cannot empty the scratch folder")?;
             }
             let reply = match spawn::spawn(&self, &command, descriptors, &mut stack) {
-                Ok(child) => Reply::Ended(supervise::supervise(&self, &child, command.limits, channel)),
+                Ok(child) => match supervise::supervise(&self, &child, command.limits, channel) {
+                    _ if meter::has_met_full_disk(&self.setup) => {
+                        Reply::NoScratch(format!("the disk that holds {} is full", self.setup.scratch.display()))
+                    }
+                    exit => Reply::Ended(exit),
+                },
                 Err(error) => Reply::Failed(format!("cannot start {}: {error}", command.argv[0])),
             };
             channel.send(&reply, &[])?;

@@ -53,6 +53,13 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
     }
 }
 
+/// A `sysconf` value. `rustix::param` would panic here: it needs a `prctl` that the filter denies, or else a file in
+/// `/proc` that an ordinary user's launcher, being untraceable, may not read.
+pub fn constant(name: i32) -> usize {
+    // SAFETY: the call takes no pointers.
+    unsafe { libc::sysconf(name) as usize }
+}
+
 pub fn exit() -> ! {
     // SAFETY: nothing needs flushing.
     unsafe { libc::_exit(0) }
