@@ -21,7 +21,11 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     /// A case made by hand, for testing a checker.
     pub fn new(input: impl Read + 'a, output: impl Read + 'a, answer: Option<&'a [u8]>) -> Case<'a> {
-        Case { input: Reader::of_input(input), output: Reader::of_output(output), answer: answer.map(Reader::of_answer) }
+        Case {
+            input: Reader::of_input(input),
+            output: Reader::of_output(output),
+            answer: answer.map(Reader::of_answer),
+        }
     }
 
     /// The jury's answer, where the test has one.

@@ -3,7 +3,8 @@
 use crate::fault::{Fault, quote, wrong};
 use crate::number;
 use crate::reader::Reader;
-use std::io::{BufRead, BufReader, Read};
+use crate::strict::place;
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 /// How much of the layout of tokens counts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,20 +98,23 @@ fn compare_bytes(output: impl Read, answer: &[u8]) -> Result<(), Fault> {
     let mut output = BufReader::new(output);
     let mut at = 0;
     loop {
-        let chunk = output.fill_buf()?;
+        let chunk = match output.fill_buf() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            chunk => chunk?,
+        };
         let same = chunk.iter().zip(&answer[at..]).take_while(|(a, b)| a == b).count();
+        if same == 0 {
+            break;
+        }
         at += same;
-        if chunk.is_empty() && at == answer.len() {
-            return Ok(());
-        }
-        if chunk.is_empty() || same < chunk.len() {
-            let show = |rest: &[u8]| match rest.split_inclusive(|&byte| byte == b'\n').next() {
-                Some(line) => quote(line),
-                None => "the end".to_owned(),
-            };
-            let (place, expected, found) = (crate::strict::place(answer, at), show(&answer[at..]), show(&chunk[same..]));
-            return Err(wrong(format!("{place}: expected {expected}, found {found}")));
-        }
         output.consume(same);
     }
+    // Read afresh, so that the message does not depend on where a chunk ended.
+    let mut found = Vec::new();
+    output.take(64).read_until(b'\n', &mut found)?;
+    if found.is_empty() && at == answer.len() {
+        return Ok(());
+    }
+    let show = |rest: &[u8]| rest.split_inclusive(|&byte| byte == b'\n').next().map_or("the end".to_owned(), quote);
+    Err(wrong(format!("{}: expected {}, found {}", place(answer, at), show(&answer[at..]), show(&found))))
 }

@@ -74,7 +74,12 @@ impl From<io::Error> for Fault {
 /// Renders untrusted bytes for a message: in backticks, cut after 40 bytes, with anything unprintable escaped.
 pub fn quote(bytes: &[u8]) -> String {
     const SHOWN: usize = 40;
-    let shown = &bytes[..bytes.len().min(SHOWN)];
+    let mut shown = &bytes[..bytes.len().min(SHOWN)];
+    match std::str::from_utf8(shown) {
+        // The cut fell inside a character.
+        Err(error) if bytes.len() > SHOWN && error.error_len().is_none() => shown = &shown[..error.valid_up_to()],
+        _ => {}
+    }
     let mut text = String::from("`");
     match std::str::from_utf8(shown) {
         Ok(valid) => {

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 const LONGEST_NUMBER: usize = 4096;
+const SHORT_LINE: usize = 16;
 const FULL_BUFFER: usize = 1 << 16;
 
 /// Reads an input, output or answer in constant memory.
@@ -75,17 +76,13 @@ impl<'a> Reader<'a> {
 
     /// The rest of the next line that is not empty, without the blanks at its ends, or `None` at the end.
     /// One longer than `longest` bytes is cut to `longest + 1`.
-    #[inline]
+    #[inline(always)]
     pub fn line(&mut self, longest: usize) -> Result<Option<&[u8]>, Fault> {
-        if !self.skip_blanks()? {
-            return Ok(None);
-        }
-        let mut length = self.measure(longest, |byte| byte == b'\n')?;
-        if length <= longest || self.only_blanks_follow(length)? {
-            while is_blank(self.buffer[self.start + length - 1]) {
-                length -= 1;
-            }
-        }
+        let length = match self.enter_short_line(longest) {
+            Some(length) => length,
+            None if self.skip_blanks()? => self.measure_line(longest)?,
+            None => return Ok(None),
+        };
         self.start += length;
         Ok(Some(&self.buffer[self.start - length..self.start]))
     }
@@ -144,6 +141,31 @@ impl<'a> Reader<'a> {
                 return Ok(false);
             }
         }
+    }
+
+    /// The fast path for outputs of very many lines: if one LF is followed by a line that is short, whole in the buffer
+    /// and free of blanks, moves to that line and gives its length.
+    #[inline(always)]
+    fn enter_short_line(&mut self, longest: usize) -> Option<usize> {
+        let [b'\n', ahead @ ..] = self.buffer.get(self.start..self.end)?.get(..SHORT_LINE)? else { return None };
+        let length = ahead.iter().position(|&byte| byte <= b' ')?;
+        if ahead[length] != b'\n' || length == 0 || length > longest {
+            return None;
+        }
+        self.start += 1;
+        self.line += 1;
+        Some(length)
+    }
+
+    /// The length of the line that starts here, without the blanks at its end, up to `longest + 1`.
+    fn measure_line(&mut self, longest: usize) -> Result<usize, Fault> {
+        let mut length = self.measure(longest, |byte| byte == b'\n')?;
+        if length <= longest || self.only_blanks_follow(length)? {
+            while is_blank(self.buffer[self.start + length - 1]) {
+                length -= 1;
+            }
+        }
+        Ok(length)
     }
 
     /// Counts the bytes before the first that `ends` accepts, up to `longest + 1`, and has them all in the buffer.

@@ -22,6 +22,9 @@ mod graphs;
 mod random;
 mod resident;
 mod sequences;
+#[cfg(test)]
+#[path = "../tests/unit/mod.rs"]
+mod tests;
 
 pub use choices::Choices;
 

@@ -65,7 +65,12 @@ impl Choices {
     ///
     /// Random gaps would crowd the numbers at the top, so a random case takes them from `sample` instead, and
     /// records the gaps that would have given them.
-    pub(crate) fn ascending(&mut self, count: usize, last: i64, sample: impl FnOnce(&mut Self) -> Vec<i64>) -> Vec<i64> {
+    pub(crate) fn ascending(
+        &mut self,
+        count: usize,
+        last: i64,
+        sample: impl FnOnce(&mut Self) -> Vec<i64>,
+    ) -> Vec<i64> {
         let sampled = self.is_random().then(|| {
             let recording = std::mem::replace(&mut self.recording, false);
             let mut values = sample(self);
