@@ -12,10 +12,14 @@ pub struct Grid {
     pub columns: usize,
     pub cells: usize,
     starts_row: [bool; 9],
-    values: [u8; 256],
+    values: [u64; 256],
+    /// For each cell, the number of orders of the cells after it. It is 0 past the grid, so one loop ranks any shape.
+    weights: [usize; 9],
 }
 
-const NO_TILE: u8 = 0x10;
+const LARGEST_ROW: u64 = 0x8_8888_8888;
+/// The value of a byte that is no symbol. In any cell, it makes the packed row larger than [`LARGEST_ROW`].
+const NO_TILE: u64 = u64::MAX;
 
 impl Board {
     pub fn at(self, cell: usize) -> usize {
@@ -36,12 +40,14 @@ impl Board {
 
 impl Grid {
     pub fn new(rows: usize, columns: usize) -> Grid {
-        let mut grid = Grid { rows, columns, cells: rows * columns, starts_row: [false; 9], values: [NO_TILE; 256] };
+        let cells = rows * columns;
+        let mut grid = Grid { rows, columns, cells, starts_row: [false; 9], values: [NO_TILE; 256], weights: [0; 9] };
         for row in 0..rows {
             grid.starts_row[row * columns] = true;
         }
-        for value in 0..grid.cells {
-            grid.values[grid.symbol(value) as usize] = value as u8;
+        for cell in 0..cells {
+            grid.values[grid.symbol(cell) as usize] = cell as u64;
+            grid.weights[cell] = (1..cells - cell).product();
         }
         grid
     }
@@ -67,34 +73,30 @@ impl Grid {
     pub fn rank(&self, board: Board) -> usize {
         // Four bits for each value: how many smaller values are still unused.
         let mut smaller = 0x8_7654_3210u64;
-        (0..self.cells - 1).fold(0, |rank, cell| {
+        let term = |cell: usize| {
             let shift = 4 * board.at(cell);
             let digit = smaller >> shift & 15;
             smaller = smaller.wrapping_sub(0x1_1111_1110 << shift);
-            rank * (self.cells - cell) + digit as usize
-        })
+            digit as usize * self.weights[cell]
+        };
+        (0..8).map(term).sum()
     }
 
     /// Reads board `number` and the line on which it starts, or `None` at the end of the output.
     #[inline]
     pub fn read(&self, output: &mut Reader, number: usize) -> Result<Option<(Board, u64)>, Fault> {
-        let (mut board, mut shift, mut first_line) = (0, 0, 0);
+        let (mut board, mut first_line) = (0, 0);
         for row in 0..self.rows {
             let Some(text) = output.line(40)? else {
                 let cut_short = || wrong(format!("board {number} (line {first_line}) ends after {row} of its rows"));
                 return if row == 0 { Ok(None) } else { Err(cut_short()) };
             };
-            let mut seen = if text.len() == self.columns { 0 } else { NO_TILE };
-            for &byte in text.iter().take(self.columns) {
-                let value = self.values[usize::from(byte)];
-                board |= u64::from(value) << shift;
-                shift += 4;
-                seen |= value;
-            }
-            if seen >= NO_TILE {
+            let packed = text.iter().rfold(0, |packed, &byte| packed << 4 | self.values[usize::from(byte)]);
+            if text.len() != self.columns || packed > LARGEST_ROW {
                 let fault = self.row_fault(text);
                 return Err(wrong(format!("board {number} (line {}) is malformed: {fault}", output.line_number())));
             }
+            board |= packed << (4 * self.columns * row);
             if row == 0 {
                 first_line = output.line_number();
             }

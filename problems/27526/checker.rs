@@ -16,9 +16,9 @@ pub fn check(case: &mut Case) -> Result<(), Fault> {
     }
     let grid = Grid::new(rows, columns);
     let total: usize = (1..=grid.cells).product();
-    // By rank, the number that a board had in the tour, or 0.
-    let mut numbers = vec![0u32; total];
-    let mut lines = Lines::default();
+    let mut seen = vec![false; total];
+    // Each board so far, as `line << 20 | rank`. Only the message for a repeat reads it.
+    let mut history: Vec<u64> = Vec::with_capacity(total);
     let mut previous = grid.solved();
 
     for number in 1..=total {
@@ -37,11 +37,12 @@ pub fn check(case: &mut Case) -> Result<(), Fault> {
         if board != previous && !is_step(&grid, previous, board) {
             return broken(format!("is not one step from board {}: {}", number - 1, why_not(&grid, previous, board)));
         }
-        let first = std::mem::replace(&mut numbers[grid.rank(board)], number as u32) as usize;
-        if first != 0 {
-            return broken(format!("repeats board {first} (line {})", lines.of(first, rows)));
+        let rank = grid.rank(board);
+        if std::mem::replace(&mut seen[rank], true) {
+            let before = history.iter().take_while(|&&entry| entry % (1 << 20) != rank as u64).count();
+            return broken(format!("repeats board {} (line {})", before + 1, history[before] >> 20));
         }
-        lines.note(number, rows, line);
+        history.push(line << 20 | rank as u64);
         previous = board;
     }
     match case.output.line(40)?.map(quote) {
@@ -65,22 +66,5 @@ fn why_not(grid: &Grid, from: Board, to: Board) -> String {
         (Some(cell), _) => format!("it has `{}` twice", grid.symbol(to.at(cell))),
         (None, 2) => format!("cells {} and {} do not share a side", grid.name(a), grid.name(b)),
         (None, changed) => format!("{changed} cells changed, and a step swaps two"),
-    }
-}
-
-/// The line of each board. Only the boards that follow empty lines are stored: the number and line of each.
-#[derive(Default)]
-struct Lines(Vec<(usize, u64)>);
-
-impl Lines {
-    fn note(&mut self, number: usize, rows: usize, line: u64) {
-        if self.0.last().map(|&(from, start)| start + ((number - from) * rows) as u64) != Some(line) {
-            self.0.push((number, line));
-        }
-    }
-
-    fn of(&self, number: usize, rows: usize) -> u64 {
-        let (from, start) = self.0[self.0.partition_point(|&(from, _)| from <= number) - 1];
-        start + ((number - from) * rows) as u64
     }
 }
