@@ -1,8 +1,9 @@
 //! Sampling what a run uses while it lasts.
 
 use super::sys;
-use crate::sandbox::protocol::{Isolation, Setup};
+use crate::sandbox::protocol::{Isolation, Role, Setup};
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
@@ -97,12 +98,26 @@ pub fn scratch_bytes(setup: &Setup, pids: &[i32]) -> u64 {
             .map_or(0, |space| (space.f_blocks - space.f_bfree) * space.f_frsize);
     }
     let Ok(device) = fs::metadata(&setup.scratch).map(|folder| folder.dev()) else { return 0 };
-    let held = pids.iter().flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten());
+    // Threads share their descriptors and mappings, but the first one shows neither once it has ended.
+    let tasks: Vec<_> =
+        pids.iter().map(|&pid| format!("/proc/{pid}/task/{}", threads(pid).get(1).unwrap_or(&pid))).collect();
+    if setup.role == Role::Solution && tasks.iter().any(|task| maps_removed_file(task, &setup.scratch)) {
+        // Nobody can tell its size.
+        return setup.scratch_bytes + 1;
+    }
+    let held = tasks.iter().flat_map(|task| fs::read_dir(format!("{task}/fd")).into_iter().flatten().flatten());
     let removed =
         held.filter_map(|link| fs::metadata(link.path()).ok()).filter(|file| file.nlink() == 0 && file.dev() == device);
     let mut total = removed.map(|file| 512 * file.blocks()).sum();
     add_folder(&setup.scratch, &mut total, setup.scratch_bytes);
     total
+}
+
+fn maps_removed_file(task: &str, scratch: &Path) -> bool {
+    let (Ok(maps), Some(name)) = (fs::File::open(format!("{task}/maps")), scratch.file_name()) else { return false };
+    let is_removed =
+        |line: Vec<u8>| line.ends_with(b" (deleted)") && memchr::memmem::find(&line, name.as_encoded_bytes()).is_some();
+    BufReader::with_capacity(4096, maps).split(b'\n').map_while(Result::ok).any(is_removed)
 }
 
 /// Whether the machine's disk, and not the scratch folder's cap, may have kept a run from writing.
