@@ -1,0 +1,40 @@
+"""`hardcase judge` on 2,000 tiny tests, with isolation on. The peers are given the program already built."""
+
+import json
+import shutil
+from collections.abc import Iterator
+
+from figures import Figure, speedup
+from loops import start_loop
+from race import BenchError, Command
+from workshop import Workshop, oj, peer, peer_source
+
+TESTS = 2000
+
+
+def measure(shop: Workshop) -> Iterator[Figure]:
+    bwrap = shutil.which("bwrap")
+    if bwrap is None:
+        raise BenchError("bwrap is missing: install the package bubblewrap")
+    tests = [(f"{number} {number * number}\n", f"{number + number * number}\n") for number in range(TESTS)]
+    for number, (text, answer) in enumerate(tests):
+        shop.write(f"tests/{number}.in", text)
+        shop.write(f"tests/{number}.out", answer)
+    folder, program = shop.scratch / "tests", peer("sum")
+    isolated: Command = [bwrap, "--unshare-all", "--die-with-parent", "--ro-bind", program, "/main", "/main"]
+
+    contestants = [
+        shop.hardcase(["judge", folder, peer_source("sum"), "-j", "2", "--json"], passed_isolated, items=TESTS),
+        oj(["test", "-c", program, "-d", folder, "-j", "2"], lambda log: f"test success: {TESTS} cases" in log, TESTS),
+        start_loop(shop, "bwrap --unshare-all", isolated, tests),
+        start_loop(shop, "bare process start", [program], tests),
+    ]
+    ours, of_oj, *loops = shop.race(contestants, rounds=3)
+    subject = f"judge, {TESTS:,} tests"
+    yield speedup(subject, ours, of_oj, at_least=15)
+    yield from (speedup(subject, ours, loop) for loop in loops)
+
+
+def passed_isolated(printed: str) -> bool:
+    result = json.loads(printed[printed.index("{") :])
+    return [test["verdict"] for test in result["tests"]] == ["AC"] * TESTS and result["isolation"] != "none"

@@ -1,0 +1,8 @@
+// The tiny submission: what is measured is the cost of running it.
+#include <iostream>
+
+int main() {
+    long long a, b;
+    std::cin >> a >> b;
+    std::cout << a + b << '\n';
+}
