@@ -59,8 +59,15 @@ pub fn generator(mut case: impl FnMut(&mut Choices)) -> ! {
 /// What hardcase itself shares with this crate. It changes with every release: do not use it.
 #[doc(hidden)]
 pub mod internal {
+    /// The name and the text of the C++ header.
+    pub const CPP_PORT: (&str, &str) = ("hardcase.hpp", include_str!("hardcase.hpp"));
+    /// The name and the text of the Python module.
+    pub const PYTHON_PORT: (&str, &str) = ("hardcase.py", include_str!("hardcase.py"));
+
     /// This crate's source, which hardcase builds with plain `rustc`.
     pub const SOURCE: &[(&str, &str)] = &[
+        CPP_PORT,
+        PYTHON_PORT,
         ("lib.rs", include_str!("lib.rs")),
         ("choices.rs", include_str!("choices.rs")),
         ("graphs.rs", include_str!("graphs.rs")),

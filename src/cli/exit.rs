@@ -14,6 +14,8 @@ pub enum Exit {
     Usage = 2,
     /// A jury program or hardcase itself failed.
     JudgeError = 3,
+    /// No failure, but an exhaustive run or a merge did not cover all that was asked.
+    Incomplete = 4,
     Interrupted = 130,
 }
 

@@ -8,6 +8,7 @@ mod judge;
 mod list;
 mod options;
 mod solve;
+mod stress;
 mod validate;
 
 use crate::common::error::{Error, Result};
@@ -37,6 +38,7 @@ enum Command {
     Solve(solve::Solve),
     Validate(validate::Validate),
     Gen(generate::Gen),
+    Stress(Box<stress::Stress>),
     Doctor(doctor::Doctor),
 }
 
@@ -61,6 +63,7 @@ fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Check(check) => check.run(&global),
         Command::Solve(solve) => solve.run(&global),
         Command::Validate(validate) => validate.run(&global),
+        Command::Stress(stress) => stress.run(&global),
         Command::Doctor(doctor) => doctor.run(&global),
         Command::Gen(generate) => generate.run(&global),
     }

@@ -8,15 +8,18 @@ use crate::common::text;
 use crate::sandbox::Role;
 use crate::toolchain::Kit;
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 const DRAW: u64 = 1;
+const REPLAY: u64 = 2;
 const WALK: u64 = 3;
 const MADE: u64 = 1;
+const DISCARDED: u64 = 2;
 const TOO_MANY_CHOICES: u64 = 3;
 /// The most choices that one enumerated case may take.
 const DEEPEST: u64 = 1 << 20;
-/// How many cases one request walks over.
-const STEPS: u64 = 2048;
+/// The most cases that one request walks over.
+const STEPS: u64 = 4096;
 
 #[derive(Clone)]
 pub struct Generator {
@@ -32,11 +35,18 @@ pub struct Case {
     pub input: Vec<u8>,
     /// Each choice, as its distance from the simplest value.
     pub ranks: Vec<u64>,
+    /// The product of the choices' ranges, as a power of ten.
+    pub breadth: f64,
 }
 
 impl Generator {
     pub fn new(member: Member, args: Vec<String>) -> Generator {
         Generator { member, args, resident: Session::default(), runner: Runner::default() }
+    }
+
+    /// See [`Runner::warm_up`].
+    pub fn warm_up(&mut self) {
+        self.runner.warm_up();
     }
 
     pub fn is_kit(&self) -> Result<bool> {
@@ -68,13 +78,25 @@ impl Generator {
         })
     }
 
+    /// A kit generator's case for these ranks, or `None` if it discards the case or makes more than `most` choices.
+    /// Further choices are random if `fill` is a seed, and the simplest if it is 0.
+    pub fn replay(&mut self, ranks: &[u64], fill: u64, most: u64) -> Result<Option<Case>> {
+        self.ask(&[&[REPLAY, fill, most, ranks.len() as u64], ranks].concat(), |generator| {
+            match generator.number()? {
+                MADE => read_case(generator).map(Some),
+                DISCARDED | TOO_MANY_CHOICES => read_case(generator).map(|_| None),
+                _ => Err(generator.garbled()),
+            }
+        })
+    }
+
     /// Every input of a kit generator, in order.
     pub fn walk(self) -> Result<Walk> {
         if !self.is_kit()? {
             let member = &self.member;
             return Err(usage!("{member} is a plain seeded program; only a kit generator can list all of its inputs"));
         }
-        Ok(Walk { generator: self, next: Some(Vec::new()), skip: 0, stride: 1, ready: VecDeque::new() })
+        Ok(Walk { generator: self, next: Some(Vec::new()), skip: 0, stride: 1, steps: 16, ready: VecDeque::new() })
     }
 
     fn ask<R>(&mut self, request: &[u64], read: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
@@ -88,8 +110,13 @@ impl Generator {
 }
 
 fn read_case(generator: &mut Resident) -> Result<Case> {
-    let ranks = generator.numbers()?.into_iter().step_by(2).collect();
-    Ok(Case { ranks, input: text::as_unix(generator.blob()?.to_vec()) })
+    let record = generator.numbers()?;
+    let breadth = record.iter().skip(1).step_by(2).map(|&most| (most as f64 + 1.0).log10()).sum();
+    Ok(Case {
+        ranks: record.into_iter().step_by(2).collect(),
+        breadth,
+        input: text::as_unix(generator.blob()?.to_vec()),
+    })
 }
 
 /// The inputs of a kit generator in odometer order. It ends after its first error.
@@ -99,13 +126,28 @@ pub struct Walk {
     next: Option<Vec<u64>>,
     skip: u64,
     stride: u64,
+    /// It grows, so that a slow generator gives its first inputs soon.
+    steps: u64,
     ready: VecDeque<Case>,
 }
 
 impl Walk {
+    /// Counts inputs for about this long, and says whether that was all of them.
+    pub fn count_for(mut self, patience: Duration) -> Result<(u64, bool)> {
+        let (mut count, mut started) = (0, None);
+        self.skip = u64::MAX;
+        while let Some(ranks) =
+            self.next.take_if(|_| started.is_none_or(|started: Instant| started.elapsed() < patience))
+        {
+            count += self.advance(ranks)?;
+            started.get_or_insert_with(Instant::now);
+        }
+        Ok((count, self.next.is_none()))
+    }
+
     /// Takes some more steps from `ranks`, and says how many inputs they passed.
     fn advance(&mut self, ranks: Vec<u64>) -> Result<u64> {
-        let request = [&[WALK, STEPS, self.skip, self.stride, DEEPEST, ranks.len() as u64], &ranks[..]].concat();
+        let request = [&[WALK, self.steps, self.skip, self.stride, DEEPEST, ranks.len() as u64], &ranks[..]].concat();
         let (made, next) = self.generator.ask(&request, |generator| {
             loop {
                 match generator.number()? {
@@ -122,7 +164,7 @@ impl Walk {
                 }
             }
         })?;
-        self.next = next;
+        (self.next, self.steps) = (next, STEPS.min(2 * self.steps));
         self.skip =
             self.skip.checked_sub(made).unwrap_or_else(|| self.stride - 1 - (made - self.skip - 1) % self.stride);
         Ok(made)

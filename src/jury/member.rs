@@ -8,7 +8,6 @@ use crate::toolchain::{Kit, Program, Source, Surroundings, Toolchain};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 /// The most that a generator or solver may print for one case.
 pub const LARGEST_TEXT: u64 = GIB;
@@ -41,7 +40,7 @@ impl Member {
     pub fn program(&self) -> Result<Arc<Program>> {
         let build = || {
             let source = Source::read(self.toolchain, &self.path, None, self.surroundings.clone())?;
-            let built = self.toolchain.build(&source).map_err(|error| error.about(self))?;
+            let built = self.toolchain.build_warm(&source).map_err(|error| error.about(self))?;
             built.map_err(|words| judge_error!("{self} does not compile:\n{words}"))
         };
         self.built.get_or_init(build).clone()
@@ -53,12 +52,6 @@ impl Member {
             Some(kit) if !fitting.contains(&kit) => Err(usage!("{self} is written as a {}", kit.name())),
             kit => Ok(kit),
         }
-    }
-
-    /// The limits on a process that serves many cases. Each case is timed by the caller.
-    pub fn resident_limits(&self) -> Limits {
-        const FOR_EVER: Duration = Duration::from_secs(1 << 32);
-        Limits { cpu: FOR_EVER, wall: FOR_EVER, ..self.limits }
     }
 
     /// The JE for a run that did not end as its protocol allows.

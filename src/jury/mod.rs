@@ -4,6 +4,7 @@
 //! worker thread takes a clone.
 
 mod checker;
+mod fork_server;
 mod generator;
 mod member;
 mod resident;
@@ -13,7 +14,7 @@ mod solver;
 mod validator;
 
 pub use checker::Checker;
-pub use generator::Generator;
+pub use generator::{Case, Generator};
 pub use member::Member;
 pub use solution::{Run, Solution};
 pub use solver::Solver;

@@ -41,7 +41,7 @@ impl Resident {
     pub fn start(member: &Member, kit: Kit, args: &[String]) -> Result<Resident> {
         let program = member.program()?;
         let mut sandbox = program.sandbox(Role::Helper)?;
-        let mut command = program.command(&sandbox, args, member.resident_limits());
+        let mut command = program.command(&sandbox, args, member.limits.for_ever());
         command.env.push("HARDCASE_RESIDENT=1".to_owned());
         let (socket, theirs) = UnixStream::pair().or_judge(|| "cannot create a socket")?;
         let (errors, errors_end) = Outflow::new()?;

@@ -1,9 +1,12 @@
 //! Starting a program afresh for each case, in a sandbox that is kept.
 
+use super::fork_server::ForkServer;
 use crate::common::error::{Error, Result};
 use crate::sandbox::{Finished, Limits, Role, Sandbox, input_file};
 use crate::toolchain::Program;
 use std::io::Write;
+
+const FULL_WARMTH: u32 = 64;
 
 /// Something alive that belongs to one worker. A clone starts without it.
 pub struct Session<T>(Option<T>);
@@ -43,10 +46,26 @@ pub struct Call<'a> {
 
 #[derive(Clone, Default)]
 pub struct Runner {
-    pub sandbox: Session<Sandbox>,
+    sandbox: Session<Sandbox>,
+    server: Session<ForkServer>,
+    /// Warm starts are tried while this is above 0. One that is believed adds 1, and one that was in vain takes 4.
+    warmth: u32,
 }
 
 impl Runner {
+    /// From now on, forks each case from a loaded process where the language allows. Any run that is not plainly a
+    /// success is still repeated cold, and it is the cold one that is returned.
+    pub fn warm_up(&mut self) {
+        self.warmth = FULL_WARMTH;
+    }
+
+    fn run_warm(&mut self, program: &Program, role: Role, call: Call) -> Result<Option<(Finished, Vec<u8>)>> {
+        match self.server.with(|| ForkServer::start(program, role, call), |server| server.run(call)) {
+            Err(Error::Judge(_)) => Ok(None),
+            outcome => outcome,
+        }
+    }
+
     pub fn stream(&mut self, program: &Program, role: Role, call: Call, output: &mut dyn Write) -> Result<Finished> {
         self.sandbox.with(
             || program.sandbox(role),
@@ -62,6 +81,13 @@ impl Runner {
 
     /// If the sandbox itself fails, as when its launcher is killed, the call is tried once more in a new one.
     pub fn capture(&mut self, program: &Program, role: Role, call: Call) -> Result<(Finished, Vec<u8>)> {
+        if self.warmth > 0 && program.is_warm() {
+            if let Some(believed) = self.run_warm(program, role, call)? {
+                self.warmth = FULL_WARMTH.min(self.warmth + 1);
+                return Ok(believed);
+            }
+            self.warmth = self.warmth.saturating_sub(4);
+        }
         let mut attempt = || {
             let mut output = Vec::new();
             self.stream(program, role, call, &mut output).map(|finished| (finished, output))

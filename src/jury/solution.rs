@@ -32,6 +32,11 @@ impl Solution {
         Solution { program, limits, runner: Runner::default() }
     }
 
+    /// See [`Runner::warm_up`].
+    pub fn warm_up(&mut self) {
+        self.runner.warm_up();
+    }
+
     /// Runs it once or, if load could explain a TLE, once more while hardcase runs no other solution.
     pub fn run(&mut self, input: &[u8]) -> Result<Run> {
         let shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);

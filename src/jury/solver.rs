@@ -21,6 +21,11 @@ impl Solver {
         Solver { member, resident: Session::default(), runner: Runner::default() }
     }
 
+    /// See [`Runner::warm_up`].
+    pub fn warm_up(&mut self) {
+        self.runner.warm_up();
+    }
+
     pub fn answer(&mut self, input: &[u8]) -> Result<Vec<u8>> {
         if self.member.kit(&[Kit::Solver])?.is_some() {
             let mut answer = Vec::new();

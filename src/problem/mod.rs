@@ -23,6 +23,8 @@ pub struct Problem {
     pub title: String,
     pub root: PathBuf,
     pub is_bundled: bool,
+    /// Whether it is made of files named on the command line, with no folder.
+    pub is_loose: bool,
     pub limits: LimitTable,
     pub checker: CheckerSpec,
     /// An input is valid if all of them accept it.
@@ -73,6 +75,7 @@ impl Problem {
             name,
             root,
             is_bundled: false,
+            is_loose: false,
             limits: LimitTable::default(),
             checker: CheckerSpec::Builtin(Builtin::TOKENS),
             validators: Vec::new(),
@@ -85,7 +88,7 @@ impl Problem {
 
     /// Which files its programs may use.
     pub fn surroundings(&self) -> Surroundings {
-        Surroundings::Folder(self.root.clone())
+        if self.is_loose { Surroundings::Beside } else { Surroundings::Folder(self.root.clone()) }
     }
 
     pub fn stored_tests(&self) -> impl Iterator<Item = &StoredTest> {

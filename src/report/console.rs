@@ -87,6 +87,10 @@ impl Progress for Bar {
         }
     }
 
+    fn inform(&self, message: &str) {
+        inform(message);
+    }
+
     fn note(&self, message: &str) {
         warn(message);
     }

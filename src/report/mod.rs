@@ -3,6 +3,7 @@
 pub mod console;
 pub mod doctor;
 pub mod json;
+pub mod stress;
 pub mod terminal;
 
 use crate::common::error::Result;

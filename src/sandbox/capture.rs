@@ -2,7 +2,7 @@
 
 use super::handle::Sandbox;
 use super::protocol::{Command, Exit};
-use crate::common::error::{Blame, Result};
+use crate::common::error::{Blame, Error, Result};
 use crate::common::{interrupt, text};
 use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -12,7 +12,7 @@ use rustix::pipe::PipeFlags;
 use std::fs::File;
 use std::io::Write;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How long a trickle of output is left to gather. Waking for every line that a program flushes would cost that
 /// program several times the CPU time of the writes themselves.
@@ -134,7 +134,7 @@ impl Outflow {
     }
 
     /// How long to leave the pipes alone after a round that drained this many bytes.
-    pub fn nap_after(drained: usize) -> Option<Duration> {
+    fn nap_after(drained: usize) -> Option<Duration> {
         (1..CHUNK / 2).contains(&drained).then_some(NAP)
     }
 }
@@ -148,34 +148,64 @@ pub struct Finished {
     pub overflowed: bool,
 }
 
-impl Sandbox {
-    /// Runs a program to its end, and writes its first `most` bytes of output to `stdout`. It is killed if it prints
-    /// more. After an error the sandbox must be dropped.
-    pub fn run(&mut self, command: &Command, stdin: &File, stdout: &mut dyn Write, most: u64) -> Result<Finished> {
-        let ((mut output, output_end), (mut errors, errors_end)) = (Outflow::new()?, Outflow::new()?);
-        self.start(command, &[stdin.as_fd(), output_end.as_fd(), errors_end.as_fd()])?;
-        drop((output_end, errors_end));
+/// hardcase's ends of a program's standard output and error.
+pub struct Outlets {
+    output: Outflow,
+    errors: Outflow,
+}
 
+impl Outlets {
+    /// Returns the program's ends too.
+    pub fn new() -> Result<(Outlets, [OwnedFd; 2])> {
+        let ((output, output_end), (errors, errors_end)) = (Outflow::new()?, Outflow::new()?);
+        Ok((Outlets { output, errors }, [output_end, errors_end]))
+    }
+
+    /// Writes what the program prints to `stdout` until `done` is readable, and returns its standard error. That
+    /// comes as the inner error if the program first printed more than `most` bytes, or `deadline` passed.
+    pub fn collect(
+        &mut self,
+        done: BorrowedFd,
+        stdout: &mut dyn Write,
+        most: u64,
+        deadline: Option<Instant>,
+    ) -> Result<Result<Stream, Stream>> {
         let (mut stderr, mut room, mut overflowed) = (Stream::default(), most, false);
         // Most runs are over within the first nap, and so cost one wake-up.
         let mut nap = Some(NAP);
         loop {
-            let pipes = if nap.is_some() { [None, None] } else { [output.watched(), errors.watched()] };
-            let [ended, ..] = poll([Some((self.as_fd(), PollFlags::IN)), pipes[0], pipes[1]], nap)?;
-            let was_within = !overflowed;
-            let printed = output.drain(|bytes| {
+            let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            let pipes = if nap.is_some() { [None, None] } else { [self.output.watched(), self.errors.watched()] };
+            let [ended, ..] = poll([Some((done, PollFlags::IN)), pipes[0], pipes[1]], nap.or(left))?;
+            let printed = self.output.drain(|bytes| {
                 let kept = &bytes[..bytes.len().min(room as usize)];
                 room -= kept.len() as u64;
                 overflowed |= kept.len() < bytes.len();
-                stdout.write_all(kept).map_err(crate::common::error::Error::from_stdout)
+                stdout.write_all(kept).map_err(Error::from_stdout)
             })?;
-            nap = Outflow::nap_after(printed + errors.drain_into(&mut stderr)?);
-            if ended {
-                return Ok(Finished { exit: self.wait()?, stderr, overflowed });
+            nap = Outflow::nap_after(printed + self.errors.drain_into(&mut stderr)?);
+            if overflowed || (!ended && left == Some(Duration::ZERO)) {
+                return Ok(Err(stderr));
             }
-            if overflowed && was_within {
-                self.kill();
+            if ended {
+                return Ok(Ok(stderr));
             }
         }
+    }
+}
+
+impl Sandbox {
+    /// Runs a program to its end, and writes its first `most` bytes of output to `stdout`. It is killed if it prints
+    /// more. After an error the sandbox must be dropped.
+    pub fn run(&mut self, command: &Command, stdin: &File, stdout: &mut dyn Write, most: u64) -> Result<Finished> {
+        let (mut outlets, ends) = Outlets::new()?;
+        self.start(command, &[stdin.as_fd(), ends[0].as_fd(), ends[1].as_fd()])?;
+        drop(ends);
+        let collected = outlets.collect(self.as_fd(), stdout, most, None)?;
+        let overflowed = collected.is_err();
+        if overflowed {
+            self.kill();
+        }
+        Ok(Finished { exit: self.wait()?, stderr: collected.unwrap_or_else(|stderr| stderr), overflowed })
     }
 }

@@ -21,9 +21,9 @@ mod protocol;
 mod scratch;
 mod view;
 
-pub use capture::{Finished, Outflow, Stream, input_file, memory_file, poll};
+pub use capture::{Finished, Outflow, Outlets, Stream, input_file, memory_file, poll};
 pub use handle::Sandbox;
 pub use host::{Host, allow_many_descriptors};
 pub use launcher::{become_launcher_if_asked, hangup_is_ignored};
-pub use protocol::{Command, Isolation, Limits, Role, Status, Stop};
+pub use protocol::{Command, Exit, Isolation, Limits, Role, Status, Stop};
 pub use view::View;

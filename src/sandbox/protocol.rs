@@ -52,6 +52,14 @@ pub struct Limits {
     pub stack: u64,
 }
 
+impl Limits {
+    /// The limits on a process that serves many cases, each of which its caller times.
+    pub fn for_ever(self) -> Limits {
+        const FOR_EVER: Duration = Duration::from_secs(1 << 32);
+        Limits { cpu: FOR_EVER, wall: FOR_EVER, ..self }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Command {
     /// The program's absolute path inside the sandbox, then its arguments.

@@ -28,6 +28,11 @@ impl Key {
         Key::of_bytes(&postcard::to_stdvec(value).expect("keys are made of plain data"))
     }
 
+    /// Half of it, for where many are kept in memory.
+    pub fn short(self) -> u64 {
+        u128::from_be_bytes(self.0) as u64
+    }
+
     pub fn of_bytes(bytes: &[u8]) -> Key {
         Key::from(blake3::hash(bytes))
     }

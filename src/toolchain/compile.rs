@@ -5,6 +5,7 @@ use super::kits::{self, Crate, Kit};
 use super::language::{Language, Retry};
 use super::program::{Contents, Invocation, Program, is_static_executable};
 use super::source::{Source, Surroundings, Tree};
+use super::warm::Warm;
 use super::{Toolchain, locate::Tool};
 use crate::common::error::{Blame, Result, judge_error, usage};
 use crate::common::units::{GIB, MIB, Size, Time};
@@ -42,28 +43,43 @@ impl Toolchain {
     /// Builds `source`. A failure is put down to it only if the same compiler can build a program that is known to
     /// be right.
     pub fn build(&'static self, source: &Source) -> Result<Built> {
-        let built = self.build_unchecked(source)?;
+        let built = self.build_unchecked(source, None)?;
         let language = source.language;
         if built.is_err()
             && !language.hello.is_empty()
-            && let Err(words) = self.build_unchecked(&Source::of_text(language, "hello", &language.hello))?
+            && let Err(words) = self.build_unchecked(&Source::of_text(language, "hello", &language.hello), None)?
         {
             return Err(usage!("the {} compiler does not work: it fails on a correct program\n{words}", language.name));
         }
         Ok(built)
     }
 
-    fn build_unchecked(&'static self, source: &Source) -> Result<Built> {
+    /// Like [`Toolchain::build`], but the program can also be started warm, if its language allows. Unless it is
+    /// asked to be, it runs as any other.
+    pub fn build_warm(&'static self, source: &Source) -> Result<Built> {
+        match source.language.warm.map(|warm| self.build_unchecked(source, Some(warm))).transpose()? {
+            Some(Ok(program)) => Ok(Ok(program)),
+            _ => self.build(source),
+        }
+    }
+
+    fn build_unchecked(&'static self, source: &Source, warm: Option<Warm>) -> Result<Built> {
         let (language, tool) = (source.language, self.tool(source.language)?);
         if let Some(refusal) = source.refusal() {
             return Ok(Err(refusal));
         }
-        let tree = source.tree(&self.includes)?;
+        let mut tree = source.tree(&self.includes)?;
         let is_submission = source.surroundings == Surroundings::Alone;
         let named = kits::crates_named_in(&tree.files).filter(|_| !is_submission);
-        let crates = named.map(|kit| Ok((kit.name, self.build_crate(kit, language, &tool)?))).collect::<Result<_>>()?;
+        let crates: Vec<_> =
+            named.map(|kit| Ok((kit.name, self.build_crate(kit, language, &tool)?))).collect::<Result<_>>()?;
+        // A kit program is resident, which is better still.
+        let warm = warm.filter(|_| crates.is_empty());
+        tree.files.extend(warm.map(Warm::file).map(|(name, text)| (name.into(), text.into())));
+        let extra = warm.iter().flat_map(|warm| warm.build_arguments()).map(|&word| word.to_owned());
+        let command = language.build.iter().cloned().chain(extra).collect();
         let time = if is_submission { SUBMISSION_TIME } else { JURY_TIME };
-        let job = Job { language, tool: &tool, tree: &tree, command: language.build.clone(), crates, time };
+        let job = Job { language, tool: &tool, tree: &tree, command, crates, time };
         let key = job.key();
         let name = source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let built = self.cache.folder("builds", key, || {
@@ -91,6 +107,7 @@ impl Toolchain {
                     main_file,
                     entry,
                     has_data,
+                    warm,
                     contents,
                 }))
             }

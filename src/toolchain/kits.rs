@@ -4,7 +4,7 @@ use super::cache::Member;
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The kind of resident program that a kit's `main` makes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +36,8 @@ impl Kit {
                 .iter()
                 .any(|(_, bytes)| bytes.starts_with(b"\x7fELF") && memmem::find(bytes, marker.as_bytes()).is_some())
         };
-        Kit::ALL.into_iter().find(is_marked)
+        let in_python = || members.iter().any(|(name, bytes)| imports_module(name, bytes)).then_some(Kit::Generator);
+        Kit::ALL.into_iter().find(is_marked).or_else(in_python)
     }
 }
 
@@ -60,4 +61,26 @@ pub fn crates_named_in(files: &BTreeMap<PathBuf, Vec<u8>>) -> impl Iterator<Item
     CRATES.iter().filter(move |kit| files.iter().any(|(name, bytes)| names(kit, name, bytes)))
 }
 
-pub fn add_ports(_files: &mut BTreeMap<PathBuf, Vec<u8>>) {}
+/// Adds the C++ header or the Python module where a source asks for it. A copy of the user's own is replaced, since
+/// it may speak another version of the protocol.
+pub fn add_ports(files: &mut BTreeMap<PathBuf, Vec<u8>>) {
+    use hardcase_generators::internal::{CPP_PORT, PYTHON_PORT};
+    let uses_header = files.values().any(|bytes| memmem::find(bytes, CPP_PORT.0.as_bytes()).is_some());
+    let uses_module = files.iter().any(|(name, bytes)| imports_module(name, bytes));
+    for ((name, text), _) in
+        [(CPP_PORT, uses_header), (PYTHON_PORT, uses_module)].into_iter().filter(|&(_, is_used)| is_used)
+    {
+        files.retain(|path, _| !path.ends_with(name));
+        files.insert(name.into(), text.into());
+    }
+}
+
+/// In Python the marker is the import.
+fn imports_module(name: &Path, bytes: &[u8]) -> bool {
+    let imports = |line: &str| {
+        let mut words =
+            line.split('#').next().unwrap_or_default().split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+        matches!(words.next(), Some("import" | "from")) && words.any(|word| word == "hardcase")
+    };
+    name.extension().is_some_and(|extension| extension == "py") && String::from_utf8_lossy(bytes).lines().any(imports)
+}

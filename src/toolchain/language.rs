@@ -33,6 +33,7 @@ pub struct Language {
     pub build: Vec<String>,
     pub retry: Vec<Retry>,
     pub run: Vec<String>,
+    pub warm: Option<super::warm::Warm>,
     pub env: BTreeMap<String, String>,
     pub out_of_memory: Vec<String>,
     pub crash: Vec<String>,

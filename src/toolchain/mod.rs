@@ -9,6 +9,7 @@ mod locate;
 mod neighbours;
 mod program;
 mod source;
+mod warm;
 
 pub use cache::{Cache, Key};
 pub use kits::Kit;

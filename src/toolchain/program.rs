@@ -1,6 +1,7 @@
 //! A built program, and the command that starts it in a sandbox.
 
 use super::language::{Language, fill};
+use super::warm::Warm;
 use super::{Key, Kit, Toolchain, locate::Tool};
 use crate::common::error::Result;
 use crate::common::units::{GIB, KIB, MIB};
@@ -27,6 +28,7 @@ pub struct Program {
     pub(super) main_file: String,
     pub(super) entry: String,
     pub(super) has_data: bool,
+    pub(super) warm: Option<Warm>,
     pub(super) contents: Contents,
 }
 
@@ -65,6 +67,21 @@ impl Program {
         };
         let mut command = invocation.command(&self.language.run, sandbox, cwd, limits);
         command.argv.extend_from_slice(arguments);
+        command
+    }
+
+    pub fn is_warm(&self) -> bool {
+        self.warm.is_some()
+    }
+
+    /// The command that starts it as a fork server.
+    pub fn warm_command(&self, sandbox: &Sandbox, arguments: &[String], limits: Limits) -> Command {
+        let mut command = self.command(sandbox, arguments, limits);
+        if let Some(warm @ Warm::Python) = self.warm {
+            let script = command.argv.len() - arguments.len() - 1;
+            command.argv.insert(script, format!("{}/{}", sandbox.folder(FOLDER), warm.file().0));
+        }
+        command.env.push("HARDCASE_WARM=1".to_owned());
         command
     }
 

@@ -22,15 +22,19 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    pub fn excerpt(bytes: &[u8]) -> String {
+        text::head(bytes, LINES, 0)
+    }
+
     pub fn gather(solution: &Solution, checker: &Checker, input: &[u8], run: &Run, answer: Option<&[u8]>) -> Evidence {
         let diff = match (checker, answer, &run.fault) {
             (Checker::Builtin(Builtin(comparison)), Some(answer), None) => Some(diff(comparison, &run.output, answer)),
             _ => None,
         };
         Evidence {
-            input: text::head(input, LINES, 0),
-            output: text::head(&run.output, LINES, 0),
-            answer: answer.map(|answer| text::head(answer, LINES, 0)),
+            input: Evidence::excerpt(input),
+            output: Evidence::excerpt(&run.output),
+            answer: answer.map(Evidence::excerpt),
             diff,
             stderr: solution.program.with_own_name(&run.finished.stderr.tail(LINES)),
         }

@@ -6,6 +6,7 @@ pub mod generate;
 pub mod judge;
 pub mod seeds;
 pub mod single;
+pub mod stress;
 pub mod submissions;
 pub mod suite;
 pub mod test_writer;
@@ -18,7 +19,9 @@ pub trait Progress: Sync {
     /// A new stage begins, of `total` steps if that is known.
     fn stage(&self, what: &str, total: Option<u64>);
     fn step(&self);
-    /// Something that the user should know, though it is no result.
+    /// Something that the user may want to know, though it is no result.
+    fn inform(&self, message: &str);
+    /// A warning.
     fn note(&self, message: &str);
 }
 

@@ -1,0 +1,78 @@
+//! What `stress` found, for a terminal and as JSON.
+
+use super::terminal::{self, badge};
+use crate::common::text::{self, printable_name};
+use crate::common::units::{Time, counted, grouped};
+use crate::common::verdict::Verdict;
+use crate::workflow::stress::{Ending, Findings};
+use serde_json::{Value, json};
+
+const JSON_INPUT_BYTES: usize = 64 << 10;
+
+/// `replay` is the command that runs the failing input again.
+pub fn text(findings: &Findings, replay: &str) -> String {
+    let seed = findings.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    let how = format!("({}{seed}, isolation: {})", Time(findings.elapsed), findings.isolation);
+    let found = match &findings.ending {
+        Ending::Counterexample(found) => found,
+        Ending::Unjudged(ruling) => return terminal::ruling(ruling, ""),
+        Ending::Finished | Ending::CutShort => return format!("{} {how}", passed(findings)),
+    };
+    let failure = &found.failure;
+    let mut text = terminal::ruling(&failure.ruling, "") + &terminal::evidence(&failure.evidence, true);
+    text += &format!("\n\nfound at case {} {how}", grouped(findings.cases));
+    if found.first_size > failure.input.len() {
+        text += &format!(
+            ", and shrunk from {} to {}",
+            grouped(found.first_size as u64),
+            counted(failure.input.len(), "byte")
+        );
+    }
+    text + &format!("\ninput:  {}\nreplay: {}", printable_name(&found.path.to_string_lossy()), printable_name(replay))
+}
+
+fn passed(findings: &Findings) -> String {
+    let (cases, ok) = (grouped(findings.cases), badge(Verdict::Ac));
+    let pass = if findings.checks_output { "pass" } else { "run within the limits, with outputs unchecked" };
+    match (findings.space, findings.distinct) {
+        (Some(_), _) if findings.is_complete() => format!("{ok} all {cases} inputs {pass}"),
+        (Some(space), _) => format!("incomplete: the first {cases} of {space} {pass}"),
+        _ if findings.was_interrupted => format!("incomplete: {cases} cases {pass}"),
+        (None, _) if findings.seed.is_none() => format!("{ok} the solution does not fail on this input"),
+        (None, Some(distinct)) => format!("{ok} {cases} random cases {pass}, {} of them distinct", grouped(distinct)),
+        (None, None) => format!("{ok} {cases} random cases {pass}"),
+    }
+}
+
+pub fn json(findings: &Findings, replay: &str) -> Value {
+    let failure = match &findings.ending {
+        Ending::Finished | Ending::CutShort => Value::Null,
+        Ending::Unjudged(ruling) => {
+            json!({ "verdict": ruling.verdict, "message": ruling.message, "input": null, "input_path": null, "replay": null })
+        }
+        Ending::Counterexample(found) => {
+            let (failure, evidence) = (&found.failure, &found.failure.evidence);
+            let mut input = text::lossless(&failure.input[..failure.input.len().min(JSON_INPUT_BYTES + 3)]);
+            input.truncate((0..=JSON_INPUT_BYTES).rfind(|&at| input.is_char_boundary(at)).unwrap_or(0));
+            json!({
+                "verdict": failure.ruling.verdict,
+                "message": failure.ruling.message,
+                "input": input,
+                "input_path": found.path.to_string_lossy(),
+                "replay": replay,
+                "output": evidence.output,
+                "answer": evidence.answer,
+                "stderr": evidence.stderr,
+            })
+        }
+    };
+    json!({
+        "cases": findings.cases,
+        "distinct": findings.distinct,
+        "seed": findings.seed,
+        "complete": findings.is_complete(),
+        "isolation": findings.isolation,
+        "elapsed_ms": findings.elapsed.as_millis(),
+        "failure": failure,
+    })
+}

@@ -1,0 +1,105 @@
+"""Runs a script once for each request, each time in a fork of an interpreter that has already started.
+
+Usage: warm.py SCRIPT ARGS...
+"""
+
+import atexit
+import builtins
+import gc
+import os
+import sys
+import types
+
+SOCKET = 3
+
+# Standard modules that hold no state of a run, so that they can be imported before the fork. `random` draws a new
+# seed in each child by itself.
+HARMLESS = """
+    abc argparse array bisect cmath collections contextlib copy dataclasses datetime decimal enum fractions functools
+    graphlib heapq io itertools json math numbers operator queue random re resource statistics string struct textwrap
+    threading time typing __future__
+"""
+
+
+def names_in(code: types.CodeType) -> "set[str]":
+    names = {name.partition(".")[0] for name in code.co_names}
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            names |= names_in(constant)
+    return names
+
+
+def preload(code: types.CodeType, folder: str) -> None:
+    shadowed = {name.partition(".")[0] for place in (folder, os.environ["PYTHONPATH"]) for name in os.listdir(place)}
+    for name in sorted(names_in(code).intersection(HARMLESS.split()) - shadowed):
+        __import__(name)
+
+
+def report(status: int, seconds: float, kib: int) -> None:
+    numbers = (status, int(seconds * 1e6), kib)
+    os.write(SOCKET, b"".join(number.to_bytes(8, sys.byteorder) for number in numbers))
+
+
+def flush() -> None:
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
+
+
+def run(code: types.CodeType, main: types.ModuleType) -> int:
+    """Runs the script, then the parts of the interpreter's shutdown that a script can notice."""
+    status = 0
+    try:
+        exec(code, main.__dict__)
+    except SystemExit as ending:
+        status = 0 if ending.code is None or ending.code == 0 else 1
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    flush()
+    # Files that the script left open are flushed as they are freed.
+    sys.stdout = sys.__stdout__
+    for name in list(main.__dict__):
+        if name != "__builtins__":
+            main.__dict__[name] = None
+    gc.collect()
+    flush()
+    return status
+
+
+def serve() -> None:
+    import resource
+
+    script = sys.argv[1]
+    del os.environ["HARDCASE_WARM"]
+    sys.path[0] = os.path.dirname(script)
+    with open(script, "rb") as source:
+        code = compile(source.read(), script, "exec", dont_inherit=True)
+    preload(code, sys.path[0])
+    main = types.ModuleType("__main__")
+    main.__dict__.update(__file__=script, __builtins__=builtins, __cached__=None, __annotations__={})
+    own, sys.modules["__main__"] = sys.modules["__main__"], main
+    gc.collect()
+    if hasattr(gc, "freeze"):
+        gc.freeze()
+
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    report(0, used.ru_utime + used.ru_stime, used.ru_maxrss)
+    # A request is one byte, then each argument with a NUL after it.
+    while request := os.read(SOCKET, 1 << 16):
+        sys.argv = [script, *map(os.fsdecode, request[1:].split(b"\0")[:-1])]
+        child = os.fork()
+        if child == 0:
+            # Whatever goes wrong is a failure, which hardcase runs again in a new interpreter.
+            status = 1
+            try:
+                os.close(SOCKET)
+                status = run(code, main)
+            finally:
+                os._exit(status)
+        _, status, used = os.wait4(child, 0)
+        report(status, used.ru_utime + used.ru_stime, used.ru_maxrss)
+    del own
+
+
+serve()

@@ -1,0 +1,50 @@
+//! Counting cases, and how many of them differ.
+
+use crate::common::error::Result;
+use crate::common::units::{counted, grouped};
+use crate::jury::Generator;
+use crate::toolchain::Key;
+use std::collections::HashSet;
+
+/// Beyond this many different inputs they are no longer counted, which keeps the set under 20 MiB.
+const MOST_REMEMBERED: usize = 1_800_000;
+
+pub struct Tally {
+    pub cases: u64,
+    seen: Option<HashSet<u64>>,
+}
+
+impl Default for Tally {
+    fn default() -> Tally {
+        Tally { cases: 0, seen: Some(HashSet::new()) }
+    }
+}
+
+impl Tally {
+    pub fn add(&mut self, input: Key) {
+        self.cases += 1;
+        self.seen.as_mut().map(|seen| seen.insert(input.short()));
+        self.seen.take_if(|seen| seen.len() > MOST_REMEMBERED);
+    }
+
+    pub fn distinct(&self) -> Option<u64> {
+        self.seen.as_ref().map(|seen| seen.len() as u64)
+    }
+
+    /// A warning if the count of cases flatters the run.
+    pub fn remark(&self, generator: &Generator, is_exhaustive: bool) -> Result<Option<String>> {
+        let Some(distinct) = self.distinct().filter(|&distinct| distinct < self.cases) else { return Ok(None) };
+        let advice = match distinct {
+            _ if is_exhaustive => "different choices give the same input",
+            1 if !generator.is_kit()? => "does it use the seed, its last argument?",
+            _ if self.cases < 30 || 3 * distinct > self.cases => return Ok(None),
+            _ if generator.is_kit()? => "--exhaustive would run each once",
+            _ => "is it seeded by the clock, or are its ranges small?",
+        };
+        let (member, cases) = (&generator.member, grouped(self.cases));
+        Ok(Some(format!(
+            "{member} repeats itself: {cases} cases held only {}; {advice}",
+            counted(distinct, "distinct input")
+        )))
+    }
+}
