@@ -46,6 +46,7 @@ impl Generator {
 
     /// See [`Runner::warm_up`].
     pub fn warm_up(&mut self) {
+        self.member.is_warm = true;
         self.runner.warm_up();
     }
 

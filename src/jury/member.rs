@@ -20,7 +20,10 @@ pub struct Member {
     surroundings: Surroundings,
     /// The limits on one case.
     pub limits: Limits,
-    built: Arc<OnceLock<Result<Arc<Program>>>>,
+    /// Whether it is built for warm starts.
+    pub(super) is_warm: bool,
+    /// The plain build and the warm one.
+    built: Arc<[OnceLock<Result<Arc<Program>>>; 2]>,
 }
 
 impl Member {
@@ -33,6 +36,7 @@ impl Member {
             path: path.to_owned(),
             surroundings: problem.surroundings(),
             limits,
+            is_warm: false,
             built: Arc::default(),
         }
     }
@@ -40,10 +44,11 @@ impl Member {
     pub fn program(&self) -> Result<Arc<Program>> {
         let build = || {
             let source = Source::read(self.toolchain, &self.path, None, self.surroundings.clone())?;
-            let built = self.toolchain.build_warm(&source).map_err(|error| error.about(self))?;
+            let built = if self.is_warm { self.toolchain.build_warm(&source) } else { self.toolchain.build(&source) };
+            let built = built.map_err(|error| error.about(self))?;
             built.map_err(|words| judge_error!("{self} does not compile:\n{words}"))
         };
-        self.built.get_or_init(build).clone()
+        self.built[usize::from(self.is_warm)].get_or_init(build).clone()
     }
 
     /// Which of the `fitting` kits the program uses, if it uses a kit.

@@ -67,6 +67,7 @@ impl Runner {
     }
 
     pub fn stream(&mut self, program: &Program, role: Role, call: Call, output: &mut dyn Write) -> Result<Finished> {
+        let program = program.plain()?;
         self.sandbox.with(
             || program.sandbox(role),
             |sandbox| {

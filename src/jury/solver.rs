@@ -23,6 +23,7 @@ impl Solver {
 
     /// See [`Runner::warm_up`].
     pub fn warm_up(&mut self) {
+        self.member.is_warm = true;
         self.runner.warm_up();
     }
 

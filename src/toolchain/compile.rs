@@ -5,13 +5,13 @@ use super::kits::{self, Crate, Kit};
 use super::language::{Language, Retry};
 use super::program::{Contents, Invocation, Program, is_static_executable};
 use super::source::{Source, Surroundings, Tree};
-use super::warm::Warm;
+use super::warm::{Warm, Warmed};
 use super::{Toolchain, locate::Tool};
 use crate::common::error::{Blame, Result, judge_error, usage};
 use crate::common::units::{GIB, MIB, Size, Time};
 use crate::sandbox::{Finished, Isolation, Limits, Role, Sandbox, Stop, Stream, View, input_file};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use walkdir::WalkDir;
 
@@ -54,8 +54,7 @@ impl Toolchain {
         Ok(built)
     }
 
-    /// Like [`Toolchain::build`], but the program can also be started warm, if its language allows. Unless it is
-    /// asked to be, it runs as any other.
+    /// Like [`Toolchain::build`], but the program can also be started warm, if its language allows.
     pub fn build_warm(&'static self, source: &Source) -> Result<Built> {
         match source.language.warm.map(|warm| self.build_unchecked(source, Some(warm))).transpose()? {
             Some(Ok(program)) => Ok(Ok(program)),
@@ -74,7 +73,7 @@ impl Toolchain {
         let crates: Vec<_> =
             named.map(|kit| Ok((kit.name, self.build_crate(kit, language, &tool)?))).collect::<Result<_>>()?;
         // A kit program is resident, which is better still.
-        let warm = warm.filter(|_| crates.is_empty());
+        let warm = warm.filter(|_| crates.is_empty() && !kits::has_port(&tree.files));
         tree.files.extend(warm.map(Warm::file).map(|(name, text)| (name.into(), text.into())));
         let extra = warm.iter().flat_map(|warm| warm.build_arguments()).map(|&word| word.to_owned());
         let command = language.build.iter().cloned().chain(extra).collect();
@@ -107,7 +106,7 @@ impl Toolchain {
                     main_file,
                     entry,
                     has_data,
-                    warm,
+                    warm: warm.map(|kind| Warmed { kind, source: source.clone(), plain: OnceLock::new() }),
                     contents,
                 }))
             }

@@ -1,6 +1,7 @@
 //! The kits that hardcase carries, and how to tell that a program uses one.
 
 use super::cache::Member;
+use hardcase_generators::internal::{CPP_PORT, PYTHON_PORT};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -64,7 +65,6 @@ pub fn crates_named_in(files: &BTreeMap<PathBuf, Vec<u8>>) -> impl Iterator<Item
 /// Adds the C++ header or the Python module where a source asks for it. A copy of the user's own is replaced, since
 /// it may speak another version of the protocol.
 pub fn add_ports(files: &mut BTreeMap<PathBuf, Vec<u8>>) {
-    use hardcase_generators::internal::{CPP_PORT, PYTHON_PORT};
     let uses_header = files.values().any(|bytes| memmem::find(bytes, CPP_PORT.0.as_bytes()).is_some());
     let uses_module = files.iter().any(|(name, bytes)| imports_module(name, bytes));
     for ((name, text), _) in
@@ -73,6 +73,10 @@ pub fn add_ports(files: &mut BTreeMap<PathBuf, Vec<u8>>) {
         files.retain(|path, _| !path.ends_with(name));
         files.insert(name.into(), text.into());
     }
+}
+
+pub fn has_port(files: &BTreeMap<PathBuf, Vec<u8>>) -> bool {
+    [CPP_PORT, PYTHON_PORT].iter().any(|(name, _)| files.contains_key(Path::new(name)))
 }
 
 /// In Python the marker is the import.

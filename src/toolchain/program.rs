@@ -1,9 +1,9 @@
 //! A built program, and the command that starts it in a sandbox.
 
 use super::language::{Language, fill};
-use super::warm::Warm;
+use super::warm::{Warm, Warmed};
 use super::{Key, Kit, Toolchain, locate::Tool};
-use crate::common::error::Result;
+use crate::common::error::{Error, Result};
 use crate::common::units::{GIB, KIB, MIB};
 use crate::sandbox::{Command, Limits, Role, Sandbox, Stream, View};
 use serde::{Deserialize, Serialize};
@@ -28,7 +28,7 @@ pub struct Program {
     pub(super) main_file: String,
     pub(super) entry: String,
     pub(super) has_data: bool,
-    pub(super) warm: Option<Warm>,
+    pub(super) warm: Option<Warmed>,
     pub(super) contents: Contents,
 }
 
@@ -74,10 +74,16 @@ impl Program {
         self.warm.is_some()
     }
 
+    /// The program exactly as `judge` would build it.
+    pub fn plain(&self) -> Result<&Program> {
+        let Some(Warmed { source, plain, .. }) = &self.warm else { return Ok(self) };
+        plain.get_or_init(|| self.toolchain.build(source)?.map_err(Error::Judge)).as_deref().map_err(Error::clone)
+    }
+
     /// The command that starts it as a fork server.
     pub fn warm_command(&self, sandbox: &Sandbox, arguments: &[String], limits: Limits) -> Command {
         let mut command = self.command(sandbox, arguments, limits);
-        if let Some(warm @ Warm::Python) = self.warm {
+        if let Some(Warmed { kind: warm @ Warm::Python, .. }) = self.warm {
             let script = command.argv.len() - arguments.len() - 1;
             command.argv.insert(script, format!("{}/{}", sandbox.folder(FOLDER), warm.file().0));
         }

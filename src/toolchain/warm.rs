@@ -1,6 +1,16 @@
 //! What a build gains so that its cases can be forked from a process that is already loaded.
 
+use super::{Program, Source};
+use crate::common::error::Result;
 use serde::{Deserialize, Serialize};
+use std::sync::{Arc, OnceLock};
+
+/// What a warm build remembers, so that the plain one can be made when a run has to be repeated cold.
+pub struct Warmed {
+    pub kind: Warm,
+    pub source: Source,
+    pub plain: OnceLock<Result<Arc<Program>>>,
+}
 
 /// The way in which a language's programs are made warm.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,7 +37,7 @@ impl Warm {
     pub fn build_arguments(self) -> &'static [&'static str] {
         match self {
             Warm::Gcc => &["-x", "c", "hardcase_warm.c"],
-            Warm::Rustc => &["-Clink-args=-O1 -fPIE hardcase_warm.c -lc"],
+            Warm::Rustc => &["-Clink-args=-O1 -fPIE hardcase_warm.c"],
             Warm::Python => &[],
         }
     }

@@ -116,10 +116,11 @@ pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings
 }
 
 fn hunt(context: Context, source: &Source, plan: &Plan, findings: &mut Findings) -> Result<()> {
-    let generator = match plan.inputs {
+    let mut generator = match plan.inputs {
         Inputs::File(_) => None,
         _ => Some(generate::generator_of(context, &plan.generator_args)?),
     };
+    generator.iter_mut().filter(|_| !plan.cold).for_each(Generator::warm_up);
     context.progress.stage("building", None);
     let mut tester = match Tester::new(context, source, generator.as_ref(), plan)? {
         Ok(tester) => tester,
@@ -130,9 +131,6 @@ fn hunt(context: Context, source: &Source, plan: &Plan, findings: &mut Findings)
     };
     findings.checks_output = tester.checks_output();
     let Some(mut generator) = generator else { return replay(context, &mut tester, plan, findings) };
-    if !plan.cold {
-        generator.warm_up();
-    }
     let Some((case, failure)) = search(context, &tester, &generator, plan, findings)? else { return Ok(()) };
 
     let mut found = Counterexample { path: keep(context, &failure.input)?, first_size: failure.input.len(), failure };

@@ -36,8 +36,11 @@ impl Tester {
     ) -> Result<Result<Tester, Ruling>> {
         let Context { problem, toolchain, jobs, .. } = context;
         let jury = Jury::of(problem, toolchain);
+        let is_warm = !plan.cold && !matches!(plan.inputs, Inputs::File(_));
+        let mut warm_solver = jury.solver.clone();
+        warm_solver.iter_mut().filter(|_| is_warm).for_each(Solver::warm_up);
         // Only a checker program can turn out to need no reference.
-        let reference = jury.solver.as_ref().map(|solver| &solver.member).filter(|_| jury.checker.member().is_none());
+        let reference = warm_solver.as_ref().map(|solver| &solver.member).filter(|_| jury.checker.member().is_none());
         let members = jury
             .validator
             .members()
@@ -46,7 +49,8 @@ impl Tester {
             .chain(generator.map(|generator| &generator.member));
         let build = |(): &mut (), member: Option<&Member>| match member {
             Some(member) => member.program().map(|_| None),
-            None => toolchain.build_warm(source).map(Some),
+            None if is_warm => toolchain.build_warm(source).map(Some),
+            None => toolchain.build(source).map(Some),
         };
         let built = parallel::map(&mut vec![(); jobs], [None].into_iter().chain(members.map(Some)), build)?;
         let program = match built.into_iter().flatten().next().expect("the solution is among the builds") {
@@ -54,12 +58,8 @@ impl Tester {
             Err(words) => return Ok(Err(Ruling::new(Verdict::Ce, words))),
         };
         let solution = Solution::new(program, problem.limits.for_language(&source.language.id));
-        let warm = (!plan.cold && !matches!(plan.inputs, Inputs::File(_))).then(|| {
-            let (mut solution, mut solver) = (solution.clone(), jury.solver.clone());
-            solution.warm_up();
-            solver.iter_mut().for_each(Solver::warm_up);
-            (solution, solver)
-        });
+        let mut warm = is_warm.then(|| (solution.clone(), warm_solver));
+        warm.iter_mut().for_each(|(solution, _)| solution.warm_up());
         Ok(Ok(Tester { needs_answer: jury.checker.needs_answer()?, jury, solution, warm }))
     }
 
