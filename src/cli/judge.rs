@@ -1,13 +1,16 @@
 //! `hardcase judge`.
 
 use super::options::SolutionOptions;
+use super::reports::{FileOptions, Reports};
 use super::{Exit, Global};
-use crate::common::error::{Error, Result};
-use crate::common::interrupt;
+use crate::common::error::Result;
+use crate::common::{files, interrupt};
+use crate::report::Kind;
 use crate::report::json::JsonReport;
-use crate::report::terminal::{BatchReport, SingleReport};
-use crate::report::{JudgeReport, console};
-use crate::workflow::judge::{self, Event};
+use crate::report::judge::{BatchReport, SingleReport};
+use crate::report::since::Earlier;
+use crate::workflow::batch::{self, Options};
+use crate::workflow::event::Event;
 use crate::workflow::submissions::Submissions;
 use std::path::PathBuf;
 
@@ -23,8 +26,16 @@ pub struct Judge {
     /// Go on after the first test that fails
     #[arg(long)]
     all_tests: bool,
+    /// Reuse the results of an earlier batch wherever nothing that they depend on has changed
+    #[arg(long)]
+    resume: bool,
+    /// Show only the verdicts that differ from those in this output of --json
+    #[arg(long, value_name = "FILE")]
+    since: Option<PathBuf>,
     #[command(flatten)]
     solution: SolutionOptions,
+    #[command(flatten)]
+    files: FileOptions,
 }
 
 impl Judge {
@@ -32,28 +43,25 @@ impl Judge {
         let (mut problem, toolchain) = global.open(&self.problem)?;
         let language = self.solution.apply(&mut problem, toolchain)?;
         let submissions = Submissions::gather(&self.submissions, language, toolchain)?;
-        let mut reports: Vec<Box<dyn JudgeReport>> = vec![match (global.json, submissions.is_batch) {
-            (true, _) => Box::new(JsonReport(&problem)),
-            (false, true) => Box::new(BatchReport::default()),
+        let earlier = self.since.as_deref().map(Earlier::read).transpose()?;
+        let mut reports = Reports::new(&self.files, Kind::Judge)?;
+        reports.add(match (global.json, submissions.is_batch || earlier.is_some()) {
+            (true, _) => Box::new(JsonReport::new(Kind::Judge, earlier)),
+            (false, true) => Box::new(BatchReport::new(earlier)),
             (false, false) => Box::new(SingleReport),
-        }];
-        if !self.submissions.iter().any(|path| crate::common::files::is_stdin(path)) {
+        });
+        if !self.submissions.iter().any(|path| files::is_stdin(path)) {
             interrupt::defer();
         }
-        let mut exit = Exit::Success;
-        let judged = judge::judge(global.context(&problem, toolchain), &submissions, self.all_tests, &mut |event| {
+        let (options, mut exit) = (Options { all_tests: self.all_tests, resume: self.resume }, Exit::Success);
+        let judged = batch::judge(global.context(&problem, toolchain), &submissions, options, &mut |event| {
             exit = exit.max(match &event {
                 Event::Judged(judgement) => judgement.ruling.verdict.into(),
                 Event::Skipped { is_error: true, .. } => Exit::Usage,
-                Event::Skipped { is_error: false, .. } => Exit::Success,
+                _ => Exit::Success,
             });
-            // The exit code covers every submission, even if nobody reads the rest of the report.
-            reports.iter_mut().try_for_each(|report| exit.after(report.event(&event)).map(drop))
+            reports.event(&event)
         });
-        console::clear_bar();
-        if matches!(judged, Ok(()) | Err(Error::Interrupted)) {
-            reports.iter_mut().try_for_each(|report| exit.after(report.finish()).map(drop))?;
-        }
-        judged.map(|()| exit)
+        reports.finish(judged).map(|()| exit)
     }
 }

@@ -1,15 +1,18 @@
 //! The command line: one file for each command, with arguments in and an exit code out.
 
 mod check;
+mod completions;
 mod doctor;
 mod exit;
 mod generate;
 mod judge;
 mod list;
 mod options;
+mod reports;
 mod solve;
 mod stress;
 mod validate;
+mod verify;
 
 use crate::common::error::{Error, Result};
 use crate::common::interrupt;
@@ -39,7 +42,9 @@ enum Command {
     Validate(validate::Validate),
     Gen(generate::Gen),
     Stress(Box<stress::Stress>),
+    Verify(verify::Verify),
     Doctor(doctor::Doctor),
+    Completions(completions::Completions),
 }
 
 pub fn main() -> ExitCode {
@@ -64,6 +69,8 @@ fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Solve(solve) => solve.run(&global),
         Command::Validate(validate) => validate.run(&global),
         Command::Stress(stress) => stress.run(&global),
+        Command::Verify(verify) => verify.run(&global),
+        Command::Completions(completions) => completions.run(),
         Command::Doctor(doctor) => doctor.run(&global),
         Command::Gen(generate) => generate.run(&global),
     }

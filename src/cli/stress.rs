@@ -1,13 +1,17 @@
 //! `hardcase stress`.
 
 use super::options::SolutionOptions;
+use super::reports::{FileOptions, Reports};
 use super::{Exit, Global};
 use crate::common::error::{Result, usage};
 use crate::common::units::Time;
 use crate::common::{files, interrupt};
 use crate::problem::{CheckerSpec, Problem};
-use crate::report::{self, console, json};
+use crate::report::json::JsonReport;
+use crate::report::stress::StressReport;
+use crate::report::{Kind, console};
 use crate::toolchain::{Source, Surroundings, Toolchain};
+use crate::workflow::event::Event;
 use crate::workflow::seeds;
 use crate::workflow::stress::{self, Ending, Findings, Inputs, Plan};
 use std::ffi::OsString;
@@ -61,6 +65,8 @@ pub struct Stress {
     cold: bool,
     #[command(flatten)]
     solution: SolutionOptions,
+    #[command(flatten)]
+    files: FileOptions,
 }
 
 impl Stress {
@@ -79,20 +85,22 @@ impl Stress {
         if !self.input.as_deref().is_some_and(files::is_stdin) {
             interrupt::defer();
         }
+        let mut reports = Reports::new(&self.files, Kind::Stress)?;
+        reports.add(if global.json { Box::new(JsonReport::new(Kind::Stress, None)) } else { Box::new(StressReport) });
         let context = global.context(&problem, toolchain);
         let findings = stress::stress(context, &source, &plan)?;
         console::clear_bar();
 
-        let replay = findings.counterexample().map(|found| self.replay(global, &found.path)).unwrap_or_default();
-        let exit = exit_of(&findings).after(match global.json {
-            true => json::print(
-                Some(&problem).filter(|problem| !problem.is_loose),
-                report::stress::json(&findings, &replay),
-            ),
-            false => console::print(&report::stress::text(&findings, &replay)),
-        })?;
-        if let Some(found) = findings.counterexample().filter(|_| self.save) {
-            console::inform(&format!("saved as {}", stress::save(context, &found.failure)?.display()));
+        let (exit, found) = (exit_of(&findings), findings.counterexample());
+        let saved = found.filter(|_| self.save).map(|found| stress::save(context, &found.failure));
+        let replay = found.map(|found| self.replay(global, &found.path)).unwrap_or_default();
+        if !problem.is_loose {
+            reports.event(&Event::problem(&problem, &[]))?;
+        }
+        let reported = reports.event(&Event::Stressed { solution: files::name(&source.path), findings, replay });
+        reports.finish(reported)?;
+        if let Some(path) = saved.transpose()? {
+            console::inform(&format!("saved as {}", path.display()));
         }
         Ok(exit)
     }

@@ -9,7 +9,7 @@ use crate::common::units::MIB;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::{Builtin, Protocol};
 use crate::sandbox::{Role, Sandbox, Status, input_file, memory_file};
-use crate::toolchain::Kit;
+use crate::toolchain::{Key, Kit};
 use hardcase_checkers::internal::Blame as Whose;
 use std::io::{self, Read, Seek};
 
@@ -43,6 +43,16 @@ impl Checker {
             Checker::Builtin(_) => None,
             Checker::Program(program) => Some(&program.member),
         }
+    }
+
+    /// It changes whenever a ruling could.
+    pub fn key(&self) -> Result<Key> {
+        Ok(match self {
+            Checker::Builtin(builtin) => Key::of(&format!("{builtin:?}")),
+            Checker::Program(checker) => {
+                Key::of(&(checker.member.program()?.key, checker.protocol, &checker.args, checker.needs_answer))
+            }
+        })
     }
 
     pub fn needs_answer(&self) -> Result<bool> {

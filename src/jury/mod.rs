@@ -23,7 +23,7 @@ pub use validator::{Admission, Validator};
 use crate::common::error::Result;
 use crate::common::parallel;
 use crate::problem::{CheckerSpec, Problem};
-use crate::toolchain::Toolchain;
+use crate::toolchain::{Key, Toolchain};
 
 /// The programs that say what is a valid input, and what is a right output.
 #[derive(Clone)]
@@ -47,6 +47,12 @@ impl Jury {
                 }
             },
         }
+    }
+
+    /// It changes whenever one of the programs does.
+    pub fn key(&self) -> Result<Key> {
+        let solver = self.solver.as_ref().map(|solver| solver.member.program()).transpose()?;
+        Ok(Key::of(&(self.validator.key()?, solver.map(|program| program.key), self.checker.key()?)))
     }
 }
 

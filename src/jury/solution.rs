@@ -5,7 +5,7 @@ use crate::common::error::Result;
 use crate::common::units::{Size, Time};
 use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::Limits;
-use crate::sandbox::{self, Finished, Role, Stop};
+use crate::sandbox::{self, Finished, Role, Status, Stop};
 use crate::toolchain::Program;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
@@ -37,13 +37,16 @@ impl Solution {
         self.runner.warm_up();
     }
 
-    /// Runs it once or, if load could explain a TLE, once more while hardcase runs no other solution.
+    /// Runs it once or, if load could explain its fault, once more while hardcase runs no other solution.
     pub fn run(&mut self, input: &[u8]) -> Result<Run> {
         let shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
         let run = self.run_once(input)?;
         drop(shared);
         let is_tle = run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::Tle);
-        if !is_tle || run.finished.exit.stop == Some(Stop::Cpu) {
+        let exit = &run.finished.exit;
+        // The kernel kills like this when the whole machine runs out of memory.
+        let was_killed_unasked = exit.status == Status::Signal(libc::SIGKILL) && exit.stop.is_none();
+        if !was_killed_unasked && (!is_tle || exit.stop == Some(Stop::Cpu)) {
             return Ok(run);
         }
         let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);

@@ -11,7 +11,7 @@ use crate::toolchain::{Key, Kit};
 use hardcase_checkers::internal::place;
 
 /// All of a problem's validators. With none, every input is valid.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Validator(Vec<One>);
 
 #[derive(Clone)]

@@ -49,6 +49,13 @@ pub fn available(toolchain: &Toolchain) -> Vec<(String, Result<Problem>)> {
     problems
 }
 
+/// The working folder if it is a problem, and else the folders under `./problems/`.
+pub fn nearby() -> Vec<PathBuf> {
+    let mut places = if Path::new(CONFIG).exists() { vec![".".into()] } else { on_shelf() };
+    places.sort_by(|a, b| files::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    places
+}
+
 fn on_shelf() -> Vec<PathBuf> {
     let entries = std::fs::read_dir(SHELF).into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));

@@ -7,16 +7,20 @@ mod limits;
 mod native;
 mod overlooked;
 mod plain;
+mod solutions;
 
 pub use checker::{Builtin, CheckerSpec, Protocol};
-pub use find::{available, find};
+pub use find::{available, find, nearby};
 pub use limits::{LimitTable, Limits};
+pub use solutions::{Expected, KnownSolution};
 
+use crate::common::error::Result;
 use crate::common::files;
-use crate::toolchain::Surroundings;
+use crate::toolchain::{Source, Surroundings, Toolchain};
 use std::fmt;
 use std::path::PathBuf;
 
+#[derive(Clone)]
 pub struct Problem {
     /// The name of its folder.
     pub name: String,
@@ -34,22 +38,27 @@ pub struct Problem {
     pub generator: Option<PathBuf>,
     /// In the order in which they are judged.
     pub tests: Vec<TestSpec>,
+    pub solutions: Vec<KnownSolution>,
     /// What was odd about the folder, but did not stop it from loading.
     pub warnings: Vec<String>,
 }
 
+#[derive(Clone)]
 pub enum TestSpec {
     Stored(StoredTest),
     Generated(Batch),
 }
 
+#[derive(Clone)]
 pub struct StoredTest {
     pub name: String,
+    pub is_sample: bool,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
 }
 
 /// Tests from one generator with one set of arguments.
+#[derive(Clone)]
 pub struct Batch {
     pub name: String,
     pub generator: PathBuf,
@@ -82,6 +91,7 @@ impl Problem {
             solver: None,
             generator: None,
             tests: Vec::new(),
+            solutions: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -89,6 +99,10 @@ impl Problem {
     /// Which files its programs may use.
     pub fn surroundings(&self) -> Surroundings {
         if self.is_loose { Surroundings::Beside } else { Surroundings::Folder(self.root.clone()) }
+    }
+
+    pub fn source_of(&self, solution: &KnownSolution, toolchain: &'static Toolchain) -> Result<Source> {
+        Source::read(toolchain, &solution.path, None, Surroundings::Alone)
     }
 
     pub fn stored_tests(&self) -> impl Iterator<Item = &StoredTest> {

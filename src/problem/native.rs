@@ -107,6 +107,7 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
         let tests = stored_tests(&root.join(folder), prefix, &mut problem.warnings)?;
         problem.tests.extend(tests.into_iter().map(TestSpec::Stored));
     }
+    problem.solutions = super::solutions::in_folder(&root.join("solutions"), &mut problem.warnings)?;
     let mut names = HashSet::new();
     for table in config.tests {
         if !names.insert(table.name.as_ref().clone()) {

@@ -31,6 +31,7 @@ pub fn stored_tests(folder: &Path, prefix: &str, warnings: &mut Vec<String>) -> 
     let mut answers: HashMap<PathBuf, &PathBuf> = with_extension("out").chain(with_extension("ans")).collect();
     let tests = with_extension("in").map(|(stem, input)| StoredTest {
         name: format!("{prefix}{}", stem.strip_prefix(folder).unwrap_or(&stem).display()),
+        is_sample: !prefix.is_empty(),
         input: input.clone(),
         answer: answers.remove(&stem).cloned(),
     });

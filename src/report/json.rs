@@ -1,31 +1,33 @@
 //! `--json`: one object a line. Fields may be added, never changed.
 
-use super::{JudgeReport, console};
-use crate::common::error::{Blame, Result};
+use super::since::Earlier;
+use super::{Kind, Report, console};
+use crate::common::error::Result;
 use crate::common::units::KIB;
 use crate::problem::Problem;
-use crate::workflow::judge::{Event, Judgement};
+use crate::workflow::event::Event;
+use crate::workflow::judge::Judgement;
 use serde_json::{Value, json};
 use std::time::Duration;
 
-/// The object for `fields`, with the schema and the problem, if any, put first.
-pub fn line(problem: Option<&Problem>, fields: Value) -> Result<String> {
+pub fn print(problem: Option<&Problem>, fields: Value) -> Result<()> {
+    print_about(problem.map(|problem| (problem.name.clone(), problem.origin())), fields)
+}
+
+/// Prints `fields`, with the schema and the problem's name and source put first.
+fn print_about(problem: Option<(String, String)>, fields: Value) -> Result<()> {
     let mut object = json!({ "schema": 1 });
-    if let Some(problem) = problem {
-        object["problem"] = problem.name.clone().into();
-        object["problem_source"] = problem.origin().into();
+    if let Some((name, source)) = problem {
+        object["problem"] = name.into();
+        object["problem_source"] = source.into();
     }
     if let (Value::Object(object), Value::Object(fields)) = (&mut object, fields) {
         object.extend(fields);
     }
-    serde_json::to_string(&object).or_judge(|| "cannot encode a result")
+    console::print_raw(&object.to_string())
 }
 
-pub fn print(problem: Option<&Problem>, fields: Value) -> Result<()> {
-    console::print_raw(&line(problem, fields)?)
-}
-
-fn milliseconds(time: Duration) -> u64 {
+pub fn milliseconds(time: Duration) -> u64 {
     (time.as_micros() as u64 + 500) / 1000
 }
 
@@ -52,16 +54,50 @@ pub fn of_judgement(judgement: &Judgement) -> Value {
     })
 }
 
-pub struct JsonReport<'a>(pub &'a Problem);
+pub struct JsonReport {
+    kind: Kind,
+    /// With this, only the verdicts that differ from it are printed.
+    earlier: Option<Earlier>,
+    /// The name and the source of the present problem.
+    problem: Option<(String, String)>,
+}
 
-impl JudgeReport for JsonReport<'_> {
+impl JsonReport {
+    pub fn new(kind: Kind, earlier: Option<Earlier>) -> JsonReport {
+        JsonReport { kind, earlier, problem: None }
+    }
+}
+
+impl Report for JsonReport {
     fn event(&mut self, event: &Event) -> Result<()> {
-        match event {
-            Event::Judged(judgement) => print(Some(self.0), of_judgement(judgement)),
+        let mut fields = match event {
+            Event::Problem { name, origin, .. } => {
+                self.problem = Some((name.clone(), origin.clone()));
+                return Ok(());
+            }
             Event::Skipped { submission, reason, .. } => {
                 console::warn(&format!("skipped {submission}: {reason}"));
-                Ok(())
+                return Ok(());
+            }
+            Event::Judged(judgement) => of_judgement(judgement),
+            Event::Checked(check) => {
+                json!({ "check": check.name, "status": check.severity(), "message": check.summary, "findings": check.findings })
+            }
+            Event::Stressed { findings, replay, .. } => super::stress::json(findings, replay),
+        };
+        if let Event::Judged(judgement) = event {
+            if let Some(earlier) = &self.earlier {
+                let previous = earlier.verdict_of(&judgement.submission);
+                if previous == Some(judgement.ruling.verdict) {
+                    return Ok(());
+                }
+                fields["previous_verdict"] = json!(previous);
+            }
+            if self.kind == Kind::Verify {
+                fields["expected"] = json!(judgement.expected.as_ref().map(ToString::to_string));
+                fields["as_expected"] = judgement.is_as_expected().into();
             }
         }
+        print_about(self.problem.clone(), fields)
     }
 }

@@ -3,14 +3,25 @@
 pub mod console;
 pub mod doctor;
 pub mod json;
+pub mod judge;
+pub mod since;
 pub mod stress;
 pub mod terminal;
+pub mod verify;
 
 use crate::common::error::Result;
-use crate::workflow::judge::Event;
+use crate::workflow::event::Event;
 
-/// One form in which `judge` reports. Every one is given the same events in the same order.
-pub trait JudgeReport: Send {
+/// The command whose results a report holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Judge,
+    Verify,
+    Stress,
+}
+
+/// One form in which results are reported. Every one is given the same events in the same order.
+pub trait Report: Send {
     fn event(&mut self, event: &Event) -> Result<()>;
 
     fn finish(&mut self) -> Result<()> {

@@ -1,16 +1,27 @@
 //! What `stress` found, for a terminal and as JSON.
 
 use super::terminal::{self, badge};
+use super::{Report, console};
+use crate::common::error::Result;
 use crate::common::text::{self, printable_name};
 use crate::common::units::{Time, counted, grouped};
 use crate::common::verdict::Verdict;
+use crate::workflow::event::Event;
 use crate::workflow::stress::{Ending, Findings};
 use serde_json::{Value, json};
 
 const JSON_INPUT_BYTES: usize = 64 << 10;
 
-/// `replay` is the command that runs the failing input again.
-pub fn text(findings: &Findings, replay: &str) -> String {
+pub struct StressReport;
+
+impl Report for StressReport {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        let Event::Stressed { findings, replay, .. } = event else { return Ok(()) };
+        console::print(&text(findings, replay))
+    }
+}
+
+fn text(findings: &Findings, replay: &str) -> String {
     let seed = findings.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
     let how = format!("({}{seed}, isolation: {})", Time(findings.elapsed), findings.isolation);
     let found = match &findings.ending {
@@ -31,7 +42,8 @@ pub fn text(findings: &Findings, replay: &str) -> String {
     text + &format!("\ninput:  {}\nreplay: {}", printable_name(&found.path.to_string_lossy()), printable_name(replay))
 }
 
-fn passed(findings: &Findings) -> String {
+/// What a run with no failure has shown.
+pub fn passed(findings: &Findings) -> String {
     let (cases, ok) = (grouped(findings.cases), badge(Verdict::Ac));
     let pass = if findings.checks_output { "pass" } else { "run within the limits, with outputs unchecked" };
     match (findings.space, findings.distinct) {

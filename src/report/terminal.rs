@@ -1,20 +1,19 @@
-//! Results for a person at a terminal: one line for a success, and detail for a failure.
+//! The pieces of which results for a terminal are made.
 
-use super::{JudgeReport, console};
-use crate::common::error::Result;
 use crate::common::text::{printable, printable_name};
-use crate::common::units::{Size, Time, counted, grouped};
 use crate::common::verdict::{Ruling, Verdict};
-use crate::sandbox::Isolation;
 use crate::workflow::evidence::Evidence;
-use crate::workflow::judge::{Event, Judgement};
 use crate::workflow::single::Checked;
 use anstyle::{AnsiColor, Style};
-use std::collections::BTreeMap;
 
-const DIM: Style = Style::new().dimmed();
+pub const DIM: Style = Style::new().dimmed();
 
 pub fn badge(verdict: Verdict) -> String {
+    paint(verdict, &format!("{verdict:3}"))
+}
+
+/// Text in the colour of a verdict.
+pub fn paint(verdict: Verdict, text: &str) -> String {
     let colour = match verdict {
         Verdict::Ac => AnsiColor::Green,
         Verdict::Wa | Verdict::Re => AnsiColor::Red,
@@ -22,7 +21,7 @@ pub fn badge(verdict: Verdict) -> String {
         Verdict::Ce | Verdict::Je => AnsiColor::Magenta,
     };
     let style = colour.on_default().bold();
-    format!("{style}{verdict:3}{style:#}")
+    format!("{style}{text}{style:#}")
 }
 
 /// Untrusted text, set in so that no line of it can pass for one of hardcase's own.
@@ -101,97 +100,4 @@ pub fn table(rows: &[Vec<String>]) -> String {
 
 pub fn heading(titles: &[&str]) -> Vec<String> {
     titles.iter().map(|title| format!("{DIM}{title}{DIM:#}")).collect()
-}
-
-/// Reports a lone submission in full.
-pub struct SingleReport;
-
-impl JudgeReport for SingleReport {
-    fn event(&mut self, event: &Event) -> Result<()> {
-        let Event::Judged(judgement) = event else { return Ok(()) };
-        let mut text = String::new();
-        for test in judgement.failures() {
-            text += &ruling(&test.ruling, &format!("test {}", test.name));
-            text += &test.evidence.as_ref().map_or("\n".to_owned(), |shown| evidence(shown, false) + "\n\n");
-        }
-        if judgement.failures().next().is_none() && !judgement.ruling.is_accepted() {
-            text = indented(&judgement.ruling.message, 4)[1..].to_owned() + "\n\n";
-        }
-        console::print(&(text + &summary(judgement)))
-    }
-}
-
-fn summary(judgement: &Judgement) -> String {
-    let (cpu, memory) = judgement.peaks();
-    let passed = grouped((judgement.tests.len() - judgement.failures().count()) as u64);
-    let outcome = match judgement.ruling.verdict {
-        Verdict::Ce => "does not compile".to_owned(),
-        Verdict::Je => "the jury failed, which is no fault of the submission".to_owned(),
-        _ => {
-            let (time_limit, memory_limit) = (Time(judgement.limits.time), Size(judgement.limits.memory));
-            let tests = counted(judgement.total, "test");
-            format!("passed {passed} of {tests}, {} of {time_limit}, {} of {memory_limit}", Time(cpu), Size(memory))
-        }
-    };
-    let (name, language) = (printable_name(&judgement.submission), printable_name(&judgement.language));
-    format!(
-        "{} {name}  {outcome} {DIM}({language}, isolation: {}){DIM:#}",
-        badge(judgement.ruling.verdict),
-        judgement.isolation
-    )
-}
-
-/// Reports a batch as one table at the end.
-#[derive(Default)]
-pub struct BatchReport {
-    rows: Vec<Vec<String>>,
-    skipped: Vec<String>,
-    counts: BTreeMap<Verdict, u64>,
-    isolation: Option<Isolation>,
-}
-
-impl JudgeReport for BatchReport {
-    fn event(&mut self, event: &Event) -> Result<()> {
-        match event {
-            Event::Skipped { submission, reason, .. } => {
-                self.skipped.push(format!("skipped {}: {}", printable_name(submission), printable_name(reason)));
-            }
-            Event::Judged(judgement) => {
-                *self.counts.entry(judgement.ruling.verdict).or_default() += 1;
-                self.isolation = Some(judgement.isolation);
-                let (cpu, memory) = judgement.peaks();
-                let ran = |text: String| if judgement.tests.is_empty() { "-".to_owned() } else { text };
-                let message = &judgement.ruling.message;
-                let is_telling =
-                    |line: &&str| judgement.ruling.verdict != Verdict::Ce || line.to_lowercase().contains("error");
-                let line = message.lines().find(is_telling).or(message.lines().next()).unwrap_or_default();
-                let test = judgement.failures().next().map(|test| format!("test {}: ", test.name)).unwrap_or_default();
-                self.rows.push(vec![
-                    badge(judgement.ruling.verdict),
-                    printable_name(&judgement.submission),
-                    printable_name(&judgement.language),
-                    ran(Time(cpu).to_string()),
-                    ran(Size(memory).to_string()),
-                    printable_name(&(test + line).chars().take(120).collect::<String>()),
-                ]);
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        let mut lines = Vec::new();
-        if !self.rows.is_empty() {
-            self.rows.insert(0, heading(&["", "submission", "language", "time", "memory", "message"]));
-            lines.extend([table(&self.rows), String::new()]);
-        }
-        lines.append(&mut self.skipped);
-        if let Some(isolation) = self.isolation {
-            let counts: Vec<String> =
-                self.counts.iter().map(|(verdict, count)| format!("{} {verdict}", grouped(*count))).collect();
-            let judged = counted(self.counts.values().sum::<u64>(), "submission");
-            lines.push(format!("{judged}: {} {DIM}(isolation: {isolation}){DIM:#}", counts.join(", ")));
-        }
-        if lines.is_empty() { Ok(()) } else { console::print(&lines.join("\n")) }
-    }
 }

@@ -199,9 +199,7 @@ impl Toolchain {
 
 impl Job<'_> {
     fn key(&self) -> Key {
-        let files: Vec<_> =
-            self.tree.files.iter().map(|(name, bytes)| (name.as_os_str(), Key::of_bytes(bytes))).collect();
-        Key::of(&(self.language, self.tool.identity, &self.command, &self.crates, &self.tree.source, files))
+        Key::of(&(self.language, self.tool.identity, &self.command, &self.crates, self.tree.key()))
     }
 
     fn run(&self, sandbox: &mut Sandbox, template: &[String]) -> Result<(Finished, Stream)> {
@@ -270,5 +268,6 @@ fn collect(sandbox: &Sandbox) -> Result<Result<Vec<Member>, String>> {
 }
 
 fn is_nearly_full(sandbox: &Sandbox) -> bool {
-    rustix::fs::statvfs(sandbox.scratch_outside()).is_ok_and(|space| space.f_bavail * space.f_frsize < SCRATCH)
+    rustix::fs::statvfs(sandbox.scratch_outside())
+        .is_ok_and(|space| space.f_bavail * space.f_frsize < SCRATCH || (space.f_files > 0 && space.f_favail < 16))
 }

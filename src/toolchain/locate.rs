@@ -103,7 +103,7 @@ fn expand(pattern: &Path) -> Vec<PathBuf> {
     entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(start)).map(|entry| entry.path()).collect()
 }
 
-fn stamp(path: &Path) -> Option<(u64, i64, i64)> {
+pub fn stamp(path: &Path) -> Option<(u64, i64, i64)> {
     fs::metadata(path).ok().map(|file| (file.len(), file.mtime(), file.mtime_nsec()))
 }
 

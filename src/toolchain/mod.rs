@@ -41,6 +41,17 @@ impl Toolchain {
         Box::leak(Box::new(Toolchain { languages, cache, host, includes, tools: Mutex::default() }))
     }
 
+    /// It changes with the source, whatever that includes, the flags and the compiler. Nothing is built for it.
+    pub fn key_of(&self, source: &Source) -> Result<Key> {
+        let tree = source.tree(&self.includes)?;
+        Ok(Key::of(&(&source.language.id, source.language, self.tool(source.language)?.identity, tree.key())))
+    }
+
+    /// It changes when hardcase does.
+    pub fn own_identity() -> Key {
+        Key::of(&(env!("CARGO_PKG_VERSION"), locate::stamp("/proc/self/exe".as_ref())))
+    }
+
     pub fn is_installed(language: &Language) -> bool {
         language.programs.iter().any(|program| locate::on_path(program).is_some())
     }

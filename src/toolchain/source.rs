@@ -2,7 +2,7 @@
 
 use super::language::{Encoding, Entry, Language};
 use super::neighbours::{Root, Search};
-use super::{Toolchain, java, kits};
+use super::{Key, Toolchain, java, kits};
 use crate::common::error::{Result, usage};
 use crate::common::units::{MIB, Size};
 use crate::common::{files, text};
@@ -115,6 +115,13 @@ impl Source {
             kits::add_ports(&mut files);
         }
         Ok(Tree { files, source: named(&stem).to_string_lossy().into_owned(), entry, has_data })
+    }
+}
+
+impl Tree {
+    pub fn key(&self) -> Key {
+        let files: Vec<_> = self.files.iter().map(|(name, bytes)| (name.as_os_str(), Key::of_bytes(bytes))).collect();
+        Key::of(&(&self.source, files))
     }
 }
 

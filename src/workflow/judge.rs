@@ -2,32 +2,21 @@
 
 use super::Context;
 use super::evidence::{self, Evidence};
-use super::submissions::Submissions;
-use super::suite::{self, Answers, Test};
+use super::suite::{self, Answers, Data, Test};
 use crate::common::error::{Error, Result};
+use crate::common::parallel;
 use crate::common::verdict::{Ruling, Verdict};
-use crate::common::{files, parallel};
 use crate::jury::{Checker, Jury, Run, Solution};
-use crate::problem::Limits;
+use crate::problem::{Expected, Limits};
 use crate::sandbox::Isolation;
-use crate::toolchain::{Source, Surroundings};
+use crate::toolchain::{Cache, Key, Source, Toolchain};
 use serde::{Deserialize, Serialize};
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 /// How many failures of one submission keep their evidence.
 const MOST_EVIDENCE: usize = 5;
-
-pub enum Event {
-    Judged(Judgement),
-    /// A file that was passed over, which is an error if it was meant to be judged.
-    Skipped {
-        submission: String,
-        reason: String,
-        is_error: bool,
-    },
-}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Judgement {
@@ -40,6 +29,8 @@ pub struct Judgement {
     pub tests: Vec<TestResult>,
     /// How many tests the problem has.
     pub total: usize,
+    /// For a solution that comes with the problem.
+    pub expected: Option<Expected>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,6 +48,15 @@ impl Judgement {
         self.tests.iter().filter(|test| !test.ruling.is_accepted())
     }
 
+    pub fn is_as_expected(&self) -> bool {
+        let tests = self.tests.iter().map(|test| test.ruling.verdict);
+        self.expected.as_ref().is_none_or(|expected| expected.is_met(self.ruling.verdict, tests))
+    }
+
+    pub fn should_pass(&self) -> bool {
+        self.expected.as_ref().is_some_and(Expected::is_accepted)
+    }
+
     /// The most CPU time and memory that any test took.
     pub fn peaks(&self) -> (Duration, u64) {
         self.tests.iter().fold((Duration::ZERO, 0), |(cpu, memory), test| (cpu.max(test.cpu), memory.max(test.memory)))
@@ -66,10 +66,11 @@ impl Judgement {
 /// A problem made ready for judging.
 pub struct Court<'a> {
     context: Context<'a>,
-    pub jury: Jury,
+    jury: Jury,
     /// The tests, or the JE that every submission gets for want of them.
-    pub tests: Result<Vec<Test>, String>,
+    tests: Result<Vec<Test>, String>,
     all_tests: bool,
+    key: OnceLock<Result<Key>>,
 }
 
 impl<'a> Court<'a> {
@@ -79,7 +80,72 @@ impl<'a> Court<'a> {
             Err(Error::Judge(message)) => Err(message),
             prepared => Ok(prepared?),
         };
-        Ok(Court { context, jury, tests, all_tests })
+        Ok(Court { context, jury, tests, all_tests, key: OnceLock::new() })
+    }
+
+    /// A court that runs all of these tests, whatever fails.
+    pub fn of(context: Context<'a>, jury: Jury, tests: Vec<Test>) -> Court<'a> {
+        Court { context, jury, tests: Ok(tests), all_tests: true, key: OnceLock::new() }
+    }
+
+    pub fn tests(&self) -> &[Test] {
+        self.tests.as_deref().unwrap_or_default()
+    }
+
+    /// Shares the workers out among this many submissions: a set of checkers for each that is judged at a time.
+    pub fn benches(&self, submissions: usize) -> Vec<Vec<Checker>> {
+        let side_by_side = self.context.jobs.min(submissions).max(1);
+        vec![vec![self.jury.checker.clone(); self.context.jobs / side_by_side]; side_by_side]
+    }
+
+    /// It changes with the tests, the checker, the isolation and hardcase itself.
+    pub fn key(&self) -> Result<Key> {
+        let toolchain = self.context.toolchain;
+        let hash = |data: &Data| data.read(&toolchain.cache).map(|bytes| Key::of_bytes(&bytes));
+        let compute = || {
+            let tests = self.tests.as_ref().map_err(|message| Error::Judge(message.clone()))?;
+            let of_test = |test: &Test| {
+                Ok(Key::of(&(&test.name, hash(&test.input)?, test.answer.as_ref().map(hash).transpose()?)))
+            };
+            let tests = tests.iter().map(of_test).collect::<Result<Vec<_>>>()?;
+            Ok(Key::of(&(
+                tests,
+                self.jury.checker.key()?,
+                self.all_tests,
+                toolchain.host.isolation()?,
+                Toolchain::own_identity(),
+            )))
+        };
+        self.key.get_or_init(compute).clone()
+    }
+
+    fn key_for(&self, source: &Source) -> Result<Key> {
+        let limits = self.context.problem.limits.for_language(&source.language.id);
+        // Messages hold the file's name.
+        Ok(Key::of(&(self.key()?, self.context.toolchain.key_of(source)?, source.path.file_name(), limits)))
+    }
+
+    /// What an earlier run made of this source, if nothing has changed since.
+    pub fn recall(&self, source: &Source) -> Result<Option<Judgement>> {
+        match self.key_for(source) {
+            Err(Error::Judge(_)) => Ok(None),
+            key => Ok(self.context.toolchain.cache.get_value("results", key?)),
+        }
+    }
+
+    fn remember(&self, source: &Source, judgement: Judgement) -> Judgement {
+        let is_jury_fault = judgement.ruling.verdict == Verdict::Je
+            || judgement.failures().any(|test| test.ruling.verdict == Verdict::Je);
+        if !is_jury_fault {
+            // A result that cannot be stored is still a result.
+            let _ =
+                self.key_for(source).and_then(|key| self.context.toolchain.cache.put_value("results", key, &judgement));
+        }
+        judgement
+    }
+
+    pub fn judge_and_remember(&self, source: &Source, checkers: &mut [Checker]) -> Result<Judgement> {
+        Ok(self.remember(source, self.judge(source, checkers, &|| {})?))
     }
 
     /// Judges one source, running as many tests at a time as there are `checkers`.
@@ -92,7 +158,8 @@ impl<'a> Court<'a> {
             isolation: Isolation::None,
             limits: problem.limits.for_language(&source.language.id),
             tests: Vec::new(),
-            total: self.tests.as_ref().map_or(0, Vec::len),
+            total: self.tests().len(),
+            expected: None,
         };
         match self.run_tests(source, checkers, step, &mut judgement) {
             Err(Error::Judge(message)) => judgement.ruling = Ruling::new(Verdict::Je, message),
@@ -120,7 +187,9 @@ impl<'a> Court<'a> {
         let mut lanes: Vec<_> =
             checkers.iter_mut().take(tests.len()).map(|checker| (solution.clone(), checker)).collect();
         let (window, mut failures) = (64 * lanes.len(), 0);
-        let run = |(solution, checker): &mut (Solution, &mut Checker), test| self.run_test(solution, checker, test);
+        let run = |(solution, checker): &mut (Solution, &mut Checker), test| {
+            run_test(&self.context.toolchain.cache, solution, checker, test)
+        };
         parallel::in_order(&mut lanes, window, tests.iter(), run, |mut result| {
             step();
             if !result.ruling.is_accepted() {
@@ -139,28 +208,20 @@ impl<'a> Court<'a> {
             Ok(if failures > 0 && !self.all_tests { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })
     }
+}
 
-    fn run_test(&self, solution: &mut Solution, checker: &mut Checker, test: &Test) -> Result<TestResult> {
-        let cache = &self.context.toolchain.cache;
-        let input = test.input.read(cache)?;
-        let answer = test.answer.as_ref().map(|answer| answer.read(cache)).transpose()?;
-        let run = solution.run(&input)?;
-        let ruling = match rule(checker, &input, &run, answer.as_deref()) {
-            Err(Error::Judge(message) | Error::Usage(message)) => Ruling::new(Verdict::Je, message),
-            ruled => ruled?,
-        };
-        let evidence = (!ruling.is_accepted())
-            .then(|| Evidence::gather(solution, checker, &input, &run, answer.as_deref()).into());
-        let exit = run.finished.exit;
-        Ok(TestResult {
-            name: test.name.clone(),
-            ruling,
-            cpu: exit.cpu,
-            wall: exit.wall,
-            memory: exit.memory,
-            evidence,
-        })
-    }
+pub fn run_test(cache: &Cache, solution: &mut Solution, checker: &mut Checker, test: &Test) -> Result<TestResult> {
+    let input = test.input.read(cache)?;
+    let answer = test.answer.as_ref().map(|answer| answer.read(cache)).transpose()?;
+    let run = solution.run(&input)?;
+    let ruling = match rule(checker, &input, &run, answer.as_deref()) {
+        Err(Error::Judge(message) | Error::Usage(message)) => Ruling::new(Verdict::Je, message),
+        ruled => ruled?,
+    };
+    let evidence =
+        (!ruling.is_accepted()).then(|| Evidence::gather(solution, checker, &input, &run, answer.as_deref()).into());
+    let exit = run.finished.exit;
+    Ok(TestResult { name: test.name.clone(), ruling, cpu: exit.cpu, wall: exit.wall, memory: exit.memory, evidence })
 }
 
 /// The verdict on a run: its own fault if it has one, and else the checker's word.
@@ -171,49 +232,4 @@ pub fn rule(checker: &mut Checker, input: &[u8], run: &Run, answer: Option<&[u8]
         ruling.message = if ruling.message.is_empty() { note } else { format!("{}\n{note}", ruling.message) };
     }
     Ok(ruling)
-}
-
-/// Judges every submission, and reports them in order.
-pub fn judge(
-    context: Context,
-    submissions: &Submissions,
-    all_tests: bool,
-    report: &mut (dyn FnMut(Event) -> Result<()> + Send),
-) -> Result<()> {
-    let Context { toolchain, jobs, progress, .. } = context;
-    let read = |path: &Path| {
-        let source = Source::read(toolchain, path, submissions.language_of(path, toolchain), Surroundings::Alone)?;
-        toolchain.tool(source.language).map(|_| source)
-    };
-    if !submissions.is_batch {
-        // A mistake in the call should not have to wait for the jury to be built.
-        let source = read(&submissions.sources[0])?;
-        let court = Court::convene(context, all_tests)?;
-        progress.stage(
-            &format!("judging {}", files::name(&source.path)),
-            court.tests.as_ref().ok().map(|tests| tests.len() as u64),
-        );
-        return report(Event::Judged(
-            court.judge(&source, &mut vec![court.jury.checker.clone(); jobs], &|| progress.step())?,
-        ));
-    }
-    let court = Court::convene(context, all_tests)?;
-    for (path, reason) in &submissions.skipped {
-        report(Event::Skipped { submission: files::name(path), reason: (*reason).to_owned(), is_error: false })?;
-    }
-    let count = submissions.sources.len();
-    progress.stage("judging", Some(count as u64));
-    let side_by_side = jobs.min(count).max(1);
-    let mut workers = vec![vec![court.jury.checker.clone(); jobs / side_by_side]; side_by_side];
-    let work = |checkers: &mut Vec<Checker>, path: &std::path::PathBuf| {
-        let judged = read(path).and_then(|source| court.judge(&source, checkers, &|| {}));
-        progress.step();
-        match judged {
-            Err(Error::Usage(reason)) => Ok(Event::Skipped { submission: files::name(path), reason, is_error: true }),
-            judged => judged.map(Event::Judged),
-        }
-    };
-    parallel::in_order(&mut workers, 32 * jobs, submissions.sources.iter(), work, |event| {
-        report(event).map(ControlFlow::Continue)
-    })
 }

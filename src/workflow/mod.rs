@@ -1,6 +1,8 @@
 //! What the commands do. A workflow hands over results and reports its progress; it never prints.
 
+pub mod batch;
 pub mod doctor;
+pub mod event;
 pub mod evidence;
 pub mod generate;
 pub mod judge;
@@ -10,6 +12,7 @@ pub mod stress;
 pub mod submissions;
 pub mod suite;
 pub mod test_writer;
+pub mod verify;
 
 use crate::problem::Problem;
 use crate::toolchain::Toolchain;

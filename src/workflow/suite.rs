@@ -4,7 +4,7 @@ use super::{Context, seeds};
 use crate::common::error::{Error, Result, judge_error, usage};
 use crate::common::units::{MIB, Size};
 use crate::common::{files, parallel, text};
-use crate::jury::{self, Admission, Generator, Jury, Member};
+use crate::jury::{self, Admission, Generator, Jury, Member, Validator};
 use crate::problem::{Batch, TestSpec};
 use crate::toolchain::{Cache, Key};
 use std::collections::{HashMap, HashSet};
@@ -15,6 +15,7 @@ const MOST_LISTED_BYTES: u64 = 256 * MIB;
 
 pub struct Test {
     pub name: String,
+    pub is_sample: bool,
     pub input: Data,
     pub answer: Option<Data>,
 }
@@ -44,6 +45,10 @@ pub enum Answers {
     ForChecker,
     /// Run the solver, if there is one, for every test that has no answer.
     All,
+    /// Both of these.
+    Both,
+    /// Make the inputs only, and leave them unvalidated.
+    None,
 }
 
 /// A test, and the batch, generator and seed that are to make its input if it has none yet.
@@ -66,15 +71,19 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
         }
     }
     progress.stage("building the jury", None);
-    let last =
-        if answers == Answers::All { jury.solver.as_ref().map(|solver| &solver.member) } else { jury.checker.member() };
-    jury::build_all(jury.validator.members().chain(members.values()).chain(last), jobs)?;
-    let needs_answers = answers == Answers::ForChecker && jury.checker.needs_answer()?;
-    let wants_answers = needs_answers || (answers == Answers::All && jury.solver.is_some());
+    let solver = jury.solver.as_ref().map(|solver| &solver.member).filter(|_| answers != Answers::ForChecker);
+    let checker = jury.checker.member().filter(|_| answers != Answers::All);
+    jury::build_all(jury.validator.members().chain(members.values()).chain(solver).chain(checker), jobs)?;
+    let needs_answers = matches!(answers, Answers::ForChecker | Answers::Both) && jury.checker.needs_answer()?;
+    let wants_answers = needs_answers || (matches!(answers, Answers::All | Answers::Both) && jury.solver.is_some());
 
     let planned = plan(context, &generators)?;
     progress.stage("preparing tests", Some(planned.len() as u64));
-    let mut workers = vec![(jury.clone(), None); jobs];
+    let mut jury = jury.clone();
+    if answers == Answers::None {
+        jury.validator = Validator::default();
+    }
+    let mut workers = vec![(jury, None); jobs];
     parallel::map(&mut workers, planned.into_iter(), |(jury, generator), planned| {
         let name = planned.test.name.clone();
         let test = realize(&toolchain.cache, jury, generator, planned, wants_answers);
@@ -90,7 +99,7 @@ fn plan<'a>(context: Context<'a>, generators: &'a HashMap<&str, Generator>) -> R
             TestSpec::Stored(stored) => {
                 let (input, answer) = (Data::File(stored.input.clone()), stored.answer.clone().map(Data::File));
                 planned.push(Planned {
-                    test: Test { name: stored.name.clone(), input, answer },
+                    test: Test { name: stored.name.clone(), is_sample: stored.is_sample, input, answer },
                     origin: None,
                     seeded: None,
                 });
@@ -102,7 +111,12 @@ fn plan<'a>(context: Context<'a>, generators: &'a HashMap<&str, Generator>) -> R
                     None => list_all(&context.toolchain.cache, batch, generator)?,
                 };
                 planned.extend(inputs.into_iter().zip(0..).map(|(input, index)| Planned {
-                    test: Test { name: batch.test_name(index), input: Data::Here(input), answer: None },
+                    test: Test {
+                        name: batch.test_name(index),
+                        is_sample: false,
+                        input: Data::Here(input),
+                        answer: None,
+                    },
                     origin: Some(generator),
                     seeded: batch.count.map(|_| (batch, seeds::of_test(&batch.name, index))),
                 }));

@@ -49,6 +49,12 @@ pub struct Plan {
     pub cold: bool,
 }
 
+impl Plan {
+    pub fn new(inputs: Inputs) -> Plan {
+        Plan { inputs, generator_args: Vec::new(), cases: None, time: None, shrink_time: DEFAULT_TIME, cold: false }
+    }
+}
+
 pub struct Findings {
     /// How many cases were run, the failing one included.
     pub cases: u64,

@@ -1,0 +1,87 @@
+//! The solutions that come with a problem, and the verdicts that they should get.
+
+use crate::common::error::Result;
+use crate::common::files;
+use crate::common::verdict::Verdict::{self, *};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone)]
+pub struct KnownSolution {
+    pub path: PathBuf,
+    pub expected: Expected,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Expected {
+    /// The submission's verdict, which is that of its first failing test.
+    Overall(Verdict),
+    /// Some test gets one of `required`, if there are any, and every other test is accepted or `permitted`.
+    PerTest { required: Vec<Verdict>, permitted: Vec<Verdict> },
+}
+
+pub const FOLDERS: [(&str, Verdict); 6] = [
+    ("accepted", Ac),
+    ("wrong_answer", Wa),
+    ("time_limit_exceeded", Tle),
+    ("memory_limit_exceeded", Mle),
+    ("output_limit_exceeded", Ole),
+    ("run_time_error", Re),
+];
+
+impl Expected {
+    pub fn is_met(&self, overall: Verdict, tests: impl Iterator<Item = Verdict> + Clone) -> bool {
+        match self {
+            Expected::Overall(wanted) => overall == *wanted,
+            Expected::PerTest { required, permitted } => {
+                let is_allowed = |verdict| verdict == Ac || required.contains(&verdict) || permitted.contains(&verdict);
+                is_allowed(overall)
+                    && tests.clone().all(is_allowed)
+                    && (required.is_empty() || tests.chain([overall]).any(|verdict| required.contains(&verdict)))
+            }
+        }
+    }
+
+    /// Whether it must be accepted on every test.
+    pub fn is_accepted(&self) -> bool {
+        [Wa, Tle, Mle, Ole, Re].into_iter().all(|verdict| !self.is_met(verdict, [Ac, verdict].into_iter()))
+            && self.is_met(Ac, [Ac].into_iter())
+    }
+
+    /// Whether it must fail, and can do so by being slow alone.
+    pub fn is_too_slow(&self) -> bool {
+        *self == Expected::Overall(Tle) || matches!(self, Expected::PerTest { required, .. } if *required == [Tle])
+    }
+}
+
+impl fmt::Display for Expected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verdicts = match self {
+            Expected::Overall(verdict) => vec![*verdict],
+            Expected::PerTest { required, permitted } if required.is_empty() => [&[Ac], &permitted[..]].concat(),
+            Expected::PerTest { required, .. } => required.clone(),
+        };
+        f.pad(&verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or "))
+    }
+}
+
+/// The files under `solutions/VERDICT/`.
+pub fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<KnownSolution>> {
+    let mut solutions = Vec::new();
+    for path in if folder.is_dir() { files::walk(folder)? } else { Vec::new() } {
+        match FOLDERS.iter().position(|(name, _)| path.starts_with(folder.join(name))) {
+            _ if path.iter().any(|part| part == "__pycache__") => {}
+            Some(place) => solutions.push((place, path)),
+            None => {
+                let names = FOLDERS.map(|(name, _)| name).join(", ");
+                warnings.push(format!("{} is ignored: a solution belongs in one of {names}", path.display()));
+            }
+        }
+    }
+    solutions.sort_by_key(|&(place, _)| place);
+    Ok(solutions
+        .into_iter()
+        .map(|(place, path)| KnownSolution { path, expected: Expected::Overall(FOLDERS[place].1) })
+        .collect())
+}

@@ -1,0 +1,116 @@
+//! What `verify` found, for a terminal.
+
+use super::terminal::{badge, indented, paint, table};
+use super::{Report, console};
+use crate::common::error::Result;
+use crate::common::text::printable_name;
+use crate::common::units::{Size, Time, counted};
+use crate::common::verdict::Verdict;
+use crate::workflow::event::Event;
+use crate::workflow::judge::Judgement;
+use crate::workflow::verify::{Check, Severity};
+use anstyle::{AnsiColor, Style};
+
+/// With more tests than this, one character of the matrix stands for several.
+const COLUMNS: usize = 80;
+
+#[derive(Default)]
+pub struct VerifyReport {
+    tests: Vec<String>,
+    matrix: Vec<Vec<String>>,
+    faults: usize,
+    warnings: usize,
+}
+
+impl Report for VerifyReport {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        match event {
+            Event::Problem { name, origin, tests, .. } => {
+                self.tests.clone_from(tests);
+                console::print(&format!(
+                    "{0}{1}{0:#} ({2})",
+                    Style::new().bold(),
+                    printable_name(name),
+                    printable_name(origin)
+                ))
+            }
+            Event::Judged(judgement) => {
+                self.matrix.push(row(judgement, self.tests.len().div_ceil(COLUMNS).max(1)));
+                Ok(())
+            }
+            Event::Checked(check) => {
+                let count = |severity| check.findings.iter().filter(|finding| finding.severity == severity).count();
+                self.faults += count(Severity::Fault);
+                self.warnings += count(Severity::Warning);
+                // An error that stopped the checks has been shown as such.
+                if check.name == "problem-loads" {
+                    Ok(())
+                } else {
+                    console::print(&(self.take_matrix() + &describe(check)))
+                }
+            }
+            Event::Skipped { .. } | Event::Stressed { .. } => Ok(()),
+        }
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        console::print(&format!("\n{}, {}", counted(self.faults, "fault"), counted(self.warnings, "warning")))
+    }
+}
+
+impl VerifyReport {
+    fn take_matrix(&mut self) -> String {
+        let (Some(first), Some(last)) = (self.tests.first().filter(|_| !self.matrix.is_empty()), self.tests.last())
+        else {
+            return String::new();
+        };
+        let each = counted(self.tests.len().div_ceil(COLUMNS), "test");
+        let legend = format!(
+            "{each} a column, from {} to {}: . AC, W WA, T TLE, M MLE, O OLE, R RE, J JE",
+            printable_name(first),
+            printable_name(last)
+        );
+        format!("\n{}\n  {legend}\n\n", table(&std::mem::take(&mut self.matrix)))
+    }
+}
+
+fn row(judgement: &Judgement, tests_a_column: usize) -> Vec<String> {
+    let cells = judgement.tests.chunks(tests_a_column).map(|tests| {
+        match tests.iter().find(|test| !test.ruling.is_accepted()) {
+            Some(test) => paint(test.ruling.verdict, &test.ruling.verdict.to_string()[..1]),
+            None => paint(Verdict::Ac, "."),
+        }
+    });
+    let (cpu, memory) = judgement.peaks();
+    let surprise = if judgement.is_as_expected() { "" } else { "unexpected" };
+    let name = judgement.submission.split_once('/').map_or(&*judgement.submission, |(_, rest)| rest);
+    [
+        String::new(),
+        badge(judgement.ruling.verdict),
+        printable_name(name),
+        cells.collect(),
+        Time(cpu).to_string(),
+        Size(memory).to_string(),
+        surprise.to_owned(),
+    ]
+    .into()
+}
+
+fn describe(check: &Check) -> String {
+    let colour = [AnsiColor::Green, AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Red][check.severity() as usize]
+        .on_default()
+        .bold();
+    let mut text = format!(
+        "  {colour}{:7}{colour:#}  {:24}  {}",
+        check.severity().name(),
+        check.name,
+        printable_name(&check.summary)
+    );
+    for alike in check.findings.chunk_by(|a, b| a.advice == b.advice) {
+        for finding in alike {
+            text += &format!("\n           - {}", indented(&finding.message, 13).trim_start());
+        }
+        text += &format!("\n           -> {}", printable_name(&alike[0].advice));
+    }
+    text
+}

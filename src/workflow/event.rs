@@ -1,0 +1,42 @@
+//! The results that `judge`, `verify` and `stress` hand to their reports, in order.
+
+use super::judge::Judgement;
+use super::stress::Findings;
+use super::verify::Check;
+use crate::common::error::Result;
+
+pub enum Event {
+    /// What follows is about this problem.
+    Problem {
+        name: String,
+        title: String,
+        /// `bundled`, or its folder.
+        origin: String,
+        /// The names of its tests, in order. `stress` has none.
+        tests: Vec<String>,
+    },
+    Judged(Judgement),
+    /// A file that was passed over, which is an error if it was meant to be judged.
+    Skipped {
+        submission: String,
+        reason: String,
+        is_error: bool,
+    },
+    /// One of `verify`'s checks.
+    Checked(Check),
+    Stressed {
+        solution: String,
+        findings: Findings,
+        /// The command that runs the failing input again.
+        replay: String,
+    },
+}
+
+pub type Sink<'a> = &'a mut (dyn FnMut(Event) -> Result<()> + Send);
+
+impl Event {
+    pub fn problem(problem: &crate::problem::Problem, tests: &[super::suite::Test]) -> Event {
+        let tests = tests.iter().map(|test| test.name.clone()).collect();
+        Event::Problem { name: problem.name.clone(), title: problem.title.clone(), origin: problem.origin(), tests }
+    }
+}

@@ -1,0 +1,95 @@
+//! `tests.lock`: a hash of each generated test, so that a change to one is noticed though the test is not stored.
+
+use super::{Check, Severity, Subject};
+use crate::common::config::ConfigFile;
+use crate::common::error::{Result, usage};
+use crate::common::files;
+use crate::common::units::counted;
+use crate::toolchain::Key;
+use crate::workflow::suite::Data;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+const FILE: &str = "tests.lock";
+const FORMAT: u32 = 1;
+const ADVICE: &str = "if that is meant, run `hardcase verify --update` and commit tests.lock";
+
+#[derive(Deserialize)]
+struct Lock {
+    format: u32,
+    #[serde(default)]
+    tests: BTreeMap<String, Hashes>,
+}
+
+/// The first 128 bits of each text's BLAKE3 hash.
+#[derive(Deserialize, PartialEq)]
+struct Hashes {
+    input: String,
+    answer: Option<String>,
+}
+
+pub fn compare(subject: Subject, update: bool) -> Result<Check> {
+    let (problem, cache) = (subject.context.problem, &subject.context.toolchain.cache);
+    let hash = |data: &Data| data.read(cache).map(|bytes| Key::of_bytes(&bytes).to_string());
+    let generated = subject.tests.iter().filter(|test| !matches!(test.input, Data::File(_)));
+    let now = generated
+        .map(|test| {
+            Ok((&test.name, Hashes { input: hash(&test.input)?, answer: test.answer.as_ref().map(hash).transpose()? }))
+        })
+        .collect::<Result<Vec<_>>>()?;
+    let (mut check, path) = (Check::new("tests-locked", counted(now.len(), "generated test")), problem.root.join(FILE));
+    if !path.exists() && (now.is_empty() || !update) {
+        if !now.is_empty() {
+            check.add(
+                Severity::Warning,
+                "there is no tests.lock",
+                "run `hardcase verify --update` and commit the file",
+            );
+        }
+        return Ok(check);
+    }
+    let mut locked = match path.exists().then(|| ConfigFile::read(&path)?.parse::<Lock>()) {
+        Some(Ok(lock)) if lock.format != FORMAT => {
+            return Err(usage!(
+                "{}: format {} is unknown; this hardcase reads format {FORMAT}",
+                path.display(),
+                lock.format
+            ));
+        }
+        Some(Ok(lock)) => lock.tests,
+        Some(Err(error)) if !update => {
+            check.add(Severity::Fault, error.to_string(), "run `hardcase verify --update` to write it anew");
+            return Ok(check);
+        }
+        _ => BTreeMap::new(),
+    };
+    let mut changes: [(&str, Vec<String>); 4] =
+        ["input changed", "answer changed", "added", "removed"].map(|kind| (kind, Vec::new()));
+    for (name, hashes) in &now {
+        match locked.remove(*name) {
+            Some(old) if old == *hashes => {}
+            Some(old) => changes[usize::from(old.input == hashes.input)].1.push((*name).clone()),
+            None => changes[2].1.push((*name).clone()),
+        }
+    }
+    changes[3].1.extend(locked.into_keys());
+    for (kind, names) in changes.iter().filter(|(_, names)| !names.is_empty()) {
+        let (severity, advice) =
+            if update { (Severity::Note, "tests.lock is rewritten: commit it") } else { (Severity::Fault, ADVICE) };
+        check.add(severity, format!("{kind}: {}", names.join(", ")), advice);
+    }
+    if update {
+        write(&path, &now)?;
+    }
+    Ok(check)
+}
+
+fn write(path: &Path, tests: &[(&String, Hashes)]) -> Result<()> {
+    let mut text = format!("# Written by `hardcase verify --update`.\nformat = {FORMAT}\n\n[tests]\n");
+    for (name, Hashes { input, answer }) in tests {
+        let answer = answer.as_ref().map(|answer| format!(", answer = \"{answer}\"")).unwrap_or_default();
+        text += &format!("{} = {{ input = \"{input}\"{answer} }}\n", toml::Value::from(name.as_str()));
+    }
+    files::write_atomically(path, text.as_bytes())
+}

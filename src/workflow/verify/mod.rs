@@ -1,0 +1,168 @@
+//! Answering "can I ship this problem?" with a list of named checks.
+//!
+//! A check that found no fault is remembered under a hash of all that it depends on. One that found a fault is run
+//! again each time, so that a slow moment of the machine is not remembered.
+
+mod data;
+mod lock;
+mod mutations;
+mod probes;
+mod solutions;
+mod time_limit;
+
+use super::Context;
+use super::event::{Event, Sink};
+use super::judge::Court;
+use super::suite::{self, Answers, Test};
+use crate::common::error::{Error, Result};
+use crate::jury::Jury;
+use crate::toolchain::{Key, Toolchain};
+use serde::{Deserialize, Serialize};
+use std::time::Instant;
+
+/// How many findings of one check are spelled out.
+const MOST_FINDINGS: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Ok,
+    /// For the author to look over. It may well be right.
+    Note,
+    Warning,
+    /// The problem should not be shipped.
+    Fault,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Finding {
+    pub severity: Severity,
+    pub message: String,
+    /// What to do about it.
+    pub advice: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Check {
+    pub name: String,
+    /// What was looked at.
+    pub summary: String,
+    pub findings: Vec<Finding>,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        ["ok", "note", "warning", "fault"][self as usize]
+    }
+}
+
+impl Check {
+    fn new(name: &str, summary: impl Into<String>) -> Check {
+        Check { name: name.to_owned(), summary: summary.into(), findings: Vec::new() }
+    }
+
+    /// What stands for the checks that an error kept from running.
+    pub fn unfinished(problem: &std::path::Path, error: &Error) -> Check {
+        let mut check = Check::new("problem-loads", problem.to_string_lossy());
+        check.add(Severity::Fault, error.to_string(), "mend that, and verify again");
+        check
+    }
+
+    fn add(&mut self, severity: Severity, message: impl Into<String>, advice: &str) {
+        let message = match self.findings.iter().filter(|finding| finding.severity == severity).count() {
+            ..MOST_FINDINGS => message.into(),
+            MOST_FINDINGS => "there are more like these".to_owned(),
+            _ => return,
+        };
+        self.findings.push(Finding { severity, message, advice: advice.to_owned() });
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.findings.iter().map(|finding| finding.severity).max().unwrap_or(Severity::Ok)
+    }
+}
+
+/// What the checks share.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    context: Context<'a>,
+    jury: &'a Jury,
+    tests: &'a [Test],
+    /// It changes with the tests, the jury's programs and hardcase itself.
+    key: Key,
+}
+
+impl Subject<'_> {
+    fn remembered(
+        &self,
+        name: &str,
+        further: &impl Serialize,
+        run: impl FnOnce(&mut Check) -> Result<()>,
+    ) -> Result<Check> {
+        let (cache, key) = (&self.context.toolchain.cache, Key::of(&(name, self.key, further)));
+        if let Some(check) = cache.get_value("checks", key) {
+            return Ok(check);
+        }
+        self.context.progress.stage(&format!("checking {name}"), None);
+        let mut check = Check::new(name, "");
+        match run(&mut check) {
+            Err(Error::Judge(message)) => check.add(Severity::Fault, message, "mend that program"),
+            ran => ran?,
+        }
+        if check.severity() < Severity::Fault {
+            cache.put_value("checks", key, &check)?;
+        }
+        Ok(check)
+    }
+}
+
+/// With `update`, `tests.lock` is rewritten instead of compared.
+pub fn verify(context: Context, update: bool, report: Sink) -> Result<()> {
+    let jury = Jury::of(context.problem, context.toolchain);
+    let mut builds = Check::new("jury-runs", "the jury's programs build, and make the tests and their answers");
+    let inputs = suite::prepare(context, &jury, Answers::None);
+    let generated_at = Instant::now();
+    report(Event::problem(context.problem, inputs.as_deref().unwrap_or_default()))?;
+    let prepared = inputs.and_then(|inputs| {
+        let subject = Subject {
+            context,
+            jury: &jury,
+            tests: &inputs,
+            key: Key::of(&(jury.validator.key()?, Toolchain::own_identity())),
+        };
+        let valid = data::validity(subject)?;
+        let is_valid = valid.severity() < Severity::Fault;
+        report(Event::Checked(valid))?;
+        // Nothing that the other programs do with an invalid input means anything.
+        is_valid
+            .then(|| suite::prepare(context, &jury, Answers::Both).map(|tests| Court::of(context, jury.clone(), tests)))
+            .transpose()
+    });
+    let court = match prepared {
+        Ok(Some(court)) => court,
+        Ok(None) => return Ok(()),
+        Err(Error::Judge(message)) => {
+            builds.add(Severity::Fault, message, "mend that program; the other checks need it");
+            return report(Event::Checked(builds));
+        }
+        Err(error) => return Err(error),
+    };
+    report(Event::Checked(builds))?;
+    let subject = Subject {
+        context,
+        jury: &jury,
+        tests: court.tests(),
+        key: Key::of(&(court.key()?, jury.key()?, context.problem.limits.jury_time)),
+    };
+    for check in [data::answers, data::duplicates, probes::checker, probes::validator] {
+        report(Event::Checked(check(subject)?))?;
+    }
+    let judged = solutions::judge_all(subject, &court, report)?;
+    report(Event::Checked(solutions::verdicts(&judged)))?;
+    report(Event::Checked(solutions::strength(subject, &judged)?))?;
+    report(Event::Checked(time_limit::margins(subject, &judged)?))?;
+    let steady = data::determinism(subject, generated_at)?;
+    let update = update && steady.severity() < Severity::Fault;
+    report(Event::Checked(steady))?;
+    report(Event::Checked(lock::compare(subject, update)?))
+}

@@ -1,0 +1,118 @@
+//! Whether the time limit has a margin on both sides.
+
+use super::solutions::Judged;
+use super::{Check, Severity, Subject};
+use crate::common::error::Result;
+use crate::common::units::Time;
+use crate::common::verdict::Verdict;
+use crate::jury::Solution;
+use crate::problem::{LimitTable, Limits};
+use crate::toolchain::Source;
+use crate::workflow::judge::Judgement;
+use std::time::Duration;
+
+/// The limit is at least this many times an accepted solution's time.
+pub const FAST_MARGIN: f64 = 2.0;
+/// A solution that is meant to be too slow takes at least this many times the limit.
+const SLOW_MARGIN: f64 = 1.5;
+/// How far past the limit a solution is followed.
+const FOLLOWED: u32 = 3;
+/// The limits that are suggested, in milliseconds.
+const ROUND: [u64; 22] = [
+    100, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000, 10_000, 12_000, 15_000,
+    20_000, 30_000, 60_000,
+];
+
+struct Timed<'a> {
+    judgement: &'a Judgement,
+    /// On its slowest test. `None` if it was still running when it was given up.
+    time: Option<Duration>,
+}
+
+impl Timed<'_> {
+    /// Its time as a share of its language's limit.
+    fn share(&self, limits: &LimitTable) -> f64 {
+        self.time
+            .map_or(f64::INFINITY, |time| time.div_duration_f64(limits.for_language(&self.judgement.language).time))
+    }
+
+    fn describe(&self) -> String {
+        let (name, limit) = (&self.judgement.submission, self.judgement.limits.time);
+        let time = self.time.map_or_else(|| format!("over {}", Time(FOLLOWED * limit)), |time| Time(time).to_string());
+        format!("{name} takes {time} of its {}", Time(limit))
+    }
+}
+
+pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
+    let is_slow = |judgement: &Judgement| judgement.expected.as_ref().is_some_and(|expected| expected.is_too_slow());
+    let counted: Vec<_> = judged
+        .solutions
+        .iter()
+        .filter(|(_, judgement)| !judgement.tests.is_empty() && (judgement.should_pass() || is_slow(judgement)))
+        .collect();
+    let measured = counted.iter().map(|(source, judgement)| Ok((subject.context.toolchain.key_of(source)?, judgement)));
+    subject.remembered("time-limit", &measured.collect::<Result<Vec<_>>>()?, |check| {
+        let timed = counted
+            .iter()
+            .map(|(source, judgement)| Ok(Timed { judgement, time: slowest(subject, source, judgement)? }));
+        let (fast, slow): (Vec<_>, Vec<_>) =
+            timed.collect::<Result<Vec<_>>>()?.into_iter().partition(|timed| timed.judgement.should_pass());
+        let limits = &subject.context.problem.limits;
+        let by_share = |a: &&Timed, b: &&Timed| a.share(limits).total_cmp(&b.share(limits));
+        let (slowest_fast, fastest_slow) = (fast.iter().max_by(by_share), slow.iter().min_by(by_share));
+        let ends: Vec<String> = slowest_fast.iter().chain(&fastest_slow).map(|timed| timed.describe()).collect();
+        check.summary = if ends.is_empty() { "there is no solution to time".to_owned() } else { ends.join("; ") };
+
+        let spares_fast = |limits: &LimitTable| fast.iter().all(|timed| timed.share(limits) * FAST_MARGIN <= 1.0);
+        let stops_slow = |limits: &LimitTable| slow.iter().all(|timed| timed.share(limits) >= SLOW_MARGIN);
+        if spares_fast(limits) && stops_slow(limits) {
+            return Ok(());
+        }
+        let fits = |&time: &Duration| {
+            let table = LimitTable { base: Limits { time, ..limits.base }, ..limits.clone() };
+            spares_fast(&table) && stops_slow(&table)
+        };
+        let nearest = ROUND
+            .map(Duration::from_millis)
+            .into_iter()
+            .filter(fits)
+            .min_by_key(|time| time.abs_diff(limits.base.time));
+        let rule = format!(
+            "an accepted solution may use 1/{FAST_MARGIN} of the limit, and a slow one must need {SLOW_MARGIN} times it"
+        );
+        let (message, advice) = match (nearest, spares_fast(limits)) {
+            (Some(time), false) => {
+                (format!("the limit is too tight: {}", ends[0]), format!("set the time limit to {}", Time(time)))
+            }
+            (Some(time), true) => (
+                format!("the limit is too loose: {}", ends[ends.len() - 1]),
+                format!("set the time limit to {}", Time(time)),
+            ),
+            (None, _) => (
+                format!("no time limit has both margins: {}", ends.join(", and ")),
+                "add larger tests, or speed up the accepted solution".to_owned(),
+            ),
+        };
+        check.add(Severity::Fault, message, &format!("{advice} ({rule})"));
+        Ok(())
+    })
+}
+
+/// A solution's time on its slowest test, following it past the limit where it broke that.
+fn slowest(subject: Subject, source: &Source, judgement: &Judgement) -> Result<Option<Duration>> {
+    let toolchain = subject.context.toolchain;
+    let mut slowest = judgement.peaks().0;
+    let Ok(program) = toolchain.build(source)? else { return Ok(Some(slowest)) };
+    let mut solution = Solution::new(program, Limits { time: FOLLOWED * judgement.limits.time, ..judgement.limits });
+    let mut jury = subject.jury.clone();
+    for (test, _) in
+        subject.tests.iter().zip(&judgement.tests).filter(|(_, result)| result.ruling.verdict == Verdict::Tle)
+    {
+        let result = crate::workflow::judge::run_test(&toolchain.cache, &mut solution, &mut jury.checker, test)?;
+        if result.ruling.verdict == Verdict::Tle {
+            return Ok(None);
+        }
+        slowest = slowest.max(result.cpu);
+    }
+    Ok(Some(slowest))
+}
