@@ -1,9 +1,16 @@
 //! The reports of one command, all fed the same events.
 
-use crate::common::error::{Error, Result};
+use crate::common::error::{Blame, Error, Result, usage};
+use crate::common::files;
+use crate::report::csv::CsvReport;
+use crate::report::html::HtmlReport;
+use crate::report::junit::JunitReport;
 use crate::report::{Kind, Report, console};
 use crate::workflow::event::Event;
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use tempfile::TempPath;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -23,8 +30,24 @@ pub struct Reports(Vec<Box<dyn Report>>);
 
 impl Reports {
     /// Starts the files that were asked for, so that a path which cannot be written is known before any work.
-    pub fn new(_files: &FileOptions, _kind: Kind) -> Result<Reports> {
-        Ok(Reports(Vec::new()))
+    pub fn new(options: &FileOptions, kind: Kind) -> Result<Reports> {
+        let formats: [(_, _, Start); 3] = [
+            ("--html", &options.html, |file, kind| Ok(Box::new(HtmlReport::new(file, kind)?))),
+            ("--junit", &options.junit, |file, kind| Ok(Box::new(JunitReport::new(file, kind)?))),
+            ("--csv", &options.csv, |file, kind| Ok(Box::new(CsvReport::new(file, kind)?))),
+        ];
+        let (mut reports, mut taken) = (Reports(Vec::new()), Vec::new());
+        for (flag, path, start) in formats {
+            let Some(path) = path else { continue };
+            let report =
+                FileReport::new(path, kind, start).or_usage(|| format!("{flag}: cannot write {}", path.display()))?;
+            if let Some((other, _)) = taken.iter().find(|(_, target)| *target == report.target) {
+                return Err(usage!("{other} and {flag} both name {}; give each a file of its own", path.display()));
+            }
+            taken.push((flag, report.target.clone()));
+            reports.add(Box::new(report));
+        }
+        Ok(reports)
     }
 
     pub fn add(&mut self, report: Box<dyn Report>) {
@@ -50,5 +73,57 @@ impl Reports {
             Err(Error::OutputClosed) => Ok(()),
             stepped => stepped,
         })
+    }
+}
+
+type Start = fn(File, Kind) -> Result<Box<dyn Report>>;
+
+/// A report that is written to a draft, which takes the target's place once it is whole and is deleted otherwise.
+struct FileReport {
+    report: Box<dyn Report>,
+    draft: Option<TempPath>,
+    target: PathBuf,
+}
+
+impl FileReport {
+    fn new(path: &Path, kind: Kind, start: Start) -> io::Result<FileReport> {
+        let target = target_of(path)?;
+        let (file, draft) = files::draft_for(&target)?.into_parts();
+        Ok(FileReport { report: start(file, kind).map_err(io::Error::other)?, draft: Some(draft), target })
+    }
+}
+
+impl Report for FileReport {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        self.report.event(event).map_err(|error| error.about(self.target.display()))
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.report.finish().map_err(|error| error.about(self.target.display()))?;
+        let persisted = self.draft.take().map_or(Ok(()), |draft| draft.persist(&self.target));
+        persisted.or_judge(|| format!("cannot write {}", self.target.display()))
+    }
+}
+
+/// The file that `path` names, with links followed. A rename would replace a device or a read-only file without
+/// complaint, so those are refused here.
+fn target_of(path: &Path) -> io::Result<PathBuf> {
+    let refuse = |why| Err(io::Error::other(why));
+    if files::is_stdin(path) {
+        return refuse("a report needs a file; --json writes to standard output");
+    }
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => refuse("it is a folder"),
+        Ok(found) if !found.is_file() => refuse("it is not a regular file"),
+        Ok(_) => File::options().append(true).open(path).and_then(|_| path.canonicalize()),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        Err(_) => match (fs::read_link(path), path.file_name()) {
+            (Ok(destination), _) => target_of(&files::folder_of(path).join(destination)),
+            (_, Some(name)) if path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()) => {
+                fs::create_dir_all(files::folder_of(path))?;
+                Ok(files::folder_of(path).canonicalize()?.join(name))
+            }
+            _ => refuse("it names a folder"),
+        },
     }
 }

@@ -1,9 +1,12 @@
 //! Results as people and programs read them. Text from users and their programs is escaped here, and only here.
 
 pub mod console;
+pub mod csv;
 pub mod doctor;
+pub mod html;
 pub mod json;
 pub mod judge;
+pub mod junit;
 pub mod since;
 pub mod stress;
 pub mod terminal;

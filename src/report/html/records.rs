@@ -1,0 +1,111 @@
+//! Events as the page's script reads them. Times are in milliseconds, sizes of memory in KiB, and text is printable.
+
+use crate::common::text::{printable, printable_name};
+use crate::common::units::KIB;
+use crate::report::junit::stress_outcome;
+use crate::workflow::evidence::Evidence;
+use crate::workflow::judge::Judgement;
+use crate::workflow::stress::Findings;
+use crate::workflow::verify::Check;
+use serde_json::{Value, json};
+use std::collections::HashMap;
+use std::time::Duration;
+
+/// How many failing tests of one submission keep their message. All keep their verdict, time and memory.
+const MOST_MESSAGES: usize = 20;
+
+pub fn problem(name: &str, title: &str, origin: &str, tests: &[String]) -> Value {
+    json!({
+        "name": printable_name(name),
+        "title": printable_name(title),
+        "origin": printable_name(origin),
+        "tests": tests.iter().map(|test| printable_name(test)).collect::<Vec<_>>(),
+    })
+}
+
+/// A row of the matrix, and what opens under it. `verdicts` has the initial of each test's verdict, or `-`.
+pub fn judgement(judgement: &Judgement, columns: &HashMap<String, usize>) -> (Value, Value) {
+    let width = judgement.total;
+    let (mut verdicts, mut cpu, mut memory) = (vec!['-'; width], vec![0.0; width], vec![0; width]);
+    let mut failures = Vec::new();
+    for test in &judgement.tests {
+        let Some(&at) = columns.get(&test.name).filter(|&&at| at < width) else { continue };
+        verdicts[at] = char::from(test.ruling.verdict.to_string().as_bytes()[0]);
+        (cpu[at], memory[at]) = (milliseconds(test.cpu), test.memory / KIB);
+        if !test.ruling.is_accepted() && failures.len() < MOST_MESSAGES {
+            let evidence = test.evidence.as_deref().map(evidence);
+            failures.push(json!({ "at": at, "message": printable(&test.ruling.message), "evidence": evidence }));
+        }
+    }
+    let (peak_cpu, peak_memory) = judgement.peaks();
+    let row = json!({
+        "name": printable_name(&judgement.submission),
+        "language": printable_name(&judgement.language),
+        "isolation": judgement.isolation,
+        "verdict": judgement.ruling.verdict,
+        "expected": judgement.expected.as_ref().map(ToString::to_string),
+        "is_as_expected": judgement.is_as_expected(),
+        "ran": judgement.tests.len(),
+        "passed": judgement.tests.len() - judgement.failures().count(),
+        "cpu": milliseconds(peak_cpu),
+        "memory": peak_memory / KIB,
+        "time_limit": milliseconds(judgement.limits.time),
+        "memory_limit": judgement.limits.memory / KIB,
+        "verdicts": String::from_iter(verdicts),
+    });
+    let is_told = judgement.failures().next().is_some_and(|test| test.ruling == judgement.ruling);
+    let message = (!is_told).then(|| printable(&judgement.ruling.message));
+    (row, json!({ "message": message, "failures": failures, "cpu": cpu, "memory": memory }))
+}
+
+pub fn skipped(submission: &str, reason: &str, is_error: bool) -> Value {
+    json!({ "name": printable_name(submission), "reason": printable(reason), "is_error": is_error })
+}
+
+pub fn check(check: &Check) -> Value {
+    let findings = check.findings.iter().map(|finding| {
+        json!({ "severity": finding.severity, "message": printable(&finding.message), "advice": printable(&finding.advice) })
+    });
+    json!({
+        "name": check.name,
+        "severity": check.severity(),
+        "summary": printable(&check.summary),
+        "findings": findings.collect::<Vec<_>>(),
+    })
+}
+
+pub fn stress(solution: &str, findings: &Findings, replay: &str) -> Value {
+    let ((verdict, message), found) = (stress_outcome(findings), findings.counterexample());
+    json!({
+        "name": printable_name(solution),
+        "verdict": verdict.map_or("incomplete".to_owned(), |verdict| verdict.to_string()),
+        "message": printable(&message),
+        "cases": findings.cases,
+        "distinct": findings.distinct,
+        // JavaScript would round a large number.
+        "seed": findings.seed.map(|seed| seed.to_string()),
+        "space": findings.space.map(|space| space.to_string()),
+        "elapsed": milliseconds(findings.elapsed),
+        "isolation": findings.isolation,
+        "evidence": found.map(|found| evidence(&found.failure.evidence)),
+        "first_size": found.map(|found| found.first_size),
+        "size": found.map(|found| found.failure.input.len()),
+        "path": found.map(|found| printable_name(&found.path.to_string_lossy())),
+        "replay": printable(replay),
+    })
+}
+
+fn evidence(evidence: &Evidence) -> Value {
+    json!({
+        "input": printable(&evidence.input),
+        "output": printable(&evidence.output),
+        "answer": evidence.answer.as_deref().map(printable),
+        "diff": evidence.diff.as_deref().map(printable),
+        "stderr": printable(&evidence.stderr),
+    })
+}
+
+/// To a tenth, which keeps the file short.
+fn milliseconds(time: Duration) -> f64 {
+    (time.as_secs_f64() * 1e4).round() / 10.0
+}
