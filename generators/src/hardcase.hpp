@@ -19,6 +19,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -125,6 +126,13 @@ inline bool is_connected(int n, const Edges& edges) {
 
 inline void demand(bool condition, const char* message) {
     if (!condition) throw std::invalid_argument(message);
+}
+
+inline std::optional<u64> parse_seed(const std::string& word) {
+    u64 seed = 0;
+    auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), seed);
+    if (error != std::errc() || *end) return std::nullopt;
+    return seed;
 }
 
 class Driver;
@@ -441,12 +449,11 @@ inline int generator(int argc, char** argv, std::function<void(Choices&)> make) 
     std::vector<std::string> args(argv + 1, argv + argc);
     try {
         if (std::getenv("HARDCASE_RESIDENT")) return detail::Driver(args, make).serve(), 0;
-        if (args.empty() || args.back().empty() || args.back().find_first_not_of("0123456789") != std::string::npos) {
-            return std::fputs("usage: [ARGS...] SEED, where SEED is an unsigned integer\n", stderr), 2;
-        }
+        std::optional<detail::u64> seed = args.empty() ? std::nullopt : detail::parse_seed(args.back());
+        if (!seed) return std::fputs("usage: [ARGS...] SEED, where SEED is an unsigned integer\n", stderr), 2;
         std::FILE *output = fdopen(dup(1), "wb"), *printed = std::tmpfile();
         detail::demand(output && printed && dup2(fileno(printed), 1) == 1, "cannot create a temporary file");
-        std::string text = detail::Driver({args.begin(), args.end() - 1}, make).draw(std::stoull(args.back()), 0, false);
+        std::string text = detail::Driver({args.begin(), args.end() - 1}, make).draw(*seed, 0, false);
         return std::fwrite(text.data(), 1, text.size(), output) != text.size() || std::fclose(output) != 0;
     } catch (const std::exception& error) {
         return std::fprintf(stderr, "%s\n", error.what()), 1;

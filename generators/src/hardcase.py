@@ -19,9 +19,9 @@ import io
 import os
 import sys
 from array import array
-from collections.abc import Iterable, Iterator, MutableSequence, Sequence
+from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 from itertools import chain, islice
-from typing import BinaryIO, Callable, TypeVar
+from typing import BinaryIO, TypeVar
 
 __all__ = ["Choices", "generator"]
 
@@ -133,13 +133,13 @@ class Choices:
     def integer(self, low: int, high: int) -> int:
         """An integer from low to high. It shrinks toward the value nearest 0."""
         count = high - low + 1
-        if self._plain and 0 < count <= _HALF:
+        if self._plain and type(count) is int and 0 < count <= _HALF:
             product = next(self._plain) * count
             while product & _HALF < count and product & _HALF < (1 << 32) % count:
                 product = next(self._plain) * count
             return low + (product >> 32)
-        if not (isinstance(count, int) and -(1 << 63) <= low <= high < 1 << 63):
-            raise ValueError(f"integer({low}, {high}): the bounds must be 64-bit integers, the lower first")
+        if not (isinstance(count, int) and 0 < count <= 1 << 64):
+            raise ValueError(f"integer({low}, {high}): the bounds must be ints under 2^64 apart, the lower first")
         if self._is_random and self._halves:
             if self._capped:
                 self._capped -= 1
@@ -173,7 +173,7 @@ class Choices:
         values: list[int] = []
         span = high - low + 1
         while len(values) < count:
-            if self._plain and 0 < span <= _HALF:
+            if self._plain and type(span) is int and 0 < span <= _HALF:
                 least = (1 << 32) % span
                 products = (half * span for half in islice(self._plain, count - len(values)))
                 values += [low + (product >> 32) for product in products if product & _HALF >= least]
@@ -213,7 +213,8 @@ class Choices:
         """Different integers from low to high, ascending."""
         if count > max(high - low + 1, 0):
             raise ValueError(f"subset({count}, {low}, {high}): the range has too few values")
-        return [low + offset for offset in self._ascending(count, high - low, lambda: self.distinct(count, 0, high - low))]
+        offsets = self._ascending(count, high - low, lambda: self.distinct(count, 0, high - low))
+        return [low + offset for offset in offsets]
 
     def string(self, length: int, alphabet: str) -> str:
         """Characters from the alphabet. They shrink toward its first."""
@@ -261,18 +262,21 @@ class Choices:
 
     def _ascending(self, count: int, last: int, sample: Callable[[], list[int]]) -> list[int]:
         """Numbers whose choices are the gaps between them. A random case samples them, and records those gaps."""
+        previous = -1
         if not self._is_random:
-            values, previous = [], -1
+            values = []
             for index in range(count):
                 previous += 1 + self.integer(0, last - (count - index) - previous)
                 values.append(previous)
             return values
         record, self._record = self._record, None
+        self._choose_path()
         values = sorted(sample())
         self._record = record
         if record is not None:
-            for index, (previous, value) in enumerate(zip([-1, *values], values)):
+            for index, value in enumerate(values):
                 record += (value - previous - 1, last - (count - index) - previous)
+                previous = value
         self._choose_path()
         return values
 
@@ -383,7 +387,7 @@ def _main(case: Callable[[Choices], object]) -> int:
         with open(3, "rb", closefd=False) as requests, open(3, "wb") as replies:
             _Server(_Driver(case, args, 1), requests, replies).serve()
         return 0
-    if not args or not args[-1].isdecimal():
+    if not args or not args[-1].isdecimal() or int(args[-1]) > _WORD:
         print("usage: [ARGS...] SEED, where SEED is an unsigned integer", file=sys.stderr)
         return 2
     stdout = sys.stdout

@@ -21,17 +21,16 @@ HARMLESS = """
 """
 
 
-def names_in(code: types.CodeType) -> "set[str]":
-    names = {name.partition(".")[0] for name in code.co_names}
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            names |= names_in(constant)
-    return names
-
-
-def preload(code: types.CodeType, folder: str) -> None:
+def preload(source: bytes, folder: str) -> None:
+    """Imports the harmless modules that the script's import statements name."""
+    statements = (statement.split() for statement in source.replace(b";", b"\n").replace(b",", b" ").splitlines())
+    named = {
+        word.partition(b".")[0].decode("latin-1")
+        for words in statements
+        for word in (words if words[:1] == [b"import"] else words[1:2] if words[:1] == [b"from"] else [])
+    }
     shadowed = {name.partition(".")[0] for place in (folder, os.environ["PYTHONPATH"]) for name in os.listdir(place)}
-    for name in sorted(names_in(code).intersection(HARMLESS.split()) - shadowed):
+    for name in sorted(named.intersection(HARMLESS.split()) - shadowed):
         __import__(name)
 
 
@@ -46,22 +45,24 @@ def flush() -> None:
             stream.flush()
 
 
-def run(code: types.CodeType, main: types.ModuleType) -> int:
+def run(code: types.CodeType) -> int:
     """Runs the script, then the parts of the interpreter's shutdown that a script can notice."""
+    main = sys.modules["__main__"] = types.ModuleType("__main__")
+    main.__dict__.update(__file__=code.co_filename, __builtins__=builtins, __cached__=None, __annotations__={})
     status = 0
     try:
         exec(code, main.__dict__)
     except SystemExit as ending:
-        status = 0 if ending.code is None or ending.code == 0 else 1
+        status = 0 if ending.code is None or (isinstance(ending.code, int) and ending.code == 0) else 1
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     flush()
-    # Files that the script left open are flushed as they are freed.
-    sys.stdout = sys.__stdout__
-    for name in list(main.__dict__):
-        if name != "__builtins__":
-            main.__dict__[name] = None
+    # Files that the script left open are flushed as they are freed. The interpreter too collects twice: the first time
+    # puts each file ahead of the raw file under it, which would otherwise be closed first.
+    gc.collect()
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    del main, sys.modules["__main__"]
     gc.collect()
     flush()
     return status
@@ -73,12 +74,11 @@ def serve() -> None:
     script = sys.argv[1]
     del os.environ["HARDCASE_WARM"]
     sys.path[0] = os.path.dirname(script)
-    with open(script, "rb") as source:
-        code = compile(source.read(), script, "exec", dont_inherit=True)
-    preload(code, sys.path[0])
-    main = types.ModuleType("__main__")
-    main.__dict__.update(__file__=script, __builtins__=builtins, __cached__=None, __annotations__={})
-    own, sys.modules["__main__"] = sys.modules["__main__"], main
+    with open(script, "rb") as file:
+        source = file.read()
+    code = compile(source, script, "exec", dont_inherit=True)
+    preload(source, sys.path[0])
+    own = sys.modules.pop("__main__")
     gc.collect()
     if hasattr(gc, "freeze"):
         gc.freeze()
@@ -94,7 +94,7 @@ def serve() -> None:
             status = 1
             try:
                 os.close(SOCKET)
-                status = run(code, main)
+                status = run(code)
             finally:
                 os._exit(status)
         _, status, used = os.wait4(child, 0)

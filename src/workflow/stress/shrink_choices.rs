@@ -102,6 +102,14 @@ impl Search<'_, '_> {
                 ranks[place] -= cut as u64;
                 ranks.drain(start..start + cut * width);
             })?;
+            // Where they are the gaps of a subset or a graph, the next gap takes them in, so that the rest stay put.
+            if !adopted && width == 1 && start + cut < self.ranks.len() {
+                adopted = self.adopts(|ranks| {
+                    ranks[place] -= cut as u64;
+                    let gaps = ranks.drain(start..start + cut).fold(cut as u64, u64::saturating_add);
+                    ranks[start] = ranks[start].saturating_add(gaps);
+                })?;
+            }
             // The elements may also stand in several lists, one after another. Their count starts at 0 or at 1.
             for length in
                 [1, 0].map(|least| self.ranks[place] as usize + least).into_iter().filter(|_| (2..=4).contains(&width))

@@ -1,6 +1,6 @@
 //! How many inputs a kit generator has.
 
-use crate::common::error::Result;
+use crate::common::error::{Result, judge_error};
 use crate::common::units::{counted, grouped};
 use crate::jury::Generator;
 use serde::{Deserialize, Serialize};
@@ -39,6 +39,7 @@ impl Space {
             return Ok(Space::About(estimate));
         }
         Ok(match walk.count_for(PATIENCE)? {
+            (0, true) => return Err(judge_error!("{} has no inputs: `require` discards every case", generator.member)),
             (count, true) => Space::Exact(count),
             (count, false) => Space::About(estimate.max((count as f64).log10())),
         })

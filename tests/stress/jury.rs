@@ -1,0 +1,62 @@
+//! Failures that are not the solution's.
+
+use crate::fixtures::{kit, number_c, numbers};
+use crate::support::{Outcome, needs};
+
+#[track_caller]
+fn blames(outcome: &Outcome, words: &[&str]) {
+    let failure = outcome.failure("JE");
+    assert!(words.iter().all(|word| failure["message"].as_str().unwrap().contains(word)), "{words:?}\n{outcome}");
+}
+
+#[test]
+fn a_jury_program_that_crashes_or_does_not_compile_is_named() {
+    let workspace = numbers(1);
+    workspace.write("crash.c", number_c(r#"fputs("last words\n", stderr); abort();"#)).write("typo.c", "int main( {");
+    for (role, others) in [
+        ("generator", "--reference echo.c"),
+        ("reference", "--generator seed.c"),
+        ("validator", "--generator seed.c --reference echo.c"),
+        ("checker", "--generator seed.c --reference echo.c"),
+    ] {
+        for (file, words) in [("crash.c", "last words"), ("typo.c", "does not compile")] {
+            let outcome = workspace.run(&format!("stress echo.c {others} --{role} {file} --cases 5 --json"));
+            blames(&outcome, &[file, words]);
+        }
+    }
+}
+
+#[test]
+fn an_invalid_input_is_blamed_on_the_generator_and_kept() {
+    let workspace = numbers(1);
+    workspace.write("refuse.c", number_c("return 1;"));
+    let outcome = workspace.run("stress echo.c --generator seed.c --validator refuse.c --json -j1");
+    blames(&outcome, &["the generator seed.c", ".hardcase/failures"]);
+    assert!(!workspace.list(".hardcase/failures").is_empty());
+}
+
+#[test]
+fn a_kit_generator_that_fails_is_named_with_its_reason() {
+    if !needs("python3") {
+        return;
+    }
+    let workspace = numbers(1);
+    for (source, reason) in [
+        (kit("print(1 // 0)"), "ZeroDivisionError"),
+        (kit("print(c.integer(2, 1))"), "integer(2, 1)"),
+        (kit("print(c.integer(1, 1e9))"), "integer(1, 1000000000.0)"),
+        (kit("c.require(False)"), "`require` discarded"),
+        (kit("print(1)") + "raise KeyError('too late')\n", "too late"),
+    ] {
+        workspace.write("gen.py", source);
+        blames(&workspace.run("stress echo.c --generator gen.py -j1 --json"), &["the generator gen.py", reason]);
+    }
+}
+
+#[test]
+fn a_solution_that_does_not_compile_is_ce() {
+    let workspace = numbers(1);
+    workspace.write("typo.c", "int main( {");
+    let outcome = workspace.run("stress typo.c --generator seed.c --json");
+    outcome.stdout_has("typo.c").never_says("hardcase_warm").failure("CE");
+}

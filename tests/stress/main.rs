@@ -1,0 +1,19 @@
+//! `hardcase stress`, and the generator kit that feeds it: each test runs the real binary in a temporary folder.
+
+#[allow(dead_code, reason = "these tests need only part of it")]
+#[path = "../sandbox/machine.rs"]
+mod machine;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod exhaustive;
+mod fixtures;
+mod interrupts;
+mod jury;
+mod kits;
+mod random;
+mod report;
+mod shrink_kit;
+mod shrink_plain;
+mod warm;
+mod warm_python;
