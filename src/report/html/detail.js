@@ -2,9 +2,13 @@
 
 function groupsTable(groups) {
   const row = (group) =>
-    html("tr", {}, html("td", {}, group.name), html("td", {}, badge(group.verdict ?? "skipped")), html("td", { class: "number" }, points(group)));
+    html("tr", {},
+      html("td", {}, group.name),
+      html("td", {}, badge(group.verdict)),
+      html("td", { class: "number" }, points(group)),
+      html("td", { class: "message" }, group.message));
   return html("table", { class: "groups" },
-    html("tr", {}, ["group", "verdict", "points"].map((title) => html("th", {}, title))), groups.map(row));
+    html("tr", {}, ["group", "verdict", "points", "message"].map((title) => html("th", {}, title))), groups.map(row));
 }
 
 /** `chosen` is the index of a test to show first, if one was clicked. */
@@ -22,10 +26,10 @@ function detail(row, tests, chosen) {
   return html("div", {},
     html("p", { class: "dim" }, `${row.name} · ${row.language} · isolation: ${row.isolation}`),
     row.score && groupsTable(row.score.groups),
-    row.ran > 0 && html("div", { class: "panes" },
-      testsPlot("CPU time", cpu, row.verdicts, row.time_limit, time),
-      testsPlot("memory", memory, row.verdicts, row.memory_limit, size)),
     message ? pane(row.verdict === "CE" ? "the compiler's words" : "message", message) : null,
     shown.map(test),
-    unlisted > 0 && html("p", { class: "dim" }, `And ${counted(unlisted, "more failure")}; --json has every message.`));
+    unlisted > 0 && html("p", { class: "dim" }, `And ${counted(unlisted, "more failure")}; --json has every message.`),
+    row.ran > 0 && html("div", { class: "panes" },
+      testsPlot("CPU time", cpu, row.verdicts, row.time_limit, time),
+      testsPlot("memory", memory, row.verdicts, row.memory_limit, size)));
 }

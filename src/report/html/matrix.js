@@ -3,6 +3,7 @@
 const PAGE_ROWS = 50;
 const MOST_CELLS = 60;
 const collator = new Intl.Collator("en", { numeric: true });
+const signOf = (verdict) => (verdict === "AC" ? "·" : verdict[0]);
 
 function columnsFor(rows) {
   const measured = (field, show) => ({
@@ -36,7 +37,7 @@ class Matrix {
   order = null;
   page = 0;
   table = html("table", { class: "matrix" });
-  legend = html("p", { class: "dim" });
+  legend = html("div");
   plot = html("div");
   status = html("span", { class: "dim", role: "status" });
   previous = html("button", { click: () => this.turnTo(this.page - 1) }, "Previous");
@@ -131,7 +132,8 @@ class Matrix {
     this.previous.disabled = first === 0;
     this.next.disabled = first + PAGE_ROWS >= total;
     const each = step > 1 ? `A cell stands for ${step} tests and shows the first failure among them. ` : "";
-    this.legend.textContent = `${each}· AC, W WA, T TLE, M MLE, O OLE, R RE, J JE, – not run. Choose a row or a cell for detail.`;
+    const signs = VERDICTS.filter((verdict) => verdict !== "CE").map((verdict) => [signOf(verdict), verdict]);
+    refill(this.legend, legend([...signs, ["–", "not run"]], `${each}Choose a row or a cell for detail.`));
   }
 
   heading(column, at) {
@@ -175,7 +177,7 @@ class Matrix {
         continue;
       }
       const [at, verdict] = [start + offset, VERDICT_OF[letters[offset]]];
-      cells.push(html("span", { class: verdict, title: `${this.tests[at]}: ${verdict}`, "data-test": at }, verdict === "AC" ? "·" : verdict[0]));
+      cells.push(html("span", { class: verdict, title: `${this.tests[at]}: ${verdict}`, "data-test": at }, signOf(verdict)));
     }
     return cells;
   }

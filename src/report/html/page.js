@@ -7,7 +7,7 @@ function readProblems() {
     const [kind, record] = [element.dataset.record, JSON.parse(element.textContent)];
     if (kind === "problem") begin(record);
     else {
-      if (problems.length === 0) begin({ name: record.name });
+      if (problems.length === 0) begin({ name: record.name?.split("/").at(-1) });
       problems.at(-1)[kind].push({ ...record, element });
     }
   }
@@ -54,11 +54,11 @@ function skippedCard(files) {
   return card(`Skipped ${counted(files.length, "file")}`, html("ul", { class: "skips" }, files.map(item)));
 }
 
-function summary({ origin, tests, judged, skipped, checked }) {
+function summary({ name, origin, tests, judged, skipped, checked }) {
   const findings = checked.flatMap((check) => check.findings);
   const count = (severity) => counted(findings.filter((finding) => finding.severity === severity).length, severity);
   return [
-    origin,
+    origin !== name && origin,
     tests.length > 0 && counted(tests.length, "test"),
     judged.length > 0 && counted(judged.length, checked.length > 0 ? "solution" : "submission"),
     skipped.length > 0 && `${number(skipped.length)} skipped`,

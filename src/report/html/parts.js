@@ -20,16 +20,22 @@ const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const refill = (node, ...children) => (node.replaceChildren(), fill(node, {}, children));
 
-const formats = [0, 1, 2].map((digits) => new Intl.NumberFormat("en", { maximumFractionDigits: digits }));
+const formats = Array.from({ length: 7 }, (_, digits) => new Intl.NumberFormat("en", { maximumFractionDigits: digits }));
 const number = (value, digits = 2) => formats[digits].format(value);
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const time = (ms) => (ms < 1000 ? `${number(ms, ms < 10 ? 1 : 0)} ms` : `${number(ms / 1000)} s`);
 const size = (kib) => (kib < 1024 ? `${number(kib, 0)} KiB` : `${number(kib / 1024, 1)} MiB`);
-const points = (score) => `${number(score.points)} / ${number(score.maximum)}`;
+const points = (score) => [score.points, score.maximum].filter((value) => value != null).map((value) => number(value, 6)).join(" / ");
 
 const badge = (word) => html("span", { class: `badge ${word}` }, word);
 const card = (title, ...children) => html("section", {}, html("h3", {}, title), children);
 const pane = (title, ...text) => html("figure", {}, html("figcaption", {}, title), html("pre", {}, text));
+
+/** Says what each sign stands for, and then a note. */
+const legend = (signs, note) =>
+  html("p", { class: "legend" },
+    signs.map(([sign, meaning]) => html("span", {}, html("b", { class: VERDICTS.includes(meaning) && meaning }, sign), ` ${meaning}`)),
+    html("span", {}, note));
 
 /** Named values, without those that are not known. */
 function facts(values) {

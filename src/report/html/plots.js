@@ -37,8 +37,7 @@ function peaksPlot(rows, choose) {
         `memory, of ${limit("memory_limit", size)}`),
       // Failures are drawn last, so that a crowd of accepted submissions does not hide them.
       present.map((verdict) => ran.filter((row) => row.verdict === verdict).map(mark))),
-    html("p", { class: "dim" },
-      `${present.map((verdict) => `${markOf(verdict)} ${verdict}`).join(", ")}. Both scales are logarithmic. Choose a mark to open its row.`),
+    legend(present.map((verdict) => [markOf(verdict), verdict]), "Both scales are logarithmic. Choose a mark to open its row."),
   ];
 }
 
