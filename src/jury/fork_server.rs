@@ -91,7 +91,7 @@ impl ForkServer {
             cpu + self.start_up.0 < call.limits.cpu / 2 && memory + self.start_up.1 < call.limits.memory / 8 * 7;
         let exit = Exit { status, stop: None, cpu, wall: started.elapsed(), memory, denied: None };
         Ok((exit.succeeded() && is_well_within && !used_scratch)
-            .then(|| (Finished { exit, stderr, overflowed: false }, output)))
+            .then_some((Finished { exit, stderr, overflowed: false }, output)))
     }
 
     /// A wait status, a CPU time and a peak of memory.

@@ -92,13 +92,14 @@ fn for_each_start(check: impl Fn(&dyn Fn(u32, &str) -> Outcome)) {
         return;
     }
     let workspace = numbers(1);
+    workspace.write("problem.toml", "format = 1\n[limits]\noutput = '1MiB'\n");
     workspace.write("gen.py", crate::fixtures::kit("print(c.args[0], c.integer(1, 6))"));
     workspace.write("ref.c", crate::fixtures::number_c(r#"scanf("%ld", &n);"#));
     for (name, source) in [("sol.c", C), ("sol.cpp", C), ("sol.rs", RUST), ("sol.py", PYTHON)] {
         workspace.write(name, source);
         for isolation in ["namespaces", "landlock"] {
             check(&|mode, options| {
-                let line = format!("{name} --generator gen.py --generator-arg {mode} --reference ref.c {options}");
+                let line = format!(". {name} --generator gen.py --generator-arg {mode} --reference ref.c {options}");
                 stress(&workspace, isolation, &line)
             });
         }
