@@ -55,7 +55,8 @@ fn a_thousand_submissions_are_paged_filtered_and_sorted() {
     for student in 1..=1000 {
         workspace.write(format!("class/{student}/main.c"), if student % 10 == 0 { WRONG_C } else { SUM_C });
     }
-    workspace.run("judge sum class --html r.html").exits(1);
+    // With --resume, files of one name and content share one result.
+    workspace.run("judge sum class --resume --html r.html").exits(1);
     let steps = "const seen = [];
         const look = () => seen.push([texts('[role=status]')[0], texts('.name')[0], all('.row').length, all('.mark').length]);
         look();
