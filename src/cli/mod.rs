@@ -7,6 +7,7 @@ mod exit;
 mod generate;
 mod judge;
 mod list;
+mod new;
 mod options;
 mod reports;
 mod solve;
@@ -43,6 +44,7 @@ enum Command {
     Gen(generate::Gen),
     Stress(Box<stress::Stress>),
     Verify(verify::Verify),
+    New(new::New),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
 }
@@ -70,6 +72,7 @@ fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Validate(validate) => validate.run(&global),
         Command::Stress(stress) => stress.run(&global),
         Command::Verify(verify) => verify.run(&global),
+        Command::New(new) => new.run(&global),
         Command::Completions(completions) => completions.run(),
         Command::Doctor(doctor) => doctor.run(&global),
         Command::Gen(generate) => generate.run(&global),

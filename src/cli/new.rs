@@ -1,0 +1,119 @@
+//! `hardcase new`.
+
+use super::stress::shell_words;
+use super::{Exit, Global};
+use crate::common::error::{Blame, Result, usage};
+use crate::common::text::printable_name;
+use crate::report::{console, json};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// Start a problem from a small, complete one that passes `verify`
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  hardcase new problems/subarray\n  hardcase new subarray --lang python")]
+pub struct New {
+    /// The folder to write it in, which must be empty or not exist yet
+    dir: PathBuf,
+    /// The language of its programs
+    #[arg(long, value_enum, default_value_t = Template::Rust)]
+    lang: Template,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Template {
+    Rust,
+    Cpp,
+    Python,
+}
+
+/// A file's name in the problem, its text, and what it is for.
+type Entry = (&'static str, &'static str, &'static str);
+
+macro_rules! entry {
+    ($folder:literal, $name:expr, $purpose:literal) => {
+        ($name, include_str!(concat!("../templates/", $folder, "/", $name)), $purpose)
+    };
+}
+
+macro_rules! programs {
+    ($folder:literal, $extension:literal) => {
+        [
+            entry!($folder, concat!("generator.", $extension), "makes inputs"),
+            entry!($folder, concat!("validator.", $extension), "refuses inputs that the statement does not allow"),
+            entry!($folder, concat!("solver.", $extension), "makes answers"),
+            entry!($folder, concat!("solutions/accepted/prefix_sums.", $extension), "must pass"),
+            entry!($folder, concat!("solutions/wrong_answer/allows_empty.", $extension), "must fail"),
+        ]
+    };
+}
+
+/// One lock serves all three languages, because their kits make the same bytes from a seed.
+const COMMON: [Entry; 7] = [
+    entry!("common", "problem.toml", "limits, programs and groups of tests"),
+    entry!("common", "statement.md", "what contestants read"),
+    entry!("common", "samples/1.in", "samples are run first"),
+    entry!("common", "samples/1.ans", ""),
+    entry!("common", "samples/2.in", ""),
+    entry!("common", "samples/2.ans", ""),
+    entry!("common", "tests.lock", "a hash of each generated test"),
+];
+
+impl New {
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        let (extension, programs) = match self.lang {
+            Template::Rust => ("rs", programs!("rust", "rs")),
+            Template::Cpp => ("cpp", programs!("cpp", "cpp")),
+            Template::Python => ("py", programs!("python", "py")),
+        };
+        require_vacant(&self.dir)?;
+        let entries = [&COMMON[..], &programs].concat();
+        for (name, text, _) in &entries {
+            let path = self.dir.join(name);
+            create(&path, &text.replace("{extension}", extension))
+                .or_usage(|| format!("cannot write {}", path.display()))?;
+        }
+        Exit::Success.after(if global.json {
+            let files: Vec<_> = entries.iter().map(|(name, ..)| name).collect();
+            json::print(None, serde_json::json!({ "path": self.dir.to_string_lossy(), "files": files }))
+        } else {
+            console::print(&describe(&self.dir, &entries))
+        })
+    }
+}
+
+/// Hidden files such as `.git` may be there already.
+fn require_vacant(dir: &Path) -> Result<()> {
+    if !dir.exists() {
+        return Ok(());
+    }
+    let mut names = fs::read_dir(dir).or_usage(|| format!("cannot use {}", dir.display()))?.flatten();
+    if names.any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+        return Err(usage!("{} is not empty, and `new` overwrites nothing; name another folder", dir.display()));
+    }
+    Ok(())
+}
+
+fn create(path: &Path, text: &str) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(text.as_bytes())
+}
+
+fn describe(dir: &Path, entries: &[Entry]) -> String {
+    let width = entries.iter().map(|(name, ..)| name.len()).max().unwrap_or(0);
+    let lines: Vec<String> =
+        entries.iter().map(|(name, _, purpose)| format!("  {name:width$}  {purpose}").trim_end().to_owned()).collect();
+    let (dir, list) = (printable_name(&as_argument(dir)), lines.join("\n"));
+    format!(
+        "wrote the problem \"Maximum subarray\" in {dir}\n\n{list}\n\n\
+         Check it as it stands:\n  hardcase verify {dir}\n\
+         Then make it your own, and record its new tests:\n  hardcase verify {dir} --update"
+    )
+}
+
+/// The folder as one word of a shell command.
+fn as_argument(dir: &Path) -> String {
+    let text = dir.to_string_lossy();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    shell_words([text.into()])
+}
