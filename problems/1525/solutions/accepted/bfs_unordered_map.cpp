@@ -1,14 +1,14 @@
-// Breadth-first search over boards packed as nine-digit numbers, with distances in a std::map.
+// Breadth-first search over boards packed as nine-digit numbers, with distances in a std::unordered_map.
 #include <iostream>
-#include <map>
 #include <queue>
+#include <unordered_map>
 
 constexpr int SOLVED = 123456780;
 constexpr int PLACE[9] = {100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1};
 constexpr int STEPS[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
 
 int fewest_moves(int start) {
-    std::map<int, int> distance{{start, 0}};
+    std::unordered_map<int, int> distance{{start, 0}};
     std::queue<int> queue;
     for (queue.push(start); !queue.empty(); queue.pop()) {
         int board = queue.front();
