@@ -18,6 +18,7 @@ const COLUMNS: usize = 80;
 pub struct VerifyReport {
     tests: Vec<String>,
     matrix: Vec<Vec<String>>,
+    has_begun: bool,
     faults: usize,
     warnings: usize,
 }
@@ -27,12 +28,9 @@ impl Report for VerifyReport {
         match event {
             Event::Problem { name, origin, tests, .. } => {
                 self.tests.clone_from(tests);
-                console::print(&format!(
-                    "{0}{1}{0:#} ({2})",
-                    Style::new().bold(),
-                    printable_name(name),
-                    printable_name(origin)
-                ))
+                let gap = if std::mem::replace(&mut self.has_begun, true) { "\n" } else { "" };
+                let origin = if origin == name { String::new() } else { format!(" ({})", printable_name(origin)) };
+                console::print(&format!("{gap}{0}{1}{0:#}{origin}", Style::new().bold(), printable_name(name)))
             }
             Event::Judged(judgement) => {
                 self.matrix.push(row(judgement, self.tests.len().div_ceil(COLUMNS).max(1)));
@@ -42,12 +40,13 @@ impl Report for VerifyReport {
                 let count = |severity| check.findings.iter().filter(|finding| finding.severity == severity).count();
                 self.faults += count(Severity::Fault);
                 self.warnings += count(Severity::Warning);
-                // An error that stopped the checks has been shown as such.
                 if check.name == "problem-loads" {
-                    Ok(())
-                } else {
-                    console::print(&(self.take_matrix() + &describe(check)))
+                    // The error itself is on standard error.
+                    let summary = format!("an error stopped the checks of {}", check.summary);
+                    let line = heading(Severity::Fault, &check.name, &summary);
+                    return console::print(&(self.take_matrix() + &line));
                 }
+                console::print(&(self.take_matrix() + &describe(check)))
             }
             Event::Skipped { .. } | Event::Stressed { .. } => Ok(()),
         }
@@ -96,16 +95,14 @@ fn row(judgement: &Judgement, tests_a_column: usize) -> Vec<String> {
     .into()
 }
 
+fn heading(severity: Severity, name: &str, summary: &str) -> String {
+    let colours = [AnsiColor::Green, AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Red];
+    let colour = colours[severity as usize].on_default().bold();
+    format!("  {colour}{:7}{colour:#}  {name:24}  {}", severity.name(), printable_name(summary))
+}
+
 fn describe(check: &Check) -> String {
-    let colour = [AnsiColor::Green, AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Red][check.severity() as usize]
-        .on_default()
-        .bold();
-    let mut text = format!(
-        "  {colour}{:7}{colour:#}  {:24}  {}",
-        check.severity().name(),
-        check.name,
-        printable_name(&check.summary)
-    );
+    let mut text = heading(check.severity(), &check.name, &check.summary);
     for alike in check.findings.chunk_by(|a, b| a.advice == b.advice) {
         for finding in alike {
             text += &format!("\n           - {}", indented(&finding.message, 13).trim_start());

@@ -57,17 +57,22 @@ pub fn validity(subject: Subject) -> Result<Check> {
 pub fn answers(subject: Subject) -> Result<Check> {
     subject.remembered("answers-accepted", &(), |check| {
         let cache = &subject.context.toolchain.cache;
-        check.summary = "the checker accepts each answer, and the solver's output beside each answer file".to_owned();
+        check.summary = "the checker accepts each answer, and the solver agrees with it".to_owned();
         each_test(subject, check, "one of the answer, the solver and the checker is wrong", |jury, test| {
             let Some(stored) = &test.answer else { return Ok(None) };
             let (input, answer) = (test.input.read(cache)?, stored.read(cache)?);
-            let mut outputs = vec![("its answer".to_owned(), answer.clone())];
-            if let (Data::File(path), Some(solver)) = (stored, &mut jury.solver) {
-                outputs = vec![
-                    (files::name(path), answer.clone()),
-                    ("the solver's output".to_owned(), solver.answer(&input)?),
-                ];
-            }
+            let solved = jury.solver.as_mut().map(|solver| solver.answer(&input)).transpose()?;
+            let outputs = match (stored, solved) {
+                (Data::File(path), solved) => [(files::name(path), answer.clone())]
+                    .into_iter()
+                    .chain(solved.map(|solved| ("the solver's output".to_owned(), solved)))
+                    .collect(),
+                // Such an answer would never match tests.lock on another machine.
+                (_, Some(again)) if again != answer => {
+                    return Ok(Some("the solver printed another answer the second time".to_owned()));
+                }
+                _ => vec![("its answer".to_owned(), answer.clone())],
+            };
             for (name, output) in outputs {
                 let ruling = jury.checker.check(&input, &mut &output[..], Some(&answer))?;
                 if !ruling.is_accepted() {
@@ -114,14 +119,18 @@ pub fn determinism(subject: Subject, generated_at: Instant) -> Result<Check> {
                 ),
                 None => Box::new((0..).zip(generator.walk()?.map(|case| Ok(case?.input)))),
             };
+            let mut made = 0;
             for (index, input) in again {
                 let name = batch.test_name(index);
+                made += 1;
                 interrupt::check()?;
                 if inputs.get(name.as_str()).map(|data| data.read(&toolchain.cache)).transpose()? != Some(input?) {
                     return Ok(Some(format!("{member} made another input for test {name} the second time")));
                 }
             }
-            Ok(None)
+            let next = batch.test_name(made);
+            let has_stopped_early = batch.count.is_none() && inputs.contains_key(next.as_str());
+            Ok(has_stopped_early.then(|| format!("{member} made no input for test {next} the second time")))
         })?;
         for message in unsteady.into_iter().flatten() {
             check.add(

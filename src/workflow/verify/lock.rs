@@ -13,11 +13,18 @@ use std::path::Path;
 
 const FILE: &str = "tests.lock";
 const FORMAT: u32 = 1;
-const ADVICE: &str = "if that is meant, run `hardcase verify --update` and commit tests.lock";
+const ADVICE: &str = "if that is meant, verify again with --update, and commit tests.lock";
+/// How many tests are named for each kind of change.
+const MOST_NAMES: usize = 100;
+
+/// Read first and alone, so that a lock of a newer format is not taken for a damaged one and overwritten.
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
 
 #[derive(Deserialize)]
 struct Lock {
-    format: u32,
     #[serde(default)]
     tests: BTreeMap<String, Hashes>,
 }
@@ -41,25 +48,18 @@ pub fn compare(subject: Subject, update: bool) -> Result<Check> {
     let (mut check, path) = (Check::new("tests-locked", counted(now.len(), "generated test")), problem.root.join(FILE));
     if !path.exists() && (now.is_empty() || !update) {
         if !now.is_empty() {
-            check.add(
-                Severity::Warning,
-                "there is no tests.lock",
-                "run `hardcase verify --update` and commit the file",
-            );
+            check.add(Severity::Warning, "there is no tests.lock", "verify again with --update, and commit the file");
         }
         return Ok(check);
     }
+    let version = ConfigFile::read(&path).and_then(|file| file.parse::<Version>());
+    if let Some(Version { format }) = version.ok().filter(|version| version.format != FORMAT) {
+        return Err(usage!("{}: format {format} is unknown; this hardcase reads format {FORMAT}", path.display()));
+    }
     let mut locked = match path.exists().then(|| ConfigFile::read(&path)?.parse::<Lock>()) {
-        Some(Ok(lock)) if lock.format != FORMAT => {
-            return Err(usage!(
-                "{}: format {} is unknown; this hardcase reads format {FORMAT}",
-                path.display(),
-                lock.format
-            ));
-        }
         Some(Ok(lock)) => lock.tests,
         Some(Err(error)) if !update => {
-            check.add(Severity::Fault, error.to_string(), "run `hardcase verify --update` to write it anew");
+            check.add(Severity::Fault, error.to_string(), "verify again with --update to write it anew");
             return Ok(check);
         }
         _ => BTreeMap::new(),
@@ -77,7 +77,9 @@ pub fn compare(subject: Subject, update: bool) -> Result<Check> {
     for (kind, names) in changes.iter().filter(|(_, names)| !names.is_empty()) {
         let (severity, advice) =
             if update { (Severity::Note, "tests.lock is rewritten: commit it") } else { (Severity::Fault, ADVICE) };
-        check.add(severity, format!("{kind}: {}", names.join(", ")), advice);
+        let (named, rest) = names.split_at(names.len().min(MOST_NAMES));
+        let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        check.add(severity, format!("{kind}: {}{more}", named.join(", ")), advice);
     }
     if update {
         write(&path, &now)?;

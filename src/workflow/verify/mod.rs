@@ -128,10 +128,13 @@ pub fn verify(context: Context, update: bool, report: Sink) -> Result<()> {
             context,
             jury: &jury,
             tests: &inputs,
-            key: Key::of(&(jury.validator.key()?, Toolchain::own_identity())),
+            key: Key::of(&(jury.validator.key()?, context.problem.limits.jury_time, Toolchain::own_identity())),
         };
-        let valid = data::validity(subject)?;
+        let mut valid = data::validity(subject)?;
         let is_valid = valid.severity() < Severity::Fault;
+        if !is_valid {
+            valid.summary += "; the other checks wait until all are valid";
+        }
         report(Event::Checked(valid))?;
         // Nothing that the other programs do with an invalid input means anything.
         is_valid
@@ -162,7 +165,12 @@ pub fn verify(context: Context, update: bool, report: Sink) -> Result<()> {
     report(Event::Checked(solutions::strength(subject, &judged)?))?;
     report(Event::Checked(time_limit::margins(subject, &judged)?))?;
     let steady = data::determinism(subject, generated_at)?;
-    let update = update && steady.severity() < Severity::Fault;
+    let is_steady = steady.severity() < Severity::Fault;
     report(Event::Checked(steady))?;
+    if !is_steady {
+        let mut lock = Check::new("tests-locked", "tests.lock is neither compared nor rewritten");
+        lock.add(Severity::Note, "the tests differ from run to run", "see generators-deterministic");
+        return report(Event::Checked(lock));
+    }
     report(Event::Checked(lock::compare(subject, update)?))
 }

@@ -6,6 +6,7 @@ use rand::{Rng, SeedableRng};
 use std::ops::Range;
 
 const HUGE: usize = 16 << 20;
+pub const TRUNCATED: &str = "truncated to its first half";
 
 /// A spoilt text, and what was done to it.
 pub struct Mutant {
@@ -13,6 +14,13 @@ pub struct Mutant {
     pub bytes: Vec<u8>,
     /// Junk is never right. Anything else is a near miss, which may be.
     pub is_junk: bool,
+}
+
+impl Mutant {
+    /// As in "an output that is empty" and "an input with token 2 dropped".
+    pub fn described_as(&self, noun: &str) -> String {
+        format!("an {noun} {} {}", if self.is_junk { "that is" } else { "with" }, self.what)
+    }
 }
 
 /// The ranges of the runs of bytes between those that `separates` accepts.
@@ -36,7 +44,7 @@ pub fn junk(right: &[u8], huge: bool) -> Vec<Mutant> {
         texts.push(("empty", Vec::new()));
     }
     if tokens.len() > 1 {
-        texts.push(("truncated to its first half", [&right[..tokens[tokens.len() / 2 - 1].end], b"\n"].concat()));
+        texts.push((TRUNCATED, [&right[..tokens[tokens.len() / 2 - 1].end], b"\n"].concat()));
     }
     if huge {
         texts.push(("huge (one token of 16 MiB)", [vec![b'9'; HUGE], b"x\n".to_vec()].concat()));

@@ -49,37 +49,46 @@ fn probe(
     let (mut count, mut reported) = (0, Vec::new());
     'tests: for (index, specimen) in specimens(subject)?.iter().enumerate() {
         let mut passed = Vec::new();
-        for Mutant { what, bytes, is_junk } in mutants(specimen, index == 0) {
-            let (name, started) = (specimen.name, Instant::now());
+        for mutant in mutants(specimen, index == 0) {
+            let (name, text, started) = (specimen.name, mutant.described_as(noun), Instant::now());
             count += 1;
-            let (message, advice) = match accepts(&mut jury, specimen, &bytes) {
-                Ok(true) if is_junk => (
-                    format!("the {role} accepts junk: test {name} with its {noun} {what}"),
+            let (severity, message, advice) = match accepts(&mut jury, specimen, &mutant.bytes) {
+                // Half of an input that runs to the end of the file is an input too.
+                Ok(true) if role == "validator" && mutant.what == mutations::TRUNCATED => (
+                    Severity::Warning,
+                    format!("on test {name}, the validator accepts {text}"),
+                    "make it count what it reads, unless the statement lets an input end anywhere",
+                ),
+                Ok(true) if mutant.is_junk => (
+                    Severity::Fault,
+                    format!("on test {name}, the {role} accepts junk: {text}"),
                     "make it read and check everything, up to the end",
                 ),
                 Err(Error::Judge(cause) | Error::Usage(cause)) => (
-                    format!("test {name} with its {noun} {what}: {cause}"),
+                    Severity::Fault,
+                    format!("on test {name}, given {text}, {cause}"),
                     "make it reject whatever it cannot read, and never crash or wait",
                 ),
                 accepted => {
-                    passed.extend(accepted?.then_some(what));
+                    passed.extend(accepted?.then_some(mutant.what));
                     continue;
                 }
             };
-            if !reported.contains(&what) {
-                check.add(Severity::Fault, message, advice);
-                reported.push(what);
+            if !reported.contains(&mutant.what) {
+                check.add(severity, message, advice);
+                reported.push(mutant.what);
             }
             if started.elapsed() >= problem.limits.jury_time {
                 break 'tests;
             }
         }
         if !passed.is_empty() {
-            let message =
-                format!("test {} is still accepted with, in its {noun}: {}", specimen.name, passed.join("; "));
+            let message = format!("on test {}, the {role} accepts an {noun} with {}", specimen.name, passed.join("; "));
             check.add(Severity::Note, message, "make sure that the statement allows each of these");
         }
     }
+    // Findings that share their advice are shown together.
+    check.findings.sort_by(|a, b| b.severity.cmp(&a.severity).then_with(|| a.advice.cmp(&b.advice)));
     check.summary = counted(count, &format!("spoilt {noun}"));
     Ok(())
 }

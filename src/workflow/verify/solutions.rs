@@ -6,7 +6,7 @@ use crate::common::error::{Error, Result};
 use crate::common::units::counted;
 use crate::common::verdict::Verdict;
 use crate::common::{parallel, text};
-use crate::problem::KnownSolution;
+use crate::problem::{Expected, KnownSolution};
 use crate::toolchain::Source;
 use crate::workflow::event::{Event, Sink};
 use crate::workflow::judge::{Court, Judgement};
@@ -45,6 +45,10 @@ pub fn judge_all(subject: Subject, court: &Court, report: Sink) -> Result<Judged
         });
         context.progress.step();
         match outcome {
+            // The usual message offers --lang, which `verify` does not have.
+            Err(Error::Usage(_)) if context.toolchain.languages.by_extension(&known.path).is_none() => {
+                Ok(Err((name_of(known), "not a source file in a known language".to_owned())))
+            }
             Err(Error::Usage(reason)) => Ok(Err((name_of(known), reason))),
             outcome => outcome.map(Ok),
         }
@@ -68,7 +72,17 @@ pub fn judge_all(subject: Subject, court: &Court, report: Sink) -> Result<Judged
 
 pub fn verdicts(judged: &Judged) -> Check {
     let mut check = Check::new("solution-verdicts", counted(judged.solutions.len(), "solution"));
-    for (_, judgement) in judged.solutions.iter().filter(|(_, judgement)| !judgement.is_as_expected()) {
+    for (_, judgement) in &judged.solutions {
+        // Behind an earlier failure, this leaves the verdict as it was expected.
+        if let Some(test) = judgement.failures().find(|test| test.ruling.verdict == Verdict::Je) {
+            let (submission, cause) = (&judgement.submission, &test.ruling.message);
+            let message = format!("the jury fails on {submission}; test {}: {cause}", test.name);
+            check.add(Severity::Fault, message, "mend that program");
+            continue;
+        }
+        if judgement.is_as_expected() {
+            continue;
+        }
         let Judgement { submission, ruling, expected: Some(expected), .. } = judgement else { continue };
         let mut got: Vec<Verdict> =
             judgement.failures().map(|test| test.ruling.verdict).chain([ruling.verdict]).collect();
@@ -110,7 +124,7 @@ pub fn strength(subject: Subject, judged: &Judged) -> Result<Check> {
             let message = format!("{name} is caught by only one test, {}", only.name);
             check.add(Severity::Note, message, "add more tests of that kind, unless there are none");
         } else if judgement.ruling.is_accepted() {
-            let (found, advice) = hunt(subject, source)?;
+            let (found, advice) = hunt(subject, source, judgement)?;
             check.add(Severity::Fault, format!("{name} passes every test; {found}"), &advice);
         }
     }
@@ -118,15 +132,24 @@ pub fn strength(subject: Subject, judged: &Judged) -> Result<Check> {
 }
 
 /// What `stress` makes of a wrong solution, and what to do with that.
-fn hunt(subject: Subject, source: &Source) -> Result<(String, String)> {
+fn hunt(subject: Subject, source: &Source, judgement: &Judgement) -> Result<(String, String)> {
     let by_hand = "write a test that it fails, or move it among the accepted solutions".to_owned();
     let problem = subject.context.problem;
     if problem.generator.is_none() {
         return Ok(("there is no generator to look for a counterexample with".to_owned(), by_hand));
     }
+    let is_wrong_answer = judgement.expected == Some(Expected::Overall(Verdict::Wa));
+    if is_wrong_answer && subject.jury.solver.is_none() && subject.jury.checker.needs_answer()? {
+        return Ok(("there is no solver to tell a counterexample by".to_owned(), by_hand));
+    }
     let shrink_time = Duration::from_secs(5);
     let plan = Plan { shrink_time, ..Plan::new(Inputs::Random { seed: 1 }) };
-    let findings = stress::stress(subject.context, source, &plan)?;
+    let findings = match stress::stress(subject.context, source, &plan) {
+        Err(Error::Usage(cause) | Error::Judge(cause)) => {
+            return Ok((format!("stress could not look for a counterexample: {cause}"), by_hand));
+        }
+        stressed => stressed?,
+    };
     if findings.was_interrupted {
         return Err(Error::Interrupted);
     }

@@ -8,7 +8,7 @@ use crate::common::verdict::Verdict;
 use crate::jury::Solution;
 use crate::problem::{LimitTable, Limits};
 use crate::toolchain::Source;
-use crate::workflow::judge::Judgement;
+use crate::workflow::judge::{Judgement, run_test};
 use std::time::Duration;
 
 /// The limit is at least this many times an accepted solution's time.
@@ -88,6 +88,11 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
                 format!("the limit is too loose: {}", ends[ends.len() - 1]),
                 format!("set the time limit to {}", Time(time)),
             ),
+            // How long it needs is not known, so nothing is known to be impossible.
+            (None, _) if slowest_fast.is_some_and(|timed| timed.time.is_none()) => (
+                format!("the limit is too tight: {}", ends[0]),
+                "speed that solution up, or raise the limit and verify again".to_owned(),
+            ),
             (None, _) => (
                 format!("no time limit has both margins: {}", ends.join(", and ")),
                 "add larger tests, or speed up the accepted solution".to_owned(),
@@ -99,20 +104,26 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
 }
 
 /// A solution's time on its slowest test, following it past the limit where it broke that.
+///
+/// Where an accepted solution has lost its margin, the better of two runs counts: a busy machine only adds time.
 fn slowest(subject: Subject, source: &Source, judgement: &Judgement) -> Result<Option<Duration>> {
     let toolchain = subject.context.toolchain;
-    let mut slowest = judgement.peaks().0;
-    let Ok(program) = toolchain.build(source)? else { return Ok(Some(slowest)) };
+    let Ok(program) = toolchain.build(source)? else { return Ok(Some(judgement.peaks().0)) };
     let mut solution = Solution::new(program, Limits { time: FOLLOWED * judgement.limits.time, ..judgement.limits });
-    let mut jury = subject.jury.clone();
-    for (test, _) in
-        subject.tests.iter().zip(&judgement.tests).filter(|(_, result)| result.ruling.verdict == Verdict::Tle)
-    {
-        let result = crate::workflow::judge::run_test(&toolchain.cache, &mut solution, &mut jury.checker, test)?;
-        if result.ruling.verdict == Verdict::Tle {
-            return Ok(None);
+    let (mut jury, mut slowest) = (subject.jury.clone(), Duration::ZERO);
+    for (test, first) in subject.tests.iter().zip(&judgement.tests) {
+        let was_stopped = first.ruling.verdict == Verdict::Tle;
+        let is_close = judgement.should_pass() && first.cpu.mul_f64(FAST_MARGIN) > judgement.limits.time;
+        let mut time = first.cpu;
+        if was_stopped || is_close {
+            let second = run_test(&toolchain.cache, &mut solution, &mut jury.checker, test)?;
+            time = match second.ruling.verdict {
+                Verdict::Tle if was_stopped => return Ok(None),
+                _ if was_stopped => time.max(second.cpu),
+                _ => time.min(second.cpu),
+            };
         }
-        slowest = slowest.max(result.cpu);
+        slowest = slowest.max(time);
     }
     Ok(Some(slowest))
 }
