@@ -1,0 +1,18 @@
+//! From a new problem to a judged contest: `new`, `verify` and batches, through the real binary.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod batches;
+mod bundled;
+mod data;
+mod fixture;
+mod help;
+mod lock;
+mod new;
+mod probes;
+mod remembering;
+mod several;
+mod solutions;
+mod time_limit;
+mod tutorial;
