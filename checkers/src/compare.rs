@@ -15,6 +15,11 @@ pub enum Layout {
     Lines,
     /// Every byte.
     Exact,
+    /// As in the ICPC default validator, where VT and FF are blanks too and a byte-order mark is not.
+    Icpc {
+        /// Whether every run of blanks must be the answer's.
+        same_spaces: bool,
+    },
 }
 
 /// How far a number may lie from the answer's. Meeting either bound is enough.
@@ -49,6 +54,9 @@ impl Comparison {
         if self.layout == Layout::Exact {
             return compare_bytes(output, answer);
         }
+        if let Layout::Icpc { same_spaces } = self.layout {
+            return self.compare_as_icpc(output, answer, same_spaces);
+        }
         let (mut output, mut answer) = (Reader::of_output(output), Reader::of_answer(answer));
         let mut count = 0u64;
         while let Some(expected) = answer.token(usize::MAX)? {
@@ -68,6 +76,26 @@ impl Comparison {
             }
         }
         output.end()
+    }
+
+    fn compare_as_icpc(&self, mut output: impl Read, mut answer: &[u8], same_spaces: bool) -> Result<(), Fault> {
+        let mut whole = Vec::new();
+        output.read_to_end(&mut whole)?;
+        let mut rest = &whole[..];
+        loop {
+            let ((found_gap, found), (expected_gap, expected)) = (icpc_token(&mut rest), icpc_token(&mut answer));
+            let difference = match (found, expected) {
+                ([], [_, ..]) => format!("the output ends early: expected {}", quote(expected)),
+                ([_, ..], []) => format!("expected the end, found {}", quote(found)),
+                _ if !self.matches(found, expected) => self.describe(found, expected),
+                _ if same_spaces && found_gap != expected_gap => {
+                    format!("expected the blanks {}, found {}", quote(expected_gap), quote(found_gap))
+                }
+                ([], []) => return Ok(()),
+                _ => continue,
+            };
+            return Err(wrong(format!("{}: {difference}", place(&whole, whole.len() - rest.len() - found.len()))));
+        }
     }
 
     fn matches(&self, found: &[u8], expected: &[u8]) -> bool {
@@ -92,6 +120,15 @@ impl Comparison {
         };
         format!("expected {}, found {}{detail}", quote(&expected[skipped..]), quote(&found[skipped..]))
     }
+}
+
+/// Takes a run of blanks and the token after it, which is empty at the end.
+fn icpc_token<'a>(text: &mut &'a [u8]) -> (&'a [u8], &'a [u8]) {
+    let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t'..=b'\r');
+    let (gap, rest) = text.split_at(text.iter().take_while(is_blank).count());
+    let (token, rest) = rest.split_at(rest.iter().take_while(|byte| !is_blank(byte)).count());
+    *text = rest;
+    (gap, token)
 }
 
 fn compare_bytes(output: impl Read, answer: &[u8]) -> Result<(), Fault> {

@@ -43,9 +43,9 @@ impl Check {
                 checked => checked?,
             };
         console::clear_bar();
-        let Ruling { verdict, message } = &checked.ruling;
+        let Ruling { verdict, message, points } = &checked.ruling;
         Exit::from(*verdict).after(match global.json {
-            true => json::print(Some(&problem), json!({ "verdict": verdict, "message": message })),
+            true => json::print(Some(&problem), json!({ "verdict": verdict, "message": message, "points": points })),
             false if *verdict == Verdict::Je => console::print(&terminal::ruling(&checked.ruling, "")),
             false => console::print(&terminal::checked(&checked)),
         })

@@ -43,6 +43,7 @@ impl Judge {
         let (mut problem, toolchain) = global.open(&self.problem)?;
         let language = self.solution.apply(&mut problem, toolchain)?;
         let submissions = Submissions::gather(&self.submissions, language, toolchain)?;
+        global.settle_time_limit(&mut problem, toolchain)?;
         let earlier = self.since.as_deref().map(Earlier::read).transpose()?;
         let mut reports = Reports::new(&self.files, Kind::Judge)?;
         reports.add(match (global.json, submissions.is_batch || earlier.is_some()) {

@@ -28,10 +28,16 @@ impl List {
             };
             let (time, memory) = (problem.limits.base.time, problem.limits.base.memory);
             if global.json {
-                let fields = json!({ "title": problem.title, "time_limit_ms": time.as_millis(), "memory_limit_kib": memory / KIB });
+                let fields = json!({ "title": problem.title, "time_limit_ms": problem.limits.derived.is_none().then_some(time.as_millis()), "memory_limit_kib": memory / KIB });
                 json::print(Some(&problem), fields)?;
             }
-            let cells = [name, Time(time).to_string(), Size(memory).to_string(), problem.origin(), problem.title];
+            let cells = [
+                name,
+                if problem.limits.derived.is_some() { "derived".to_owned() } else { Time(time).to_string() },
+                Size(memory).to_string(),
+                problem.origin(),
+                problem.title,
+            ];
             rows.push(cells.iter().map(|cell| printable_name(cell)).collect());
         }
         exit.after(if global.json { Ok(()) } else { console::print(&terminal::table(&rows)) })

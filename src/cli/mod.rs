@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod doctor;
 mod exit;
+mod export;
 mod generate;
 mod judge;
 mod list;
@@ -45,6 +46,7 @@ enum Command {
     Stress(Box<stress::Stress>),
     Verify(verify::Verify),
     New(new::New),
+    Export(export::Export),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
 }
@@ -74,6 +76,7 @@ fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Verify(verify) => verify.run(&global),
         Command::New(new) => new.run(&global),
         Command::Completions(completions) => completions.run(),
+        Command::Export(export) => export.run(&global),
         Command::Doctor(doctor) => doctor.run(&global),
         Command::Gen(generate) => generate.run(&global),
     }

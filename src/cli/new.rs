@@ -1,9 +1,9 @@
 //! `hardcase new`.
 
-use super::stress::shell_words;
 use super::{Exit, Global};
 use crate::common::error::{Blame, Result, usage};
 use crate::common::text::printable_name;
+use crate::common::text::shell_words;
 use crate::report::{console, json};
 use std::fs::{self, File};
 use std::io::Write;

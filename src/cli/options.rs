@@ -6,7 +6,7 @@ use crate::problem::{self, Builtin, CheckerSpec, Problem, Protocol};
 use crate::report::console;
 use crate::sandbox::Host;
 use crate::toolchain::{Cache, Language, Languages, Toolchain};
-use crate::workflow::Context;
+use crate::workflow::{Context, derived_limit};
 use clap::{Args, ColorChoice};
 use std::path::{Path, PathBuf};
 
@@ -62,6 +62,15 @@ impl Global {
         Ok((problem, toolchain))
     }
 
+    /// Measures the time limit of a package that states none.
+    pub fn settle_time_limit(&self, problem: &mut Problem, toolchain: &'static Toolchain) -> Result<()> {
+        if let Some(rule) = problem.limits.derived {
+            let time = derived_limit::derive(self.context(problem, toolchain), rule)?;
+            problem.limits.force(Some(Time(time)), None);
+        }
+        Ok(())
+    }
+
     pub fn context<'a>(&self, problem: &'a Problem, toolchain: &'static Toolchain) -> Context<'a> {
         Context { problem, toolchain, jobs: self.jobs(), progress: &console::Bar }
     }
@@ -80,11 +89,10 @@ pub struct CheckerOptions {
 impl CheckerOptions {
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {
         if let Some(named) = &self.checker {
+            problem.drop_checker_flags();
             problem.checker = match named.to_string_lossy().parse::<Builtin>() {
                 Ok(builtin) => CheckerSpec::Builtin(builtin),
-                Err(_) if named.is_file() => {
-                    CheckerSpec::Program { path: named.clone(), protocol: None, args: Vec::new(), needs_answer: true }
-                }
+                Err(_) if named.is_file() => CheckerSpec::program(named.clone(), None),
                 Err(cause) => return Err(usage!("--checker: there is no file {}, and {cause}", named.display())),
             };
         }

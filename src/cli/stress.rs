@@ -4,9 +4,10 @@ use super::options::SolutionOptions;
 use super::reports::{FileOptions, Reports};
 use super::{Exit, Global};
 use crate::common::error::{Result, usage};
+use crate::common::text::shell_words;
 use crate::common::units::Time;
 use crate::common::{files, interrupt};
-use crate::problem::{CheckerSpec, Problem};
+use crate::problem::{CheckerSpec, Format, Problem};
 use crate::report::json::JsonReport;
 use crate::report::stress::StressReport;
 use crate::report::{Kind, console};
@@ -52,10 +53,10 @@ pub struct Stress {
     #[arg(long, value_name = "T")]
     time: Option<Time>,
     /// The seed of the random cases [default: a fresh one, which is printed]
-    #[arg(long, value_name = "S")]
+    #[arg(long, value_name = "S", conflicts_with = "exhaustive")]
     seed: Option<u64>,
-    /// The most time to spend on shrinking a failure
-    #[arg(long, value_name = "T", default_value = "10s")]
+    /// The most time to spend on shrinking a failure; 0s for none
+    #[arg(long, value_name = "T", default_value = "10s", value_parser = Time::or_zero)]
     shrink_time: Time,
     /// Add the failing input to the problem's tests/
     #[arg(long)]
@@ -73,10 +74,13 @@ impl Stress {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let (mut problem, toolchain) = self.problem(global)?;
         let language = self.solution.apply(&mut problem, toolchain)?;
-        if let (CheckerSpec::Program { needs_answer, .. }, None) = (&mut problem.checker, &problem.solver) {
-            *needs_answer &= !problem.is_loose;
+        global.settle_time_limit(&mut problem, toolchain)?;
+        if let (CheckerSpec::Program { needs_answer, .. }, None, Format::Loose) =
+            (&mut problem.checker, &problem.solver, problem.format)
+        {
+            *needs_answer = false;
         }
-        let surroundings = if problem.is_loose { Surroundings::Beside } else { Surroundings::Alone };
+        let surroundings = if problem.is_loose() { Surroundings::Beside } else { Surroundings::Alone };
         let source = Source::read(toolchain, &self.operands[self.operands.len() - 1], language, surroundings)?;
         let plan = self.plan();
         if let Inputs::Random { seed } = plan.inputs {
@@ -94,7 +98,7 @@ impl Stress {
         let (exit, found) = (exit_of(&findings), findings.counterexample());
         let saved = found.filter(|_| self.save).map(|found| stress::save(context, &found.failure));
         let replay = found.map(|found| self.replay(global, &found.path)).unwrap_or_default();
-        if !problem.is_loose {
+        if !problem.is_loose() {
             reports.event(&Event::problem(&problem, &[]))?;
         }
         let reported = reports.event(&Event::Stressed { solution: files::name(&source.path), findings, replay });
@@ -112,18 +116,21 @@ impl Stress {
             _ if self.generator.is_none() && self.input.is_none() => {
                 return Err(usage!("give a PROBLEM and a SOLUTION, or a SOLUTION and --generator FILE"));
             }
-            _ => (Problem { is_loose: true, ..Problem::empty(".".into()) }, global.toolchain()?),
+            _ => (Problem { format: Format::Loose, ..Problem::empty(".".into()) }, global.toolchain()?),
         };
-        if self.save && problem.is_loose {
-            return Err(usage!(
-                "--save needs a problem folder; the failing input is kept in any case, and its path printed"
-            ));
-        }
         if self.save && problem.is_bundled {
             let (name, root) = (&problem.name, shell_words([problem.root.clone().into()]));
             return Err(usage!(
                 "--save cannot change a bundled problem; get a copy of your own with\n  cp -r --no-preserve=mode {root} ./{name}"
             ));
+        }
+        if self.save && problem.format != Format::Native {
+            return Err(usage!(
+                "--save needs a folder with a problem.toml; the failing input is kept in any case, and its path printed"
+            ));
+        }
+        if self.save && problem.archive.is_some() {
+            return Err(usage!("--save cannot change a zip file; unpack it first"));
         }
         problem.generator = self.generator.clone().or(problem.generator);
         problem.solver = self.reference.clone().or(problem.solver);
@@ -184,14 +191,4 @@ pub fn exit_of(findings: &Findings) -> Exit {
         Ending::Counterexample(_) => Exit::Rejected,
         Ending::Unjudged(ruling) => ruling.verdict.into(),
     }
-}
-
-/// A command line that a POSIX shell reads back as exactly these words.
-pub fn shell_words(words: impl IntoIterator<Item = OsString>) -> String {
-    let quoted = |word: OsString| {
-        let word = word.to_string_lossy().into_owned();
-        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./=:,+@".contains(c));
-        if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
-    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }

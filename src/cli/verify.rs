@@ -42,11 +42,17 @@ impl Verify {
         interrupt::defer();
         let mut exit = Exit::Success;
         let verified = names.iter().try_for_each(|name| {
-            let verified = problem::find(name, toolchain).and_then(|problem| {
-                if self.update && problem.is_bundled {
+            let verified = problem::find(name, toolchain).and_then(|mut problem| {
+                if self.update && (problem.is_bundled || problem.archive.is_some()) {
                     return Err(usage!("--update cannot change {problem}"));
                 }
                 problem.warnings.iter().for_each(|warning| console::warn(warning));
+                // A jury that fails here fails again under `verify`, which makes a finding of it.
+                if let Err(error @ (Error::Usage(_) | Error::Interrupted)) =
+                    global.settle_time_limit(&mut problem, toolchain)
+                {
+                    return Err(error);
+                }
                 verify::verify(global.context(&problem, toolchain), self.update, &mut |event| {
                     if matches!(&event, Event::Checked(check) if check.severity() == Severity::Fault) {
                         exit = exit.max(Exit::Rejected);

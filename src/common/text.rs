@@ -3,6 +3,7 @@
 use super::units::counted;
 use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::fmt::Write;
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -128,6 +129,16 @@ pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>)
         Some((score, nearest)) if score > 0.75 => format!("; did you mean `{nearest}`?"),
         _ => String::new(),
     }
+}
+
+/// A command line that a POSIX shell reads back as exactly these words.
+pub fn shell_words(words: impl IntoIterator<Item = OsString>) -> String {
+    let quoted = |word: OsString| {
+        let word = word.to_string_lossy().into_owned();
+        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./=:,+@".contains(c));
+        if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

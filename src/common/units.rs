@@ -30,6 +30,13 @@ fn quantity(text: &str, units: &[(&str, f64)], most: f64, example: &str) -> Resu
     }
 }
 
+impl Time {
+    /// Parses a time where none at all makes sense too.
+    pub fn or_zero(text: &str) -> Result<Time, String> {
+        if matches!(text, "0" | "0s" | "0ms") { Ok(Time(Duration::ZERO)) } else { text.parse() }
+    }
+}
+
 impl FromStr for Time {
     type Err = String;
 

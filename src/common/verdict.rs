@@ -27,13 +27,23 @@ impl fmt::Display for Verdict {
 pub struct Ruling {
     pub verdict: Verdict,
     pub message: String,
+    /// What the checker awarded, where it said more than right or wrong.
+    pub points: Option<Points>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Points {
+    /// From 0 to 1 of what the test is worth.
+    Share(f64),
+    Absolute(f64),
 }
 
 impl Ruling {
-    pub const ACCEPTED: Ruling = Ruling { verdict: Verdict::Ac, message: String::new() };
+    pub const ACCEPTED: Ruling = Ruling { verdict: Verdict::Ac, message: String::new(), points: None };
 
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Ruling {
-        Ruling { verdict, message: message.into() }
+        Ruling { verdict, message: message.into(), points: None }
     }
 
     pub fn is_accepted(&self) -> bool {

@@ -1,25 +1,26 @@
 //! Deciding whether an output is right.
 
+use super::interactor::Interactor;
 use super::member::Member;
+use super::reply::{Convention, FEEDBACK};
 use super::resident::{Outcome, Resident};
 use super::runner::Session;
 use crate::common::error::{Blame, Result, judge_error, usage};
-use crate::common::text;
 use crate::common::units::MIB;
 use crate::common::verdict::{Ruling, Verdict};
-use crate::problem::{Builtin, Protocol};
-use crate::sandbox::{Role, Sandbox, Status, input_file, memory_file};
+use crate::problem::{Builtin, Flags, Protocol, Scale};
+use crate::sandbox::{Role, Sandbox, input_file, memory_file};
 use crate::toolchain::{Key, Kit};
 use hardcase_checkers::internal::Blame as Whose;
 use std::io::{self, Read, Seek};
 
 const CHUNK: u64 = 1 << 16;
-const MESSAGE_LINES: usize = 30;
 
 #[derive(Clone)]
 pub enum Checker {
     Builtin(Builtin),
     Program(Box<CheckerProgram>),
+    Interactive(Box<Interactor>),
 }
 
 #[derive(Clone)]
@@ -27,36 +28,71 @@ pub struct CheckerProgram {
     member: Member,
     protocol: Option<Protocol>,
     args: Vec<String>,
+    /// The present test's further arguments.
+    flags: Vec<String>,
+    scale: Scale,
     needs_answer: bool,
     resident: Session<Resident>,
     sandbox: Session<Sandbox>,
 }
 
 impl Checker {
-    pub fn program(member: Member, protocol: Option<Protocol>, args: Vec<String>, needs_answer: bool) -> Checker {
+    pub fn program(
+        member: Member,
+        protocol: Option<Protocol>,
+        args: Vec<String>,
+        needs_answer: bool,
+        scale: Scale,
+    ) -> Checker {
         let (resident, sandbox) = Default::default();
-        Checker::Program(Box::new(CheckerProgram { member, protocol, args, needs_answer, resident, sandbox }))
+        Checker::Program(Box::new(CheckerProgram {
+            member,
+            protocol,
+            args,
+            flags: Vec::new(),
+            scale,
+            needs_answer,
+            resident,
+            sandbox,
+        }))
     }
 
     pub fn member(&self) -> Option<&Member> {
         match self {
             Checker::Builtin(_) => None,
             Checker::Program(program) => Some(&program.member),
+            Checker::Interactive(interactor) => Some(&interactor.member),
+        }
+    }
+
+    pub fn use_flags(&mut self, flags: &Flags) {
+        match self {
+            Checker::Builtin(builtin) => *builtin = flags.comparison.unwrap_or(*builtin),
+            Checker::Program(program) => program.flags.clone_from(&flags.checker),
+            Checker::Interactive(interactor) => interactor.args.clone_from(&flags.checker),
         }
     }
 
     /// It changes whenever a ruling could.
     pub fn key(&self) -> Result<Key> {
         Ok(match self {
-            Checker::Builtin(builtin) => Key::of(&format!("{builtin:?}")),
-            Checker::Program(checker) => {
-                Key::of(&(checker.member.program()?.key, checker.protocol, &checker.args, checker.needs_answer))
+            Checker::Interactive(interactor) => {
+                let then = interactor.then.as_ref().map(Checker::key).transpose()?;
+                Key::of(&(interactor.member.program()?.key, interactor.protocol, interactor.scale, then))
             }
+            Checker::Builtin(builtin) => Key::of(&format!("{builtin:?}")),
+            Checker::Program(checker) => Key::of(&(
+                checker.member.program()?.key,
+                checker.protocol,
+                &checker.args,
+                checker.needs_answer,
+                checker.scale,
+            )),
         })
     }
 
     pub fn needs_answer(&self) -> Result<bool> {
-        let Checker::Program(program) = self else { return Ok(true) };
+        let Checker::Program(program) = self else { return Ok(matches!(self, Checker::Builtin(_))) };
         Ok(program.kit()?.map_or(program.needs_answer, |kit| kit == Kit::ComparingChecker))
     }
 
@@ -68,6 +104,9 @@ impl Checker {
                 Err(fault) if fault.blame() == Whose::Output => Ok(Ruling::new(Verdict::Wa, fault.to_string())),
                 Err(fault) => Err(judge_error!("cannot read the output: {fault}")),
             },
+            Checker::Interactive(_) => {
+                Err(usage!("the problem is interactive, so there is no output to check; use judge"))
+            }
             Checker::Program(program) => match program.kit()? {
                 Some(kit) => program.ask(kit, input, output, answer),
                 None => program.run(input, output, answer.unwrap_or_default()),
@@ -112,7 +151,7 @@ impl CheckerProgram {
     fn run(&mut self, input: &[u8], output: &mut dyn Read, answer: &[u8]) -> Result<Ruling> {
         let (member, program) = (&self.member, self.member.program()?);
         let protocol = self.protocol.unwrap_or(Protocol::Testlib);
-        let (finished, words) = self.sandbox.with(
+        self.sandbox.with(
             || program.sandbox(Role::Helper),
             |sandbox| {
                 sandbox.empty_scratch()?;
@@ -124,46 +163,14 @@ impl CheckerProgram {
                         io::copy(output, &mut stdin)
                             .and_then(|_| stdin.rewind())
                             .or_judge(|| "cannot read the output")?;
-                        ([input, answer, sandbox.make_folder("feedback")? + "/"], stdin)
+                        ([input, answer, sandbox.make_folder(FEEDBACK)? + "/"], stdin)
                     }
                 };
-                let command = program.command(sandbox, &[&files[..], &self.args].concat(), member.limits);
+                let command = program.command(sandbox, &[&files[..], &self.args, &self.flags].concat(), member.limits);
                 let mut printed = Vec::new();
                 let finished = sandbox.run(&command, &stdin, &mut printed, 64 * MIB)?;
-                let feedback = ["judgemessage", "teammessage", "judgeerror"].map(|name| format!("feedback/{name}.txt"));
-                let written = feedback.iter().filter_map(|name| sandbox.take(name, MIB).ok());
-                let mut said = written
-                    .map(|bytes| text::head(&bytes, MESSAGE_LINES, 0))
-                    .chain([finished.stderr.head(MESSAGE_LINES), text::head(&printed, MESSAGE_LINES, 0)]);
-                let words = said.find(|words| !words.trim().is_empty()).unwrap_or_default();
-                Ok((finished, words))
+                Convention { member, protocol, scale: self.scale }.ruling(&finished, sandbox, &printed)
             },
-        )?;
-        let Some(Status::Code(code)) = Some(finished.exit.status).filter(|_| finished.exit.stop.is_none()) else {
-            return Err(member.failure(&finished));
-        };
-        match (protocol, code) {
-            (Protocol::Testlib, 0) | (Protocol::Icpc, 42) => Ok(Ruling::ACCEPTED),
-            // Interpreters exit with 1 on an uncaught exception, which is also testlib's code for WA.
-            (Protocol::Testlib, 1 | 2) if program.has_crashed(&finished.stderr) => {
-                Err(member.fault("crashed", &finished))
-            }
-            (Protocol::Testlib, 1) | (Protocol::Icpc, 43) => Ok(rejection("", &words)),
-            (Protocol::Testlib, 2 | 4 | 8) => Ok(rejection("malformed output: ", &words)),
-            (Protocol::Testlib, 3) => Err(member.fault("reports a fault of the jury", &finished)),
-            (Protocol::Testlib, 42 | 43) => {
-                Err(judge_error!("{member} exited with code {code}; is its protocol `icpc`?"))
-            }
-            (Protocol::Testlib, _) => Err(member.failure(&finished)),
-            (Protocol::Icpc, _) => {
-                Err(judge_error!("{member} exited with code {code}, and only 42 and 43 are verdicts\n{words}"))
-            }
-        }
+        )
     }
-}
-
-fn rejection(prefix: &str, words: &str) -> Ruling {
-    let bare = ["wrong answer ", "wrong output format "].iter().find_map(|known| words.strip_prefix(known));
-    let words = Some(bare.unwrap_or(words).trim()).filter(|words| !words.is_empty());
-    Ruling::new(Verdict::Wa, format!("{prefix}{}", words.unwrap_or("the checker rejects the output")))
 }

@@ -4,7 +4,7 @@ use crate::common::error::{Error, Result, judge_error, usage};
 use crate::common::units::{GIB, Size, Time};
 use crate::problem::Problem;
 use crate::sandbox::{Finished, Limits, Stop};
-use crate::toolchain::{Kit, Program, Source, Surroundings, Toolchain};
+use crate::toolchain::{Extras, Kit, Program, Source, Surroundings, Toolchain};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -18,6 +18,7 @@ pub struct Member {
     role: &'static str,
     path: PathBuf,
     surroundings: Surroundings,
+    extras: Arc<Extras>,
     /// The limits on one case.
     pub limits: Limits,
     /// Whether it is built for warm starts.
@@ -35,6 +36,7 @@ impl Member {
             role,
             path: path.to_owned(),
             surroundings: problem.surroundings(),
+            extras: problem.extras.clone(),
             limits,
             is_warm: false,
             built: Arc::default(),
@@ -43,7 +45,10 @@ impl Member {
 
     pub fn program(&self) -> Result<Arc<Program>> {
         let build = || {
-            let source = Source::read(self.toolchain, &self.path, None, self.surroundings.clone())?;
+            let source = Source {
+                extras: self.extras.clone(),
+                ..Source::read(self.toolchain, &self.path, None, self.surroundings.clone())?
+            };
             let built = if self.is_warm { self.toolchain.build_warm(&source) } else { self.toolchain.build(&source) };
             let built = built.map_err(|error| error.about(self))?;
             built.map_err(|words| judge_error!("{self} does not compile:\n{words}"))

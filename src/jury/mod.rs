@@ -4,13 +4,17 @@
 //! worker thread takes a clone.
 
 mod checker;
+mod dialogue;
 mod fork_server;
 mod generator;
+mod interactor;
 mod member;
+mod reply;
 mod resident;
 mod runner;
 mod solution;
 mod solver;
+mod transcript;
 mod validator;
 
 pub use checker::Checker;
@@ -22,8 +26,9 @@ pub use validator::{Admission, Validator};
 
 use crate::common::error::Result;
 use crate::common::parallel;
-use crate::problem::{CheckerSpec, Problem};
+use crate::problem::{CheckerSpec, Flags, Problem, Protocol};
 use crate::toolchain::{Key, Toolchain};
+use interactor::Interactor;
 
 /// The programs that say what is a valid input, and what is a right output.
 #[derive(Clone)]
@@ -37,16 +42,39 @@ impl Jury {
     /// Builds nothing yet: each program is built when it is first needed.
     pub fn of(problem: &Problem, toolchain: &'static Toolchain) -> Jury {
         let member = |role, path| Member::of(problem, toolchain, role, path);
-        Jury {
-            validator: Validator::new(problem.validators.iter().map(|path| member("validator", path))),
-            solver: problem.solver.as_ref().map(|path| Solver::new(member("reference solver", path))),
-            checker: match &problem.checker {
-                CheckerSpec::Builtin(builtin) => Checker::Builtin(*builtin),
-                CheckerSpec::Program { path, protocol, args, needs_answer } => {
-                    Checker::program(member("checker", path), *protocol, args.clone(), *needs_answer)
-                }
-            },
+        let mut checker = match &problem.checker {
+            CheckerSpec::Builtin(builtin) => Checker::Builtin(*builtin),
+            CheckerSpec::Program { path, protocol, args, needs_answer } => {
+                Checker::program(member("checker", path), *protocol, args.clone(), *needs_answer, problem.scale)
+            }
+        };
+        if let Some(spec) = &problem.interactor {
+            let (member, protocol) = (member("interactor", &spec.path), spec.protocol);
+            let then = Some(checker).filter(|checker| protocol == Protocol::Testlib && checker.member().is_some());
+            let interactor = Interactor {
+                member,
+                protocol,
+                scale: problem.scale,
+                args: Vec::new(),
+                then,
+                sandboxes: Default::default(),
+            };
+            checker = Checker::Interactive(interactor.into());
         }
+        let validator = Validator::new(problem.validators.iter().map(|path| member("validator", path)));
+        let mut jury = Jury {
+            validator,
+            solver: problem.solver.as_ref().map(|path| Solver::new(member("reference solver", path))),
+            checker,
+        };
+        jury.use_flags(&problem.flags);
+        jury
+    }
+
+    /// They hold until others are given.
+    pub fn use_flags(&mut self, flags: &Flags) {
+        self.validator.use_flags(flags);
+        self.checker.use_flags(flags);
     }
 
     /// It changes whenever one of the programs does.

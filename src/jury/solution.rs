@@ -25,6 +25,8 @@ pub struct Run {
     pub output: Vec<u8>,
     /// The verdict, if the run earned one before its output is looked at.
     pub fault: Option<Ruling>,
+    /// What was said, in an interactive problem.
+    pub transcript: Option<String>,
 }
 
 impl Solution {
@@ -39,35 +41,39 @@ impl Solution {
 
     /// Runs it once or, if load could explain its fault, once more while hardcase runs no other solution.
     pub fn run(&mut self, input: &[u8]) -> Result<Run> {
+        Solution::settled(|| self.run_once(input).map(|run| (run, ()))).map(|(run, ())| run)
+    }
+
+    /// Makes a run as [`Solution::run`] does. What comes with it is passed on.
+    pub(super) fn settled<T>(mut attempt: impl FnMut() -> Result<(Run, T)>) -> Result<(Run, T)> {
         let shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
-        let run = self.run_once(input)?;
+        let (run, more) = attempt()?;
         drop(shared);
         let is_tle = run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::Tle);
         let exit = &run.finished.exit;
         // The kernel kills like this when the whole machine runs out of memory.
         let was_killed_unasked = exit.status == Status::Signal(libc::SIGKILL) && exit.stop.is_none();
         if !was_killed_unasked && (!is_tle || exit.stop == Some(Stop::Cpu)) {
-            return Ok(run);
+            return Ok((run, more));
         }
         let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
-        self.run_once(input)
+        attempt()
     }
 
-    fn call<'a>(&self, input: &'a [u8]) -> Call<'a> {
-        let Limits { time, memory, output } = self.limits;
+    pub(super) fn run_limits(&self) -> sandbox::Limits {
+        let Limits { time, memory, .. } = self.limits;
         // It may run on for a while, so that a near miss can be told from a clear one.
         let cpu = time.mul_f64(1.25) + Duration::from_millis(20);
-        let limits = sandbox::Limits { cpu, wall: self.limits.wall(), memory, stack: memory };
-        Call { args: &[], input, limits, most_output: output }
+        sandbox::Limits { cpu, wall: self.limits.wall(), memory, stack: memory }
     }
 
     fn run_once(&mut self, input: &[u8]) -> Result<Run> {
-        let call = self.call(input);
+        let call = Call { args: &[], input, limits: self.run_limits(), most_output: self.limits.output };
         let (finished, output) = self.runner.capture(&self.program, Role::Solution, call)?;
-        Ok(Run { fault: self.fault_of(&finished), finished, output })
+        Ok(Run { fault: self.fault_of(&finished), finished, output, transcript: None })
     }
 
-    fn fault_of(&self, finished: &Finished) -> Option<Ruling> {
+    pub(super) fn fault_of(&self, finished: &Finished) -> Option<Ruling> {
         let (exit, limits) = (&finished.exit, self.limits);
         let (time, memory) = (Time(limits.time), Size(limits.memory));
         let refusal = self

@@ -44,23 +44,38 @@ impl Solver {
             let finished = self.runner.stream(&*member.program()?, Role::Helper, call(member, input), output)?;
             return if finished.exit.succeeded() { Ok(()) } else { Err(member.failure(&finished)) };
         };
-        let ask = |solver: &mut Resident| {
-            solver.begin().put_blob(input).send()?;
-            let mut total = 0;
-            while let chunk @ [_, ..] = solver.blob()? {
-                total += chunk.len() as u64;
-                output.write_all(chunk).map_err(Error::from_stdout)?;
-                if total > LARGEST_TEXT {
-                    return Err(solver.give_up("printed more than it may"));
-                }
-            }
-            solver.outcome()
+        let ask =
+            |solver: &mut Resident| solver.begin().put_blob(input).send().and_then(|_| receive(member, solver, output));
+        self.resident.with(|| Resident::start(member, kit, &[]), ask)
+    }
+
+    /// A kit solver gets all of the inputs in one go.
+    pub fn answers(&mut self, inputs: &[&[u8]]) -> Result<Vec<Vec<u8>>> {
+        let Some(kit) = self.member.kit(&[Kit::Solver])? else {
+            return inputs.iter().map(|input| self.answer(input)).collect();
         };
-        match self.resident.with(|| Resident::start(member, kit, &[]), ask)? {
-            Outcome::Fine => Ok(()),
-            Outcome::InvalidInput(message, _) => Err(usage!("{member} finds the input invalid: {message}")),
-            Outcome::WrongOutput(message) | Outcome::JuryFault(message) => Err(judge_error!("{member}: {message}")),
+        let ask = |solver: &mut Resident| {
+            inputs.iter().fold(solver.begin(), |solver, input| solver.put_blob(input)).send()?;
+            let mut answers = vec![Vec::new(); inputs.len()];
+            answers.iter_mut().try_for_each(|answer| receive(&self.member, solver.begin(), answer)).map(|()| answers)
+        };
+        self.resident.with(|| Resident::start(&self.member, kit, &[]), ask)
+    }
+}
+
+fn receive(member: &Member, solver: &mut Resident, output: &mut dyn Write) -> Result<()> {
+    let mut total = 0;
+    while let chunk @ [_, ..] = solver.blob()? {
+        total += chunk.len() as u64;
+        output.write_all(chunk).map_err(Error::from_stdout)?;
+        if total > LARGEST_TEXT {
+            return Err(solver.give_up("printed more than it may"));
         }
+    }
+    match solver.outcome()? {
+        Outcome::Fine => Ok(()),
+        Outcome::InvalidInput(message, _) => Err(usage!("{member} finds the input invalid: {message}")),
+        Outcome::WrongOutput(message) | Outcome::JuryFault(message) => Err(judge_error!("{member}: {message}")),
     }
 }
 

@@ -6,6 +6,7 @@ use super::runner::{Call, Runner, Session};
 use crate::common::error::{Result, judge_error};
 use crate::common::text;
 use crate::common::units::MIB;
+use crate::problem::Flags;
 use crate::sandbox::{Role, Status};
 use crate::toolchain::{Key, Kit};
 use hardcase_checkers::internal::place;
@@ -17,6 +18,7 @@ pub struct Validator(Vec<One>);
 #[derive(Clone)]
 struct One {
     member: Member,
+    args: Vec<String>,
     resident: Session<Resident>,
     runner: Runner,
 }
@@ -37,8 +39,35 @@ struct Objection {
 impl Validator {
     pub fn new(members: impl Iterator<Item = Member>) -> Validator {
         Validator(
-            members.map(|member| One { member, resident: Session::default(), runner: Runner::default() }).collect(),
+            members
+                .map(|member| One { member, args: Vec::new(), resident: Session::default(), runner: Runner::default() })
+                .collect(),
         )
+    }
+
+    pub fn use_flags(&mut self, flags: &Flags) {
+        for (place, one) in self.0.iter_mut().enumerate() {
+            one.args = flags.validators.get(place).cloned().unwrap_or_default();
+        }
+    }
+
+    /// Whether all of the inputs are valid. A kit validator gets them in one go.
+    pub fn accepts_all(&mut self, inputs: &[&[u8]]) -> Result<bool> {
+        let mut are_valid = true;
+        for one in &mut self.0 {
+            let Some(kit) = one.member.kit(&[Kit::Validator])? else {
+                are_valid &= inputs.iter().find_map(|input| one.objection(input).transpose()).transpose()?.is_none();
+                continue;
+            };
+            let ask = |validator: &mut Resident| {
+                inputs.iter().fold(validator.begin(), |validator, input| validator.put_blob(input)).send()?;
+                inputs
+                    .iter()
+                    .try_fold(true, |so_far, _| Ok(matches!(validator.begin().outcome()?, Outcome::Fine) && so_far))
+            };
+            are_valid &= one.resident.with(|| Resident::start(&one.member, kit, &[]), ask)?;
+        }
+        Ok(are_valid)
     }
 
     pub fn is_absent(&self) -> bool {
@@ -51,7 +80,7 @@ impl Validator {
 
     /// It changes whenever a ruling could.
     pub fn key(&self) -> Result<Key> {
-        Ok(Key::of(&self.members().map(|member| Ok(member.program()?.key)).collect::<Result<Vec<_>>>()?))
+        Ok(Key::of(&self.0.iter().map(|one| Ok((one.member.program()?.key, &one.args))).collect::<Result<Vec<_>>>()?))
     }
 
     /// Why the input is invalid, if it is.
@@ -89,7 +118,7 @@ impl One {
             };
         }
         let (program, call) =
-            (member.program()?, Call { args: &[], input, limits: member.limits, most_output: 64 * MIB });
+            (member.program()?, Call { args: &self.args, input, limits: member.limits, most_output: 64 * MIB });
         let (finished, printed) = self.runner.capture(&program, Role::Helper, call)?;
         match (finished.exit.status, finished.exit.stop) {
             (Status::Code(0 | 42), None) => Ok(None),

@@ -19,6 +19,39 @@ pub enum CheckerSpec {
     },
 }
 
+impl CheckerSpec {
+    pub fn program(path: PathBuf, protocol: Option<Protocol>) -> CheckerSpec {
+        CheckerSpec::Program { path, protocol, args: Vec::new(), needs_answer: true }
+    }
+}
+
+/// The program that a solution talks with, in an interactive problem.
+#[derive(Clone)]
+pub struct Interactor {
+    pub path: PathBuf,
+    pub protocol: Protocol,
+}
+
+/// What a score from a checker or an interactor means.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Scale {
+    /// It is the test's points.
+    Absolute,
+    /// This much is all that the test is worth.
+    OutOf(f64),
+}
+
+/// What the jury's programs are told for one test.
+#[derive(Clone, Debug, Default)]
+pub struct Flags {
+    /// Further arguments for the checker or interactor.
+    pub checker: Vec<String>,
+    /// What those come to for a built-in checker.
+    pub comparison: Option<Builtin>,
+    /// The arguments of each validator.
+    pub validators: Vec<Vec<String>>,
+}
+
 /// How an external checker is called.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -35,6 +68,34 @@ pub struct Builtin(pub Comparison);
 
 impl Builtin {
     pub const TOKENS: Builtin = Builtin(Comparison::TOKENS);
+
+    /// The ICPC default validator with these flags.
+    pub fn icpc(flags: &[String]) -> Result<Builtin, String> {
+        let mut comparison =
+            Comparison { layout: Layout::Icpc { same_spaces: false }, ignore_case: true, tolerance: None };
+        let mut flags = flags.iter();
+        while let Some(flag) = flags.next() {
+            match flag.as_str() {
+                "case_sensitive" => comparison.ignore_case = false,
+                "space_change_sensitive" => comparison.layout = Layout::Icpc { same_spaces: true },
+                "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
+                    let bound = flags
+                        .next()
+                        .and_then(|number| tolerance(number))
+                        .ok_or(format!("`{flag}` needs a number that is not negative"))?;
+                    let both = comparison.tolerance.get_or_insert(Tolerance { absolute: 0.0, relative: 0.0 });
+                    both.absolute = if flag.contains("relative") { both.absolute } else { bound };
+                    both.relative = if flag.contains("absolute") { both.relative } else { bound };
+                }
+                _ => return Err(format!("the default output validator has no flag `{flag}`")),
+            }
+        }
+        Ok(Builtin(comparison))
+    }
+}
+
+fn tolerance(number: &str) -> Option<f64> {
+    number.trim().parse().ok().filter(|bound: &f64| bound.is_finite() && *bound >= 0.0)
 }
 
 impl FromStr for Builtin {
@@ -49,7 +110,7 @@ impl FromStr for Builtin {
             ("lines", _) => Comparison { layout: Layout::Lines, ..tokens },
             ("exact", _) => Comparison { layout: Layout::Exact, ..tokens },
             (_, Some(number)) => {
-                let bound = number.trim().parse().ok().filter(|bound: &f64| bound.is_finite() && *bound >= 0.0);
+                let bound = tolerance(number);
                 let bound = bound.ok_or(format!("the tolerance in `{name}` must be a number that is not negative"))?;
                 Comparison { tolerance: Some(Tolerance { absolute: bound, relative: bound }), ..tokens }
             }

@@ -1,13 +1,15 @@
 //! From the PROBLEM on a command line to a loaded problem.
 
 use super::native::CONFIG;
-use super::{Problem, bundled, native, plain};
+use super::{Problem, archive, bundled, icpc, library_checker, native, plain, polygon};
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::common::text::suggestion;
 use crate::toolchain::Toolchain;
 use std::path::{Path, PathBuf};
 
+/// The files that say which format a folder is in.
+const CONFIGS: [&str; 5] = [CONFIG, icpc::CONFIGS[0], polygon::CONFIG, library_checker::CONFIG, icpc::CONFIGS[1]];
 const SHELF: &str = "problems";
 
 pub fn find(name: &Path, toolchain: &Toolchain) -> Result<Problem> {
@@ -19,12 +21,15 @@ pub fn find(name: &Path, toolchain: &Toolchain) -> Result<Problem> {
             None => bundled::load(id, toolchain),
         };
     }
-    match places.iter().find(|place| place.is_dir()) {
+    match places.iter().find(|place| place.is_dir() || archive::is_archive(place)) {
         Some(place) => load(place, toolchain),
-        None if name.is_file() && name.ends_with(CONFIG) => load(files::folder_of(name), toolchain),
-        None if name.exists() => {
-            Err(usage!("{} is a file; PROBLEM comes first, and is a folder or a bundled id", name.display()))
+        None if name.is_file() && CONFIGS.iter().any(|config| name.ends_with(config)) => {
+            load(files::folder_of(name), toolchain)
         }
+        None if name.exists() => Err(usage!(
+            "{} is a file; PROBLEM comes first, and is a folder, a zip file or a bundled id",
+            name.display()
+        )),
         None => {
             let shelf = on_shelf();
             let mut known: Vec<&str> = bundled::ids().collect();
@@ -51,7 +56,8 @@ pub fn available(toolchain: &Toolchain) -> Vec<(String, Result<Problem>)> {
 
 /// The working folder if it is a problem, and else the folders under `./problems/`.
 pub fn nearby() -> Vec<PathBuf> {
-    let mut places = if Path::new(CONFIG).exists() { vec![".".into()] } else { on_shelf() };
+    let mut places =
+        if CONFIGS.iter().any(|config| Path::new(config).exists()) { vec![".".into()] } else { on_shelf() };
     places.sort_by(|a, b| files::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     places
 }
@@ -62,7 +68,46 @@ fn on_shelf() -> Vec<PathBuf> {
     visible.map(|entry| entry.path()).filter(|place| place.is_dir()).collect()
 }
 
-fn load(root: &Path, toolchain: &Toolchain) -> Result<Problem> {
-    toolchain.host.keep_private(root);
-    if root.join(CONFIG).exists() { native::load(root, &toolchain.languages) } else { plain::load(root) }
+fn load(place: &Path, toolchain: &Toolchain) -> Result<Problem> {
+    if archive::is_archive(place) {
+        let problem = load(&archive::unpack(place, &toolchain.cache)?, toolchain)?;
+        let name = place.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let title = if problem.title == problem.name { name.clone() } else { problem.title.clone() };
+        return Ok(Problem { name, title, archive: Some(place.to_owned()), ..problem });
+    }
+    toolchain.host.keep_private(place);
+    let has = |name: &&str| place.join(name).exists();
+    if CONFIGS.iter().any(has) {
+        refuse_escapes(place)?;
+    }
+    match CONFIGS.into_iter().find(has) {
+        Some(CONFIG) => native::load(place, &toolchain.languages),
+        Some(polygon::CONFIG) => polygon::load(place),
+        Some(library_checker::CONFIG) => library_checker::load(place),
+        Some(_) => icpc::load(place, &toolchain.languages),
+        None => plain::load(place),
+    }
+}
+
+/// Problems get downloaded, and a link in one could hand any of the user's files to its programs.
+fn refuse_escapes(root: &Path) -> Result<()> {
+    let real_root = root.canonicalize().unwrap_or_default();
+    let counts = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !(entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().starts_with(b"."))
+    };
+    let links = walkdir::WalkDir::new(root)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(counts)
+        .flatten()
+        .filter(|entry| entry.path_is_symlink());
+    match links
+        .map(walkdir::DirEntry::into_path)
+        .find(|link| link.canonicalize().is_ok_and(|real| !real.starts_with(&real_root)))
+    {
+        Some(link) => {
+            Err(usage!("{} is a link that leads outside the problem's folder; put a copy in its place", link.display()))
+        }
+        None => Ok(()),
+    }
 }

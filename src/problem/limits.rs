@@ -27,12 +27,23 @@ pub struct LimitTable {
     pub allowances: BTreeMap<String, Allowance>,
     /// How long a jury program may take over one case.
     pub jury_time: Duration,
+    /// Set while the time limit has yet to be measured.
+    pub derived: Option<DerivedTime>,
+}
+
+/// The time limit is the slowest solution's time, times `factor`, rounded up to a multiple of `step`.
+#[derive(Clone, Copy)]
+pub struct DerivedTime {
+    pub factor: f64,
+    pub step: Duration,
+    /// Whether all solutions that may not be too slow count, and not only the accepted ones.
+    pub counts_wrong_solutions: bool,
 }
 
 impl Default for LimitTable {
     fn default() -> LimitTable {
         let base = Limits { time: Duration::from_secs(2), memory: 256 * MIB, output: 64 * MIB };
-        LimitTable { base, allowances: BTreeMap::new(), jury_time: Duration::from_secs(30) }
+        LimitTable { base, allowances: BTreeMap::new(), jury_time: Duration::from_secs(30), derived: None }
     }
 }
 
@@ -51,6 +62,7 @@ impl LimitTable {
 
     /// Sets limits that hold for every language, with no allowance on top.
     pub fn force(&mut self, time: Option<Time>, memory: Option<Size>) {
+        self.derived.take_if(|_| time.is_some());
         self.base.time = time.map_or(self.base.time, |time| time.0);
         self.base.memory = memory.map_or(self.base.memory, |memory| memory.0);
         for allowance in self.allowances.values_mut() {

@@ -1,24 +1,31 @@
 //! What a problem is, whichever kind of folder it came from.
 
+mod archive;
 mod bundled;
 mod checker;
 mod find;
+mod icpc;
+mod library_checker;
 mod limits;
 mod native;
 mod overlooked;
 mod plain;
+mod polygon;
+pub mod scoring;
 mod solutions;
 
-pub use checker::{Builtin, CheckerSpec, Protocol};
+pub use checker::{Builtin, CheckerSpec, Flags, Interactor, Protocol, Scale};
 pub use find::{available, find, nearby};
-pub use limits::{LimitTable, Limits};
+pub use limits::{DerivedTime, LimitTable, Limits};
 pub use solutions::{Expected, KnownSolution};
 
 use crate::common::error::Result;
 use crate::common::files;
-use crate::toolchain::{Source, Surroundings, Toolchain};
+use crate::toolchain::{Extras, Source, Surroundings, Toolchain};
+use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Problem {
@@ -27,10 +34,20 @@ pub struct Problem {
     pub title: String,
     pub root: PathBuf,
     pub is_bundled: bool,
-    /// Whether it is made of files named on the command line, with no folder.
-    pub is_loose: bool,
+    /// The zip file that it was unpacked from.
+    pub archive: Option<PathBuf>,
+    pub format: Format,
     pub limits: LimitTable,
     pub checker: CheckerSpec,
+    pub interactor: Option<Interactor>,
+    pub scale: Scale,
+    pub scoring: Option<scoring::Group>,
+    /// The flags for an input that is not one of its tests.
+    pub flags: Arc<Flags>,
+    /// What its programs are built with.
+    pub extras: Arc<Extras>,
+    /// The SHA-256 that each `NAME.in` and `NAME.out` should have, where the problem says.
+    pub sha256: BTreeMap<String, String>,
     /// An input is valid if all of them accept it.
     pub validators: Vec<PathBuf>,
     pub solver: Option<PathBuf>,
@@ -41,6 +58,18 @@ pub struct Problem {
     pub solutions: Vec<KnownSolution>,
     /// What was odd about the folder, but did not stop it from loading.
     pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Native,
+    /// A folder of tests and nothing else.
+    Plain,
+    /// An ICPC or a Polygon package.
+    Package,
+    LibraryChecker,
+    /// Files named on the command line, with no folder.
+    Loose,
 }
 
 #[derive(Clone)]
@@ -55,6 +84,7 @@ pub struct StoredTest {
     pub is_sample: bool,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    pub flags: Arc<Flags>,
 }
 
 /// Tests from one generator with one set of arguments.
@@ -65,12 +95,14 @@ pub struct Batch {
     pub args: Vec<String>,
     /// How many seeded tests, or `None` for every input of a kit generator.
     pub count: Option<u64>,
+    /// Whether the seeds are 0, 1, 2 and so on, as in Library Checker.
+    pub is_indexed: bool,
 }
 
 impl Batch {
     /// The name of its test `index`, counted from 0.
     pub fn test_name(&self, index: u64) -> String {
-        format!("{}-{:02}", self.name, index + 1)
+        if self.is_indexed { format!("{}_{index:02}", self.name) } else { format!("{}-{:02}", self.name, index + 1) }
     }
 }
 
@@ -84,7 +116,14 @@ impl Problem {
             name,
             root,
             is_bundled: false,
-            is_loose: false,
+            archive: None,
+            format: Format::Plain,
+            interactor: None,
+            scale: Scale::OutOf(1.0),
+            scoring: None,
+            flags: Arc::default(),
+            extras: Arc::default(),
+            sha256: BTreeMap::new(),
             limits: LimitTable::default(),
             checker: CheckerSpec::Builtin(Builtin::TOKENS),
             validators: Vec::new(),
@@ -98,11 +137,36 @@ impl Problem {
 
     /// Which files its programs may use.
     pub fn surroundings(&self) -> Surroundings {
-        if self.is_loose { Surroundings::Beside } else { Surroundings::Folder(self.root.clone()) }
+        if self.is_loose() { Surroundings::Beside } else { Surroundings::Folder(self.root.clone()) }
     }
 
     pub fn source_of(&self, solution: &KnownSolution, toolchain: &'static Toolchain) -> Result<Source> {
-        Source::read(toolchain, &solution.path, None, Surroundings::Alone)
+        if self.format == Format::LibraryChecker {
+            return self.jury_source(&solution.path, toolchain);
+        }
+        Ok(Source {
+            extras: self.extras.clone(),
+            ..Source::read(toolchain, &solution.path, None, Surroundings::Alone)?
+        })
+    }
+
+    pub fn jury_source(&self, path: &Path, toolchain: &'static Toolchain) -> Result<Source> {
+        Ok(Source { extras: self.extras.clone(), ..Source::read(toolchain, path, None, self.surroundings())? })
+    }
+
+    pub fn is_loose(&self) -> bool {
+        self.format == Format::Loose
+    }
+
+    /// For when another checker is put in the place of its own.
+    pub fn drop_checker_flags(&mut self) {
+        let stored = self
+            .tests
+            .iter_mut()
+            .filter_map(|spec| if let TestSpec::Stored(test) = spec { Some(&mut test.flags) } else { None });
+        for flags in stored.chain([&mut self.flags]) {
+            *flags = Flags { validators: flags.validators.clone(), ..Flags::default() }.into();
+        }
     }
 
     pub fn stored_tests(&self) -> impl Iterator<Item = &StoredTest> {
@@ -111,12 +175,18 @@ impl Problem {
 
     /// `bundled`, or the folder's path.
     pub fn origin(&self) -> String {
-        if self.is_bundled { "bundled".to_owned() } else { files::name(&self.root) }
+        if self.is_bundled { "bundled".to_owned() } else { files::name(self.archive.as_ref().unwrap_or(&self.root)) }
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "problem {} ({}{})", self.name, if self.is_bundled { "" } else { "folder " }, self.origin())
+        write!(
+            f,
+            "problem {} ({}{})",
+            self.name,
+            if self.is_bundled || self.archive.is_some() { "" } else { "folder " },
+            self.origin()
+        )
     }
 }

@@ -2,7 +2,10 @@
 
 use super::limits::Allowance;
 use super::plain::stored_tests;
-use super::{Batch, Builtin, CheckerSpec, LimitTable, Problem, Protocol, TestSpec, overlooked};
+use super::scoring::{Fold, Group, Part, Selection};
+use super::{
+    Batch, Builtin, CheckerSpec, Format, Interactor, LimitTable, Problem, Protocol, Scale, TestSpec, overlooked,
+};
 use crate::common::config::ConfigFile;
 use crate::common::error::{Error, Result};
 use crate::common::text::suggestion;
@@ -44,6 +47,39 @@ struct Config {
     checker: Option<Spanned<CheckerTable>>,
     #[serde(default)]
     tests: Vec<TestsTable>,
+    interactor: Option<InteractorTable>,
+    #[serde(default)]
+    groups: Vec<GroupTable>,
+    full_score: Option<Spanned<f64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an [interactor] table with `program`")]
+struct InteractorTable {
+    program: Spanned<String>,
+    protocol: Option<Protocol>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[groups]] table")]
+struct GroupTable {
+    name: Spanned<String>,
+    points: Spanned<f64>,
+    tests: Option<Vec<Spanned<String>>>,
+    #[serde(default)]
+    requires: Vec<Spanned<String>>,
+    #[serde(default)]
+    scoring: Scoring,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Scoring {
+    /// The worst test decides.
+    #[default]
+    Min,
+    /// Each test has an equal share.
+    Sum,
 }
 
 #[derive(Default, Deserialize)]
@@ -92,7 +128,7 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
         return Err(loader.error(&format, &format!("format {format} is unknown; this hardcase reads format {FORMAT}")));
     }
     let config: Config = loader.file.parse_with_homes(HOMES)?;
-    let mut problem = Problem::empty(root.to_owned());
+    let mut problem = Problem { format: Format::Native, ..Problem::empty(root.to_owned()) };
     problem.title = config.title.unwrap_or(problem.title);
     problem.solver = loader.program(config.solver)?;
     problem.validators.extend(loader.program(config.validator)?);
@@ -103,11 +139,31 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
         Some(table) => problem.checker = loader.checker(table)?,
         None => problem.warnings.extend(overlooked::checker(root, languages)),
     }
+    if let Some(InteractorTable { program, protocol }) = config.interactor {
+        problem.interactor = loader
+            .program(Some(program))?
+            .map(|path| Interactor { path, protocol: protocol.unwrap_or(Protocol::Testlib) });
+        // Its solver cannot run alone.
+        let expected = super::Expected::Overall(crate::common::verdict::Verdict::Ac);
+        problem.solutions.extend(problem.solver.take().map(|path| super::KnownSolution { path, expected }));
+    }
+    if let Some(full) = config.full_score {
+        problem.scale = Scale::OutOf(
+            Some(*full.as_ref())
+                .filter(|full| (1e-9..1e15).contains(full))
+                .ok_or_else(|| loader.error(&full, "`full_score` must be above 0"))?,
+        );
+        problem.scoring =
+            Some(Group::new("", Fold::Mean, vec![Part::Tests(Selection::Matching(vec!["*".to_owned()]), 100.0)]));
+    }
+    if !config.groups.is_empty() {
+        problem.scoring = Some(loader.groups(config.groups)?);
+    }
     for (folder, prefix) in [("samples", "sample-"), ("tests", "")] {
         let tests = stored_tests(&root.join(folder), prefix, &mut problem.warnings)?;
         problem.tests.extend(tests.into_iter().map(TestSpec::Stored));
     }
-    problem.solutions = super::solutions::in_folder(&root.join("solutions"), &mut problem.warnings)?;
+    problem.solutions.extend(super::solutions::in_folder(&root.join("solutions"), &mut problem.warnings)?);
     let mut names = HashSet::new();
     for table in config.tests {
         if !names.insert(table.name.as_ref().clone()) {
@@ -180,6 +236,31 @@ impl Loader<'_> {
         }
     }
 
+    fn groups(&self, tables: Vec<GroupTable>) -> Result<Group> {
+        let mut groups: Vec<Group> = Vec::new();
+        for GroupTable { name, points, tests, requires, scoring } in tables {
+            let is_known = |name: &Spanned<String>| groups.iter().any(|group| group.name == *name.as_ref());
+            if is_known(&name) {
+                return Err(self.error(&name, "another group has this name"));
+            }
+            if let Some(unknown) = requires.iter().find(|other| !is_known(other)) {
+                return Err(self.error(unknown, &format!("no earlier group is called `{unknown}`")));
+            }
+            if !(0.0..1e15).contains(points.as_ref()) {
+                return Err(self.error(&points, "`points` must be 0 or more"));
+            }
+            for pattern in tests.iter().flatten() {
+                globset::Glob::new(pattern.as_ref()).map_err(|error| self.error(pattern, &error.to_string()))?;
+            }
+            let plain = |texts: Vec<Spanned<String>>| texts.into_iter().map(Spanned::into_inner).collect();
+            let own = || ["", "-*", "/*"].map(|rest| globset::escape(name.as_ref()) + rest).into();
+            let part = Part::Tests(Selection::Matching(tests.map_or_else(own, plain)), *points.as_ref());
+            let fold = if let Scoring::Sum = scoring { Fold::Mean } else { Fold::Min };
+            groups.push(Group { requires: plain(requires), ..Group::new(name.into_inner(), fold, vec![part]) });
+        }
+        Ok(Group::new("", Fold::Sum, groups.into_iter().map(Part::Group).collect()))
+    }
+
     fn batch(&self, table: TestsTable, default_generator: Option<&PathBuf>) -> Result<Batch> {
         let name = table.name.as_ref();
         let is_fit = |c: char| c.is_alphanumeric() || "_-. ".contains(c);
@@ -199,6 +280,6 @@ impl Loader<'_> {
             }
             count => (!table.exhaustive).then(|| count.map_or(1, Spanned::into_inner)),
         };
-        Ok(Batch { name: name.clone(), generator, args: table.args, count })
+        Ok(Batch { name: name.clone(), generator, args: table.args, count, is_indexed: false })
     }
 }

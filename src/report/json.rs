@@ -40,6 +40,7 @@ pub fn of_judgement(judgement: &Judgement) -> Value {
             "wall_ms": milliseconds(test.wall),
             "memory_kib": test.memory / KIB,
             "message": test.ruling.message,
+            "points": test.ruling.points,
         })
     });
     json!({
@@ -50,6 +51,9 @@ pub fn of_judgement(judgement: &Judgement) -> Value {
         "isolation": judgement.isolation,
         "time_limit_ms": milliseconds(judgement.limits.time),
         "memory_limit_kib": judgement.limits.memory / KIB,
+        "score": judgement.score.as_ref().map(|score| score.points),
+        "max_score": judgement.score.as_ref().and_then(|score| score.maximum),
+        "groups": judgement.score.as_ref().map(|score| &score.groups),
         "tests": tests.collect::<Vec<_>>(),
     })
 }

@@ -7,6 +7,7 @@ use crate::common::error::Result;
 use crate::common::text::printable_name;
 use crate::common::units::{Size, Time, counted, grouped};
 use crate::common::verdict::Verdict;
+use crate::problem::scoring::{GroupScore, fraction};
 use crate::sandbox::Isolation;
 use crate::workflow::event::Event;
 use crate::workflow::judge::Judgement;
@@ -26,6 +27,19 @@ impl Report for SingleReport {
         if judgement.failures().next().is_none() && !judgement.ruling.is_accepted() {
             text = indented(&judgement.ruling.message, 4)[1..].to_owned() + "\n\n";
         }
+        if let Some(score) = judgement.score.as_ref().filter(|score| !score.groups.is_empty()) {
+            let row = |group: &GroupScore| {
+                let why = printable_name(&group.message);
+                vec![
+                    String::new(),
+                    badge(group.verdict),
+                    printable_name(&group.name),
+                    fraction(group.points, group.maximum),
+                    why,
+                ]
+            };
+            text += &(table(&score.groups.iter().map(row).collect::<Vec<_>>()) + "\n\n");
+        }
         console::print(&(text + &summary(judgement)))
     }
 }
@@ -39,7 +53,10 @@ fn summary(judgement: &Judgement) -> String {
         _ => {
             let (time_limit, memory_limit) = (Time(judgement.limits.time), Size(judgement.limits.memory));
             let tests = counted(judgement.total, "test");
-            format!("passed {passed} of {tests}, {} of {time_limit}, {} of {memory_limit}", Time(cpu), Size(memory))
+            let result = judgement.score.as_ref().map_or(format!("passed {passed} of {tests}"), |score| {
+                format!("score {}", fraction(score.points, score.maximum))
+            });
+            format!("{result}, {} of {time_limit}, {} of {memory_limit}", Time(cpu), Size(memory))
         }
     };
     let (name, language) = (printable_name(&judgement.submission), printable_name(&judgement.language));
@@ -91,7 +108,7 @@ impl Report for BatchReport {
                 let line = message.lines().find(is_telling).or(message.lines().next()).unwrap_or_default();
                 let test = judgement.failures().next().map(|test| format!("test {}: ", test.name)).unwrap_or_default();
                 self.rows.push(vec![
-                    was + &badge(judgement.ruling.verdict),
+                    was + &scored_badge(judgement),
                     printable_name(&judgement.submission),
                     printable_name(&judgement.language),
                     ran(Time(cpu).to_string()),
@@ -119,4 +136,10 @@ impl Report for BatchReport {
         lines.extend(self.earlier.as_ref().map(|_| format!("{} changed", counted(changed, "verdict"))));
         if lines.is_empty() { Ok(()) } else { console::print(&lines.join("\n")) }
     }
+}
+
+/// The verdict, with the score where the problem has points.
+pub fn scored_badge(judgement: &Judgement) -> String {
+    let score = judgement.score.as_ref().map(|score| format!(" {}", fraction(score.points, score.maximum)));
+    badge(judgement.ruling.verdict) + &score.unwrap_or_default()
 }

@@ -64,7 +64,10 @@ fn diff_section(diff: &str) -> String {
 pub fn evidence(evidence: &Evidence, in_full: bool) -> String {
     let mut text = section("input", &evidence.input);
     if in_full || (evidence.diff.is_none() && !evidence.output.is_empty()) {
-        text += &section("output", &evidence.output);
+        text += &section(
+            if evidence.is_transcript { "transcript (> solution, < interactor)" } else { "output" },
+            &evidence.output,
+        );
     }
     text.extend(evidence.answer.as_ref().filter(|_| in_full).map(|answer| section("answer", answer)));
     text.extend(evidence.diff.as_deref().map(diff_section));

@@ -1,6 +1,6 @@
 //! What `verify` found, for a terminal.
 
-use super::terminal::{badge, indented, paint, table};
+use super::terminal::{indented, paint, table};
 use super::{Report, console};
 use crate::common::error::Result;
 use crate::common::text::printable_name;
@@ -85,7 +85,7 @@ fn row(judgement: &Judgement, tests_a_column: usize) -> Vec<String> {
     let name = judgement.submission.split_once('/').map_or(&*judgement.submission, |(_, rest)| rest);
     [
         String::new(),
-        badge(judgement.ruling.verdict),
+        super::judge::scored_badge(judgement),
         printable_name(name),
         cells.collect(),
         Time(cpu).to_string(),

@@ -8,6 +8,7 @@ use crate::common::error::{Blame, Result, judge_error};
 use rustix::net::{AddressFamily, SocketFlags, SocketType};
 use std::fs;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Stdio};
@@ -96,8 +97,9 @@ impl Sandbox {
     /// inside.
     pub fn put(&self, name: impl AsRef<Path>, mut content: impl std::io::Read) -> Result<String> {
         let path = self.scratch_outside.join(&name);
-        let written = fs::create_dir_all(crate::common::files::folder_of(&path))
-            .and_then(|()| std::io::copy(&mut content, &mut fs::File::create_new(&path)?));
+        let written = fs::create_dir_all(crate::common::files::folder_of(&path)).and_then(|()| {
+            std::io::copy(&mut content, &mut fs::File::options().write(true).create_new(true).mode(0o755).open(&path)?)
+        });
         written.or_judge(|| format!("cannot put {} in a scratch folder", name.as_ref().display()))?;
         Ok(format!("{}/{}", self.scratch_inside, name.as_ref().display()))
     }
@@ -121,6 +123,11 @@ impl Sandbox {
     /// Starts a program with `descriptors` as its 0, 1, 2 and 3. Follow this with [`Sandbox::wait`].
     pub fn start(&mut self, command: &Command, descriptors: &[BorrowedFd]) -> Result<()> {
         self.channel.send(&Request::Start(command.clone()), descriptors).or_judge(|| "the launcher failed")
+    }
+
+    /// Whether every thread of the running program is asleep at this moment.
+    pub fn is_idle(&self) -> bool {
+        super::launcher::is_asleep(self.keeper.id() as i32)
     }
 
     /// Kills the running program, if there still is one.

@@ -157,7 +157,10 @@ fn publish(members: &[Member], drafts: &Path, folder: &Path) -> io::Result<()> {
         fs::create_dir_all(files::folder_of(&path))?;
         let mut file = File::options().write(true).create_new(true).mode(0o555).open(path)?;
         file.write_all(bytes)?;
-        file.sync_data()?;
+        // Too slow for an archive's thousands of files, whose sizes are checked when they are read.
+        if members.len() < 100 {
+            file.sync_data()?;
+        }
     }
     fs::create_dir_all(files::folder_of(folder))?;
     // What stands there has lost some of its files.

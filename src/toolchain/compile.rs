@@ -116,7 +116,7 @@ impl Toolchain {
 
     fn build_crate(&self, kit: &Crate, language: &Language, tool: &Tool) -> Result<PathBuf> {
         let files = kit.source.iter().map(|&(name, text)| (name.into(), text.into())).collect();
-        let tree = Tree { files, source: "lib.rs".to_owned(), entry: None, has_data: false };
+        let tree = Tree::of(files, "lib.rs".to_owned());
         let command =
             ["{tool}", "--edition=2021", "-Copt-level=3", "--crate-type=rlib", "{source}", "--crate-name", kit.name];
         let job = Job {
@@ -139,7 +139,7 @@ impl Toolchain {
         }
         let source = format!("main.{}", language.extensions[0]);
         let files = [(source.clone().into(), language.primer.clone().into())].into();
-        let tree = Tree { files, source, entry: Some("main".to_owned()), has_data: false };
+        let tree = Tree::of(files, source);
         let job = Job { language, tool, tree: &tree, command: language.build.clone(), crates: vec![], time: JURY_TIME };
         self.cache.value("primed", job.key(), || {
             let broken =
@@ -208,7 +208,7 @@ impl Job<'_> {
         let limits = Limits { cpu: self.time, wall: 2 * self.time, memory: MEMORY, stack: 64 * MIB };
         let invocation =
             Invocation { language: self.language, tool: self.tool, dir: &dir, source: &self.tree.source, entry };
-        let mut command = invocation.command(template, sandbox, &dir, limits);
+        let mut command = invocation.command(&self.tree.expanded(template), sandbox, &dir, limits);
         for (name, _) in &self.crates {
             command.argv.push(format!("--extern={name}={}/lib{name}.rlib", sandbox.folder(name)));
         }

@@ -29,6 +29,7 @@ pub struct Language {
     pub reads: Vec<String>,
     pub entry: Entry,
     pub keep_extension: bool,
+    pub compiles_together: bool,
     pub encoding: Encoding,
     pub build: Vec<String>,
     pub retry: Vec<Retry>,

@@ -2,11 +2,13 @@
 
 mod cache;
 mod compile;
+mod folder;
 mod java;
 mod kits;
 mod language;
 mod locate;
 mod neighbours;
+mod portable;
 mod program;
 mod source;
 mod warm;
@@ -15,7 +17,7 @@ pub use cache::{Cache, Key};
 pub use kits::Kit;
 pub use language::{Language, Languages};
 pub use program::Program;
-pub use source::{Source, Surroundings};
+pub use source::{Extras, Source, Surroundings};
 
 use crate::common::error::Result;
 use crate::common::parallel::lock;
@@ -59,6 +61,16 @@ impl Toolchain {
     /// The compiler or interpreter of a language. It is a usage error if that is not installed.
     pub fn tool(&self, language: &Language) -> Result<Arc<Tool>> {
         let mut tools = lock(&self.tools);
-        tools.entry(language.id.clone()).or_insert_with(|| Tool::locate(language, &self.cache).map(Arc::new)).clone()
+        tools
+            .entry(language.id.clone())
+            .or_insert_with(|| {
+                if language.id == folder::SCRIPTS.id {
+                    folder::shell_for_scripts(self)
+                } else {
+                    Tool::locate(language, &self.cache)
+                }
+                .map(Arc::new)
+            })
+            .clone()
     }
 }

@@ -60,7 +60,7 @@ impl Search<'_> {
         self.is_module(path) || path.extension().is_none_or(|extension| extension.to_str().is_some_and(is_header))
     }
 
-    fn is_module(&self, path: &Path) -> bool {
+    pub fn is_module(&self, path: &Path) -> bool {
         path.extension().is_some_and(|extension| self.modules.iter().any(|module| extension == module.as_str()))
     }
 

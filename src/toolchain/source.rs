@@ -2,12 +2,13 @@
 
 use super::language::{Encoding, Entry, Language};
 use super::neighbours::{Root, Search};
-use super::{Key, Toolchain, java, kits};
+use super::{Key, Toolchain, folder, java, kits};
 use crate::common::error::{Result, usage};
 use crate::common::units::{MIB, Size};
 use crate::common::{files, text};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Which other files a source may use.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +27,20 @@ pub struct Source {
     pub language: &'static Language,
     pub bytes: Vec<u8>,
     pub surroundings: Surroundings,
+    pub extras: Arc<Extras>,
+    /// For a program that is a folder: the name of its main file there, and its other files.
+    pub folder: Option<(PathBuf, BTreeMap<PathBuf, Vec<u8>>)>,
+}
+
+/// What a package adds to the builds of its programs.
+#[derive(Default)]
+pub struct Extras {
+    /// Folders of shared headers.
+    pub includes: Vec<PathBuf>,
+    /// Files that the package's own tools would have written.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// Each marker in a source, and what stands for it.
+    pub constants: Vec<(String, String)>,
 }
 
 /// What a compiler is given.
@@ -33,6 +48,8 @@ pub struct Tree {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The main file among them.
     pub source: String,
+    /// Further sources that are compiled with it.
+    pub companions: Vec<String>,
     /// What the `{entry}` placeholder stands for, or `None` if the source has no entry point.
     pub entry: Option<String>,
     /// Whether there are files that the program may open as it runs.
@@ -47,6 +64,9 @@ impl Source {
         language: Option<&'static Language>,
         surroundings: Surroundings,
     ) -> Result<Source> {
+        if path.is_dir() {
+            return folder::read(toolchain, path, surroundings);
+        }
         let bytes = files::read_up_to(path, surroundings.largest_source())?;
         let language = language.or_else(|| toolchain.languages.by_extension(path)).ok_or_else(|| {
             let known: Vec<&str> = toolchain.languages.all().iter().map(|language| language.id.as_str()).collect();
@@ -57,12 +77,19 @@ impl Source {
                 known.join(", ")
             )
         })?;
-        Ok(Source { path: path.to_owned(), language, bytes, surroundings })
+        Ok(Source { path: path.to_owned(), language, bytes, surroundings, extras: Arc::default(), folder: None })
     }
 
     /// A submission that exists only in memory.
     pub fn of_text(language: &'static Language, name: &str, text: &str) -> Source {
-        Source { path: name.into(), language, bytes: text.into(), surroundings: Surroundings::Alone }
+        Source {
+            path: name.into(),
+            language,
+            bytes: text.into(),
+            surroundings: Surroundings::Alone,
+            extras: Arc::default(),
+            folder: None,
+        }
     }
 
     /// Why no compiler will be started for this source, if none will.
@@ -73,26 +100,49 @@ impl Source {
 
     pub(super) fn tree(&self, includes: &[PathBuf]) -> Result<Tree> {
         let language = self.language;
+        if let Some((_, members)) = self.folder.as_ref().filter(|_| language.id == folder::SCRIPTS.id) {
+            let files = members.iter().map(|(name, bytes)| (name.clone(), self.extras.filled(bytes.clone()))).collect();
+            return Ok(Tree {
+                files,
+                source: "./run".to_owned(),
+                companions: Vec::new(),
+                entry: Some("run".to_owned()),
+                has_data: true,
+            });
+        }
+        let shared = if self.surroundings == Surroundings::Alone { &[][..] } else { &self.extras.includes };
         let own_root = match &self.surroundings {
+            _ if self.folder.is_some() => None,
             Surroundings::Alone => None,
             Surroundings::Folder(folder) if self.path.starts_with(folder) => Some(Root { folder, with_data: true }),
             _ => Some(Root { folder: files::folder_of(&self.path), with_data: false }),
         };
         let in_root = own_root.as_ref().and_then(|root| self.path.strip_prefix(root.folder).ok());
-        let place = in_root.unwrap_or(Path::new(self.path.file_name().unwrap_or_default()));
+        let place = self
+            .folder
+            .as_ref()
+            .map(|(main, _)| &**main)
+            .or(in_root)
+            .unwrap_or(Path::new(self.path.file_name().unwrap_or_default()));
         let search = Search {
             roots: own_root
                 .into_iter()
-                .chain(includes.iter().map(|folder| Root { folder, with_data: false }))
+                .chain(shared.iter().chain(includes).map(|folder| Root { folder, with_data: false }))
                 .collect(),
             modules: &language.extensions,
             named_in_full: language.encoding == Encoding::Bytes,
         };
-        let bytes = recoded(self.bytes.clone(), language.encoding);
+        let bytes = self.extras.filled(recoded(self.bytes.clone(), language.encoding));
         let mut files = search.run(place, &bytes)?;
+        let members = self.folder.iter().flat_map(|(_, members)| members);
+        files.extend(members.clone().map(|(name, bytes)| (name.clone(), bytes.clone())));
+        files.extend(self.extras.files.iter().filter(|_| self.surroundings != Surroundings::Alone).cloned());
+        let is_companion = |name: &&PathBuf| language.compiles_together && search.is_module(name);
+        let companions =
+            members.map(|(name, _)| name).filter(is_companion).map(|name| format!("./{}", name.display())).collect();
         let has_data = files.keys().any(|name| !search.is_code(name));
         for (_, bytes) in files.iter_mut().filter(|(name, _)| search.is_code(name)) {
-            *bytes = recoded(std::mem::take(bytes), language.encoding);
+            *bytes = self.extras.filled(recoded(std::mem::take(bytes), language.encoding));
         }
 
         // The copy gets a name that no compiler can misread, and that shadows no standard module.
@@ -114,14 +164,38 @@ impl Source {
         if self.surroundings != Surroundings::Alone {
             kits::add_ports(&mut files);
         }
-        Ok(Tree { files, source: named(&stem).to_string_lossy().into_owned(), entry, has_data })
+        Ok(Tree { files, source: named(&stem).to_string_lossy().into_owned(), companions, entry, has_data })
+    }
+}
+
+impl Extras {
+    fn filled(&self, bytes: Vec<u8>) -> Vec<u8> {
+        match str::from_utf8(&bytes).ok().filter(|_| !self.constants.is_empty()) {
+            Some(text) => self
+                .constants
+                .iter()
+                .fold(text.to_owned(), |text, (marker, value)| text.replace(marker, value))
+                .into_bytes(),
+            None => bytes,
+        }
     }
 }
 
 impl Tree {
+    /// A tree whose main file is its only entry point.
+    pub fn of(files: BTreeMap<PathBuf, Vec<u8>>, source: String) -> Tree {
+        Tree { files, source, companions: Vec::new(), entry: Some("main".to_owned()), has_data: false }
+    }
+
+    /// A command with the companions put after the word `{source}`.
+    pub fn expanded(&self, template: &[String]) -> Vec<String> {
+        let after = |word: &String| if word == "{source}" { &self.companions[..] } else { &[] };
+        template.iter().flat_map(|word| [word].into_iter().chain(after(word))).cloned().collect()
+    }
+
     pub fn key(&self) -> Key {
         let files: Vec<_> = self.files.iter().map(|(name, bytes)| (name.as_os_str(), Key::of_bytes(bytes))).collect();
-        Key::of(&(&self.source, files))
+        Key::of(&(&self.source, &self.companions, files))
     }
 }
 

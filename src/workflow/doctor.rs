@@ -89,7 +89,7 @@ fn try_language(toolchain: &'static Toolchain, language: &'static Language, may_
     let run = Solution::new(program, Limits { time: Duration::from_secs(10), memory: 512 * MIB, ..LIMITS }).run(b"")?;
     Ok(match rule(&mut Checker::Builtin(Builtin::TOKENS), b"", &run, Some(ANSWER))? {
         ruling if ruling.is_accepted() => Health::Working(path),
-        Ruling { verdict, message } => {
+        Ruling { verdict, message, .. } => {
             Health::Broken(format!("a correct program gets {verdict}: {message}\n{}", run.finished.stderr.tail(5)))
         }
     })
@@ -122,7 +122,10 @@ fn prove(toolchain: &'static Toolchain, c: &'static Language, diagnosis: &mut Di
     let folder = folder.map_err(|error| Error::Judge(format!("cannot write to the cache: {error}")))?;
     let member =
         Member::of(&Problem::empty(folder.path().to_owned()), toolchain, "checker", &folder.path().join("checker.c"));
-    diagnosis.proofs.push((Verdict::Je, judge("AC", &mut Checker::program(member, None, Vec::new(), true))?));
+    diagnosis.proofs.push((
+        Verdict::Je,
+        judge("AC", &mut Checker::program(member, None, Vec::new(), true, crate::problem::Scale::Absolute))?,
+    ));
 
     for _ in 0..NOISE_RUNS {
         diagnosis.timings.push(patient.run(b"work")?.finished.exit.cpu);

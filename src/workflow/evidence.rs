@@ -19,6 +19,8 @@ pub struct Evidence {
     /// The first difference, where there is one right answer.
     pub diff: Option<String>,
     pub stderr: String,
+    /// Whether `output` is the transcript of a dialogue.
+    pub is_transcript: bool,
 }
 
 impl Evidence {
@@ -33,7 +35,8 @@ impl Evidence {
         };
         Evidence {
             input: Evidence::excerpt(input),
-            output: Evidence::excerpt(&run.output),
+            output: run.transcript.clone().unwrap_or_else(|| Evidence::excerpt(&run.output)),
+            is_transcript: run.transcript.is_some(),
             answer: answer.map(Evidence::excerpt),
             diff,
             stderr: solution.program.with_own_name(&run.finished.stderr.tail(LINES)),

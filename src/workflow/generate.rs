@@ -6,8 +6,11 @@ use crate::common::error::{Result, usage};
 use crate::common::parallel;
 use crate::jury::{self, Generator, Jury, Member};
 use crate::problem::Problem;
+use std::iter;
 use std::ops::ControlFlow;
 use std::path::{self, Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Clone, Copy)]
 pub enum Selection {
@@ -60,6 +63,7 @@ pub fn generate(
     };
     if let Selection::Suite = selection {
         let (tests, cache) = (suite::prepare(context, &jury, Answers::All)?, &toolchain.cache);
+        suite::hash_mismatches(context, &tests)?.iter().take(5).for_each(|mismatch| progress.note(mismatch));
         progress.stage("writing tests", Some(tests.len() as u64));
         let read = |(): &mut (), test: suite::Test| {
             let answer = test.answer.map(|answer| answer.read(cache)).transpose()?;
@@ -89,7 +93,36 @@ pub fn generate(
         return parallel::in_order(&mut vec![(jury.clone(), generator.clone()); jobs], window, 0..count, make, deliver);
     }
     progress.stage("generating", None);
-    let inputs = generator.clone().walk()?.map(|case| case.map(|case| case.input)).zip(1u64..);
-    let make = |jury: &mut Jury, (input, number)| complete(jury, format!("all-{number:06}"), input);
-    parallel::in_order(&mut vec![jury.clone(); jobs], window, inputs, make, &mut deliver)
+    // Small cases go to the jury in bundles, which saves most of the switching between processes.
+    let (mut inputs, bundle) =
+        (generator.clone().walk()?.map(|case| case.map(|case| case.input)).zip(1u64..), AtomicUsize::new(1));
+    let bundles = iter::from_fn(|| {
+        Some(inputs.by_ref().take(bundle.load(Relaxed)).collect::<Vec<_>>()).filter(|cases| !cases.is_empty())
+    });
+    let make = |jury: &mut Jury, cases: Vec<(Result<Vec<u8>>, u64)>| {
+        let mut answers = answers_of(jury, &cases).unwrap_or_default().into_iter();
+        let finish = |(input, number): (Result<Vec<u8>>, u64)| match (format!("all-{number:06}"), answers.next()) {
+            (name, Some(answer)) => Ok(MadeTest { name, input: input?, answer }),
+            // One at a time, to learn which case is at fault.
+            (name, None) => complete(jury, name, input),
+        };
+        let tests = cases.into_iter().map(finish).collect::<Result<Vec<_>>>()?;
+        let largest =
+            tests.iter().map(|test| test.input.len() + test.answer.as_ref().map_or(0, Vec::len)).max().unwrap_or(0);
+        bundle.store(if largest < 1024 { (tests.len() + 1).min(256) } else { 1 }, Relaxed);
+        Ok(tests)
+    };
+    let deliver_all =
+        |tests: Vec<MadeTest>| tests.into_iter().try_fold(ControlFlow::Continue(()), |_, test| deliver(test));
+    parallel::in_order(&mut vec![jury.clone(); jobs], window, bundles, make, deliver_all)
+}
+
+/// The answers to a bundle of inputs, if nothing at all is wrong with it.
+fn answers_of(jury: &mut Jury, cases: &[(Result<Vec<u8>>, u64)]) -> Option<Vec<Option<Vec<u8>>>> {
+    let inputs: Vec<&[u8]> = cases.iter().map(|(input, _)| input.as_deref().ok()).collect::<Option<_>>()?;
+    jury.validator.accepts_all(&inputs).ok()?.then_some(())?;
+    match &mut jury.solver {
+        Some(solver) => Some(solver.answers(&inputs).ok()?.into_iter().map(Some).collect()),
+        None => Some(vec![None; inputs.len()]),
+    }
 }

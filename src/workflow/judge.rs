@@ -7,12 +7,15 @@ use crate::common::error::{Error, Result};
 use crate::common::parallel;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::jury::{Checker, Jury, Run, Solution};
+use crate::problem::scoring::{Group, Score};
 use crate::problem::{Expected, Limits};
 use crate::sandbox::Isolation;
 use crate::toolchain::{Cache, Key, Source, Toolchain};
 use serde::{Deserialize, Serialize};
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 /// How many failures of one submission keep their evidence.
@@ -31,6 +34,8 @@ pub struct Judgement {
     pub total: usize,
     /// For a solution that comes with the problem.
     pub expected: Option<Expected>,
+    /// Where the problem has points.
+    pub score: Option<Score>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -69,6 +74,7 @@ pub struct Court<'a> {
     jury: Jury,
     /// The tests, or the JE that every submission gets for want of them.
     tests: Result<Vec<Test>, String>,
+    scoring: Option<Group<usize>>,
     all_tests: bool,
     key: OnceLock<Result<Key>>,
 }
@@ -76,16 +82,19 @@ pub struct Court<'a> {
 impl<'a> Court<'a> {
     pub fn convene(context: Context<'a>, all_tests: bool) -> Result<Court<'a>> {
         let jury = Jury::of(context.problem, context.toolchain);
-        let tests = match suite::prepare(context, &jury, Answers::ForChecker) {
-            Err(Error::Judge(message)) => Err(message),
-            prepared => Ok(prepared?),
-        };
-        Ok(Court { context, jury, tests, all_tests, key: OnceLock::new() })
+        match suite::prepare(context, &jury, Answers::ForChecker) {
+            Err(Error::Judge(message)) => {
+                Ok(Court { context, jury, tests: Err(message), scoring: None, all_tests, key: OnceLock::new() })
+            }
+            prepared => Ok(Court { all_tests, ..Court::of(context, jury, prepared?)? }),
+        }
     }
 
     /// A court that runs all of these tests, whatever fails.
-    pub fn of(context: Context<'a>, jury: Jury, tests: Vec<Test>) -> Court<'a> {
-        Court { context, jury, tests: Ok(tests), all_tests: true, key: OnceLock::new() }
+    pub fn of(context: Context<'a>, jury: Jury, tests: Vec<Test>) -> Result<Court<'a>> {
+        let names: Vec<&str> = tests.iter().map(|test| test.name.as_str()).collect();
+        let scoring = context.problem.scoring.as_ref().map(|groups| groups.resolve(&names)).transpose()?;
+        Ok(Court { context, jury, tests: Ok(tests), scoring, all_tests: true, key: OnceLock::new() })
     }
 
     pub fn tests(&self) -> &[Test] {
@@ -105,12 +114,18 @@ impl<'a> Court<'a> {
         let compute = || {
             let tests = self.tests.as_ref().map_err(|message| Error::Judge(message.clone()))?;
             let of_test = |test: &Test| {
-                Ok(Key::of(&(&test.name, hash(&test.input)?, test.answer.as_ref().map(hash).transpose()?)))
+                Ok(Key::of(&(
+                    &test.name,
+                    &test.flags.checker,
+                    hash(&test.input)?,
+                    test.answer.as_ref().map(hash).transpose()?,
+                )))
             };
             let tests = tests.iter().map(of_test).collect::<Result<Vec<_>>>()?;
             Ok(Key::of(&(
                 tests,
                 self.jury.checker.key()?,
+                &self.scoring,
                 self.all_tests,
                 toolchain.host.isolation()?,
                 Toolchain::own_identity(),
@@ -160,6 +175,7 @@ impl<'a> Court<'a> {
             tests: Vec::new(),
             total: self.tests().len(),
             expected: None,
+            score: None,
         };
         match self.run_tests(source, checkers, step, &mut judgement) {
             Err(Error::Judge(message)) => judgement.ruling = Ruling::new(Verdict::Je, message),
@@ -181,47 +197,97 @@ impl<'a> Court<'a> {
             Ok(program) => Solution::new(program, judgement.limits),
             Err(words) => {
                 judgement.ruling = Ruling::new(Verdict::Ce, words);
+                judgement.score = self.scoring.as_ref().map(|groups| Score {
+                    points: 0.0,
+                    groups: Vec::new(),
+                    ..groups.score(&|_| None)
+                });
                 return Ok(());
             }
         };
         let mut lanes: Vec<_> =
             checkers.iter_mut().take(tests.len()).map(|checker| (solution.clone(), checker)).collect();
         let (window, mut failures) = (64 * lanes.len(), 0);
-        let run = |(solution, checker): &mut (Solution, &mut Checker), test| {
-            run_test(&self.context.toolchain.cache, solution, checker, test)
+        // With points at stake a failure does not end the judging, but tests that can no longer score are passed over.
+        let lost: Vec<AtomicBool> = tests.iter().map(|_| AtomicBool::new(false)).collect();
+        let has_failed = AtomicBool::new(false);
+        let is_needless = |place| {
+            let is_lost = |other: usize| lost[other].load(Relaxed);
+            !self.all_tests
+                && has_failed.load(Relaxed)
+                && self.scoring.as_ref().is_some_and(|groups| !groups.still_counts(place, &is_lost))
         };
-        parallel::in_order(&mut lanes, window, tests.iter(), run, |mut result| {
+        let run = |(solution, checker): &mut (Solution, &mut Checker), (place, test)| {
+            (!is_needless(place)).then(|| run_test(&self.context.toolchain.cache, solution, checker, test)).transpose()
+        };
+        let mut results: Vec<Option<TestResult>> = Vec::new();
+        let ran = parallel::in_order(&mut lanes, window, tests.iter().enumerate(), run, |result| {
             step();
-            if !result.ruling.is_accepted() {
+            let place = results.len();
+            results.push(result.filter(|_| !is_needless(place)));
+            if let Some(result) = results[place].as_mut().filter(|result| !result.ruling.is_accepted()) {
                 failures += 1;
+                has_failed.store(true, Relaxed);
+                lost[place].store(result.ruling.points.is_none(), Relaxed);
                 result.evidence.take_if(|_| failures > MOST_EVIDENCE);
-                if failures == 1 {
-                    if let Some(hint) =
-                        evidence::leftover_file(&source.bytes).filter(|_| result.ruling.verdict != Verdict::Je)
-                    {
-                        result.ruling.message = format!("{}\nhint: {hint}", result.ruling.message);
-                    }
-                    judgement.ruling = result.ruling.clone();
+                if let Some(hint) = evidence::leftover_file(&source.bytes)
+                    .filter(|_| failures == 1 && result.ruling.verdict != Verdict::Je)
+                {
+                    result.ruling.message = format!("{}\nhint: {hint}", result.ruling.message);
                 }
             }
-            judgement.tests.push(result);
-            Ok(if failures > 0 && !self.all_tests { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })
+            Ok(if failures > 0 && !self.all_tests && self.scoring.is_none() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        });
+        let ruling_of =
+            |place: usize| results.get(place)?.as_ref().map(|result| (result.name.as_str(), &result.ruling));
+        judgement.score = self.scoring.as_ref().filter(|_| ran.is_ok()).map(|groups| groups.score(&ruling_of));
+        judgement.tests = results.into_iter().flatten().collect();
+        // A jury's failure on any test would cost the contestant points.
+        let spoilt =
+            judgement.tests.iter().position(|test| self.scoring.is_some() && test.ruling.verdict == Verdict::Je);
+        judgement.score.take_if(|_| spoilt.is_some());
+        if let Some(deciding) = spoilt.or(judgement.tests.iter().position(|test| !test.ruling.is_accepted())) {
+            judgement.ruling = judgement.tests[deciding].ruling.clone();
+            judgement.tests.truncate(if self.all_tests { usize::MAX } else { deciding + 1 });
+        }
+        ran
     }
 }
 
 pub fn run_test(cache: &Cache, solution: &mut Solution, checker: &mut Checker, test: &Test) -> Result<TestResult> {
     let input = test.input.read(cache)?;
     let answer = test.answer.as_ref().map(|answer| answer.read(cache)).transpose()?;
-    let run = solution.run(&input)?;
-    let ruling = match rule(checker, &input, &run, answer.as_deref()) {
-        Err(Error::Judge(message) | Error::Usage(message)) => Ruling::new(Verdict::Je, message),
-        ruled => ruled?,
-    };
+    checker.use_flags(&test.flags);
+    let (run, ruling) = trial(solution, checker, &input, answer.as_deref())?;
     let evidence =
         (!ruling.is_accepted()).then(|| Evidence::gather(solution, checker, &input, &run, answer.as_deref()).into());
     let exit = run.finished.exit;
     Ok(TestResult { name: test.name.clone(), ruling, cpu: exit.cpu, wall: exit.wall, memory: exit.memory, evidence })
+}
+
+/// Runs a solution on one input and rules on it. A checker's failure is the ruling JE.
+pub fn trial(
+    solution: &mut Solution,
+    checker: &mut Checker,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<(Run, Ruling)> {
+    let (run, ruled) = match checker {
+        Checker::Interactive(interactor) => {
+            interactor.judge(solution, input, answer).map(|(run, ruling)| (run, Ok(ruling)))?
+        }
+        _ => {
+            solution.run(input).map(|run| (rule(checker, input, &run, answer), run)).map(|(ruled, run)| (run, ruled))?
+        }
+    };
+    match ruled {
+        Err(Error::Judge(message) | Error::Usage(message)) => Ok((run, Ruling::new(Verdict::Je, message))),
+        ruled => Ok((run, ruled?)),
+    }
 }
 
 /// The verdict on a run: its own fault if it has one, and else the checker's word.

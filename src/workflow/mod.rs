@@ -1,9 +1,11 @@
 //! What the commands do. A workflow hands over results and reports its progress; it never prints.
 
 pub mod batch;
+pub mod derived_limit;
 pub mod doctor;
 pub mod event;
 pub mod evidence;
+pub mod export;
 pub mod generate;
 pub mod judge;
 pub mod seeds;

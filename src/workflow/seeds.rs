@@ -15,6 +15,10 @@ pub fn of_test(group: &str, index: u64) -> u64 {
     stream("test", group.as_bytes(), index).next_u64() >> 33
 }
 
+pub fn in_batch(batch: &crate::problem::Batch, index: u64) -> u64 {
+    if batch.is_indexed { index } else { of_test(&batch.name, index) }
+}
+
 /// The seed of one case of a random run. It fits a signed 32-bit integer.
 pub fn of_case(run: u64, index: u64) -> u64 {
     stream("case", &run.to_le_bytes(), index).next_u64() >> 33

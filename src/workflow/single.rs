@@ -32,10 +32,19 @@ pub fn read_input(jury: &mut Jury, path: &Path) -> Result<Vec<u8>> {
 pub fn check(context: Context, input_path: &Path, output_path: &Path, answer_path: Option<&Path>) -> Result<Checked> {
     let mut jury = Jury::of(context.problem, context.toolchain);
     let mut output = open_output(output_path)?;
+    let real_input = input_path.canonicalize().ok();
+    let is_this = |test: &&crate::problem::StoredTest| {
+        test.input.file_name() == input_path.file_name() && test.input.canonicalize().ok() == real_input
+    };
+    if let Some(test) = context.problem.stored_tests().find(is_this) {
+        jury.use_flags(&test.flags);
+    }
     context.progress.stage("building the jury", None);
     jury::build_all(jury.validator.members().chain(jury.checker.member()), context.jobs)?;
     context.progress.stage("checking", None);
     let input = read_input(&mut jury, input_path)?;
+    // Its processes need not live beside the checker's.
+    jury.validator = Default::default();
     let answer = match (answer_path, &mut jury.solver) {
         (Some(path), _) => Some(text::as_unix(files::read(path)?)),
         _ if !jury.checker.needs_answer()? => None,

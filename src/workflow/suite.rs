@@ -5,10 +5,12 @@ use crate::common::error::{Error, Result, judge_error, usage};
 use crate::common::units::{MIB, Size};
 use crate::common::{files, parallel, text};
 use crate::jury::{self, Admission, Generator, Jury, Member, Validator};
-use crate::problem::{Batch, TestSpec};
+use crate::problem::{Batch, Flags, Format, TestSpec};
 use crate::toolchain::{Cache, Key};
+use sha2::{Digest, Sha256};
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 const MOST_LISTED_TESTS: usize = 100_000;
 const MOST_LISTED_BYTES: u64 = 256 * MIB;
@@ -16,6 +18,7 @@ const MOST_LISTED_BYTES: u64 = 256 * MIB;
 pub struct Test {
     pub name: String,
     pub is_sample: bool,
+    pub flags: Arc<Flags>,
     pub input: Data,
     pub answer: Option<Data>,
 }
@@ -70,6 +73,11 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
             generators.insert(&batch.name, Generator::new(member.clone(), batch.args.clone()));
         }
     }
+    let mut jury = jury.clone();
+    // A package's tests come ready-made, and its own judge would not validate them. `verify` does.
+    if problem.format == Format::Package && answers != Answers::None {
+        jury.validator = Validator::default();
+    }
     progress.stage("building the jury", None);
     let solver = jury.solver.as_ref().map(|solver| &solver.member).filter(|_| answers != Answers::ForChecker);
     let checker = jury.checker.member().filter(|_| answers != Answers::All);
@@ -79,7 +87,6 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
 
     let planned = plan(context, &generators)?;
     progress.stage("preparing tests", Some(planned.len() as u64));
-    let mut jury = jury.clone();
     if answers == Answers::None {
         jury.validator = Validator::default();
     }
@@ -99,7 +106,13 @@ fn plan<'a>(context: Context<'a>, generators: &'a HashMap<&str, Generator>) -> R
             TestSpec::Stored(stored) => {
                 let (input, answer) = (Data::File(stored.input.clone()), stored.answer.clone().map(Data::File));
                 planned.push(Planned {
-                    test: Test { name: stored.name.clone(), is_sample: stored.is_sample, input, answer },
+                    test: Test {
+                        name: stored.name.clone(),
+                        is_sample: stored.is_sample,
+                        flags: stored.flags.clone(),
+                        input,
+                        answer,
+                    },
                     origin: None,
                     seeded: None,
                 });
@@ -114,11 +127,12 @@ fn plan<'a>(context: Context<'a>, generators: &'a HashMap<&str, Generator>) -> R
                     test: Test {
                         name: batch.test_name(index),
                         is_sample: false,
+                        flags: context.problem.flags.clone(),
                         input: Data::Here(input),
                         answer: None,
                     },
                     origin: Some(generator),
-                    seeded: batch.count.map(|_| (batch, seeds::of_test(&batch.name, index))),
+                    seeded: batch.count.map(|_| (batch, seeds::in_batch(batch, index))),
                 }));
             }
         }
@@ -169,6 +183,7 @@ fn realize<'a>(
         test.input =
             remembered(key, &mut || running.get_or_insert_with(|| (&batch.name, generator.clone())).1.seeded(seed))?;
     }
+    jury.use_flags(&test.flags);
     let lacks_answer = wants_answer && test.answer.is_none();
     if jury.validator.is_absent() && !lacks_answer {
         return Ok(test);
@@ -200,4 +215,24 @@ pub fn require_valid(jury: &mut Jury, generator: Option<&Member>, input: &[u8]) 
     let Some(why) = jury.validator.objection(input)? else { return Ok(()) };
     let maker = generator.map_or("the jury".to_owned(), Member::to_string);
     Err(judge_error!("{maker} made an input that the validator rejects: {why}\n{}", text::head(input, 10, 0)))
+}
+
+/// The tests whose bytes are not those that the problem's `hash.json` lists.
+pub fn hash_mismatches(context: Context, tests: &[Test]) -> Result<Vec<String>> {
+    let (mut listed, mut mismatches) = (context.problem.sha256.clone(), Vec::new());
+    for test in tests.iter().filter(|_| !context.problem.sha256.is_empty()) {
+        for (extension, data) in [("in", Some(&test.input)), ("out", test.answer.as_ref())] {
+            let (name, bytes) = (
+                format!("{}.{extension}", test.name),
+                data.map(|data| data.read(&context.toolchain.cache)).transpose()?,
+            );
+            let hash =
+                bytes.map(|bytes| Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>());
+            if listed.remove(&name) != hash {
+                mismatches.push(format!("{name} does not match hash.json"));
+            }
+        }
+    }
+    mismatches.extend(listed.into_keys().map(|name| format!("hash.json lists {name}, which is no test")));
+    Ok(mismatches)
 }

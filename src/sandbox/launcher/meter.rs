@@ -151,3 +151,13 @@ fn add_folder(folder: &Path, total: &mut u64, cap: u64) {
         }
     }
 }
+
+/// Whether all threads of a process and of its descendants wait for something other than a core or a disk.
+pub fn is_asleep(pid: i32) -> bool {
+    let sleeps = |thread| {
+        let stat = fs::read(format!("/proc/{pid}/task/{thread}/stat")).unwrap_or_default();
+        stat.rsplit(|&byte| byte == b')').next().is_some_and(|fields| fields.starts_with(b" S"))
+    };
+    // Children first: one that has just ended has by then woken its parent.
+    children(pid).into_iter().all(is_asleep) && threads(pid).into_iter().all(sleeps)
+}

@@ -1,7 +1,7 @@
 //! Trying the solution on one input.
 
 use super::{Inputs, Plan};
-use crate::common::error::Result;
+use crate::common::error::{Error, Result};
 use crate::common::parallel;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::jury::{Generator, Jury, Member, Solution, Solver};
@@ -36,7 +36,7 @@ impl Tester {
     ) -> Result<Result<Tester, Ruling>> {
         let Context { problem, toolchain, jobs, .. } = context;
         let jury = Jury::of(problem, toolchain);
-        let is_warm = !plan.cold && !matches!(plan.inputs, Inputs::File(_));
+        let is_warm = !plan.cold && problem.interactor.is_none() && !matches!(plan.inputs, Inputs::File(_));
         let mut warm_solver = jury.solver.clone();
         warm_solver.iter_mut().filter(|_| is_warm).for_each(Solver::warm_up);
         // Only a checker program can turn out to need no reference.
@@ -74,11 +74,16 @@ impl Tester {
         let mut attempt = |solution: &mut Solution, solver: &mut Option<Solver>| {
             let answer =
                 solver.as_mut().filter(|_| self.needs_answer).map(|solver| solver.answer(input)).transpose()?;
-            let run = solution.run(input)?;
-            if run.fault.is_none() && !checks_output {
-                return Ok(None);
+            let (run, ruling) = match checks_output {
+                true => judge::trial(solution, checker, input, answer.as_deref())?,
+                false => solution
+                    .run(input)
+                    .map(|run| (run.fault.clone(), run))
+                    .map(|(fault, run)| (run, fault.unwrap_or(Ruling::ACCEPTED)))?,
+            };
+            if ruling.verdict == Verdict::Je {
+                return Err(Error::Judge(ruling.message));
             }
-            let ruling = judge::rule(checker, input, &run, answer.as_deref())?;
             let evidence = || Evidence::gather(solution, checker, input, &run, answer.as_deref());
             Ok((!ruling.is_accepted())
                 .then(|| (Failure { evidence: evidence(), ruling, input: input.to_vec() }, run.fault.is_some())))
@@ -86,7 +91,7 @@ impl Tester {
         let outcome = match &mut self.warm {
             // A run with a fault of its own has been repeated cold already.
             Some((warm_solution, warm_solver)) => match attempt(warm_solution, warm_solver) {
-                Ok(Some((_, false))) => attempt(&mut self.solution, solver),
+                Ok(Some((_, false))) | Err(Error::Judge(_)) => attempt(&mut self.solution, solver),
                 settled => settled,
             },
             None => attempt(&mut self.solution, solver),

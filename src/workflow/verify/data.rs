@@ -21,6 +21,7 @@ fn each_test(
 ) -> Result<()> {
     let complaints =
         parallel::map(&mut vec![subject.jury.clone(); subject.context.jobs], subject.tests.iter(), |jury, test| {
+            jury.use_flags(&test.flags);
             let complaint = match examine(jury, test) {
                 Err(Error::Judge(message) | Error::Usage(message)) => Some(message),
                 examined => examined?,
@@ -36,22 +37,26 @@ fn input_hashes(subject: Subject) -> Result<Vec<Key>> {
 }
 
 pub fn validity(subject: Subject) -> Result<Check> {
-    subject.remembered("tests-valid", &input_hashes(subject)?, |check| {
-        check.summary = counted(subject.tests.len(), "test");
-        if subject.jury.validator.is_absent() {
-            check.add(
-                Severity::Warning,
-                "there is no validator",
-                "write one, so that no test can break the statement's limits",
-            );
-        }
-        each_test(
-            subject,
-            check,
-            "mend the test or its generator, or the validator if the input is right",
-            |jury, test| jury.validator.objection(&test.input.read(&subject.context.toolchain.cache)?),
-        )
-    })
+    subject.remembered(
+        "tests-valid",
+        &(input_hashes(subject)?, subject.tests.iter().map(|test| &test.flags.validators).collect::<Vec<_>>()),
+        |check| {
+            check.summary = counted(subject.tests.len(), "test");
+            if subject.jury.validator.is_absent() {
+                check.add(
+                    Severity::Warning,
+                    "there is no validator",
+                    "write one, so that no test can break the statement's limits",
+                );
+            }
+            each_test(
+                subject,
+                check,
+                "mend the test or its generator, or the validator if the input is right",
+                |jury, test| jury.validator.objection(&test.input.read(&subject.context.toolchain.cache)?),
+            )
+        },
+    )
 }
 
 pub fn answers(subject: Subject) -> Result<Check> {
@@ -114,9 +119,9 @@ pub fn determinism(subject: Subject, generated_at: Instant) -> Result<Check> {
         let unsteady = parallel::map(&mut vec![(); subject.context.jobs], batches.iter(), |(), (batch, member)| {
             let mut generator = Generator::new(member.clone(), batch.args.clone());
             let again: Box<dyn Iterator<Item = (u64, Result<Vec<u8>>)>> = match batch.count {
-                Some(count) => Box::new(
-                    (0..count).rev().map(|index| (index, generator.seeded(seeds::of_test(&batch.name, index)))),
-                ),
+                Some(count) => {
+                    Box::new((0..count).rev().map(|index| (index, generator.seeded(seeds::in_batch(batch, index)))))
+                }
                 None => Box::new((0..).zip(generator.walk()?.map(|case| Ok(case?.input)))),
             };
             let mut made = 0;

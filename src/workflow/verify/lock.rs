@@ -38,6 +38,17 @@ struct Hashes {
 
 pub fn compare(subject: Subject, update: bool) -> Result<Check> {
     let (problem, cache) = (subject.context.problem, &subject.context.toolchain.cache);
+    if problem.format == crate::problem::Format::LibraryChecker {
+        let mut check = Check::new("tests-locked", format!("{} in hash.json", counted(problem.sha256.len(), "file")));
+        for mismatch in crate::workflow::suite::hash_mismatches(subject.context, subject.tests)? {
+            check.add(
+                Severity::Fault,
+                mismatch,
+                "if that is meant, rewrite hash.json with Library Checker's own script",
+            );
+        }
+        return Ok(check);
+    }
     let hash = |data: &Data| data.read(cache).map(|bytes| Key::of_bytes(&bytes).to_string());
     let generated = subject.tests.iter().filter(|test| !matches!(test.input, Data::File(_)));
     let now = generated

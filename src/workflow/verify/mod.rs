@@ -138,7 +138,9 @@ pub fn verify(context: Context, update: bool, report: Sink) -> Result<()> {
         report(Event::Checked(valid))?;
         // Nothing that the other programs do with an invalid input means anything.
         is_valid
-            .then(|| suite::prepare(context, &jury, Answers::Both).map(|tests| Court::of(context, jury.clone(), tests)))
+            .then(|| {
+                suite::prepare(context, &jury, Answers::Both).and_then(|tests| Court::of(context, jury.clone(), tests))
+            })
             .transpose()
     });
     let court = match prepared {
@@ -157,7 +159,9 @@ pub fn verify(context: Context, update: bool, report: Sink) -> Result<()> {
         tests: court.tests(),
         key: Key::of(&(court.key()?, jury.key()?, context.problem.limits.jury_time)),
     };
-    for check in [data::answers, data::duplicates, probes::checker, probes::validator] {
+    // An interactive problem has no outputs.
+    let of_outputs = [data::answers, probes::checker].into_iter().filter(|_| context.problem.interactor.is_none());
+    for check in of_outputs.chain([data::duplicates, probes::validator]) {
         report(Event::Checked(check(subject)?))?;
     }
     let judged = solutions::judge_all(subject, &court, report)?;

@@ -15,6 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 struct Specimen<'a> {
     name: &'a str,
+    flags: &'a crate::problem::Flags,
     input: Vec<u8>,
     answer: Vec<u8>,
 }
@@ -24,7 +25,7 @@ fn specimens(subject: Subject<'_>) -> Result<Vec<Specimen<'_>>> {
     let read = |index: usize| {
         let (test, cache) = (&subject.tests[index], &subject.context.toolchain.cache);
         let answer = test.answer.as_ref().map(|answer| answer.read(cache)).transpose()?.unwrap_or_default();
-        Ok(Specimen { name: &test.name, input: test.input.read(cache)?, answer })
+        Ok(Specimen { name: &test.name, flags: &test.flags, input: test.input.read(cache)?, answer })
     };
     let size = |index| read(index).map(|specimen| (specimen.input.len() + specimen.answer.len(), index));
     let mut sizes = (0..subject.tests.len()).map(size).collect::<Result<Vec<_>>>()?;
@@ -48,6 +49,7 @@ fn probe(
     let mut jury = Jury::of(&problem, subject.context.toolchain);
     let (mut count, mut reported) = (0, Vec::new());
     'tests: for (index, specimen) in specimens(subject)?.iter().enumerate() {
+        jury.use_flags(specimen.flags);
         let mut passed = Vec::new();
         for mutant in mutants(specimen, index == 0) {
             let (name, text, started) = (specimen.name, mutant.described_as(noun), Instant::now());

@@ -1,0 +1,115 @@
+//! Reading what an external checker or interactor said, in the testlib and ICPC conventions.
+
+use super::member::Member;
+use crate::common::error::{Result, judge_error};
+use crate::common::text;
+use crate::common::units::MIB;
+use crate::common::verdict::{Points, Ruling, Verdict};
+use crate::problem::{Protocol, Scale};
+use crate::sandbox::{Finished, Sandbox, Status};
+
+const MESSAGE_LINES: usize = 30;
+pub const FEEDBACK: &str = "feedback";
+
+/// How one program is understood.
+#[derive(Clone, Copy)]
+pub struct Convention<'a> {
+    pub member: &'a Member,
+    pub protocol: Protocol,
+    pub scale: Scale,
+}
+
+impl Convention<'_> {
+    /// AC or WA, or else the JE. `printed` is the program's standard output, where that is free for messages.
+    pub fn ruling(self, finished: &Finished, sandbox: &Sandbox, printed: &[u8]) -> Result<Ruling> {
+        let member = self.member;
+        let feedback = |name: &str| sandbox.take(format!("{FEEDBACK}/{name}"), MIB).ok();
+        let written = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"].into_iter().filter_map(feedback);
+        let mut said = written
+            .map(|bytes| text::head(&bytes, MESSAGE_LINES, 0))
+            .chain([finished.stderr.head(MESSAGE_LINES), text::head(printed, MESSAGE_LINES, 0)]);
+        let words = said.find(|words| !words.trim().is_empty()).unwrap_or_default();
+        let Some(Status::Code(code)) = Some(finished.exit.status).filter(|_| finished.exit.stop.is_none()) else {
+            return Err(member.failure(finished));
+        };
+        let number = |text: &str| {
+            let value = text
+                .split_whitespace()
+                .next()
+                .and_then(|word| word.parse().ok())
+                .filter(|value: &f64| value.is_finite());
+            value.ok_or_else(|| {
+                judge_error!("{member} gave a score that is not a number: {}", text::shortened(text.as_bytes()))
+            })
+        };
+        // Its exit code is the percentage, so only the words tell it from the other verdicts.
+        if let Some((percent, _)) = words
+            .strip_prefix("partially correct (")
+            .and_then(|rest| rest.split_once(')'))
+            .filter(|_| self.protocol == Protocol::Testlib)
+        {
+            return Ok(partial(self.share(number(percent)? / 100.0)?, &words));
+        }
+        match (self.protocol, code) {
+            (Protocol::Testlib, 0) => Ok(Ruling::ACCEPTED),
+            // Interpreters exit with 1 on an uncaught exception, which is also testlib's code for WA.
+            (Protocol::Testlib, 1 | 2) if member.program()?.has_crashed(&finished.stderr) => {
+                Err(member.fault("crashed", finished))
+            }
+            (Protocol::Testlib, 1) | (Protocol::Icpc, 43) => Ok(rejection("", &words)),
+            (Protocol::Testlib, 2 | 4 | 8) => Ok(rejection("malformed output: ", &words)),
+            (Protocol::Testlib, 3) => Err(member.fault("reports a fault of the jury", finished)),
+            (Protocol::Testlib, 7) if words.starts_with("points ") => {
+                Ok(partial(self.scaled(number(&words["points ".len()..])?)?, &words))
+            }
+            (Protocol::Testlib, 42 | 43) => {
+                Err(judge_error!("{member} exited with code {code}; is its protocol `icpc`?"))
+            }
+            (Protocol::Testlib, _) => Err(member.failure(finished)),
+            (Protocol::Icpc, 42) => {
+                let given = |name| feedback(name).map(|bytes| number(&text::lossless(&bytes))).transpose();
+                let points = match (given("score.txt")?, given("score_multiplier.txt")?) {
+                    _ if feedback("nextpass.in").is_some() => {
+                        return Err(judge_error!(
+                            "{member} asks for another pass; multi-pass problems are not supported"
+                        ));
+                    }
+                    (Some(_), Some(_)) => {
+                        return Err(judge_error!("{member} wrote both score.txt and score_multiplier.txt"));
+                    }
+                    (Some(score), None) => Some(self.scaled(score)?),
+                    (None, share) => share.map(|share| self.share(share)).transpose()?,
+                };
+                Ok(Ruling { points, ..Ruling::ACCEPTED })
+            }
+            (Protocol::Icpc, _) => Err(judge_error!(
+                "{}",
+                format!("{member} exited with code {code}, and only 42 and 43 are verdicts\n{words}").trim_end()
+            )),
+        }
+    }
+
+    fn share(self, share: f64) -> Result<Points> {
+        let beyond = || judge_error!("{} gave {share} times a test's full score; is `full_score` set?", self.member);
+        (0.0..=1.0).contains(&share).then_some(Points::Share(share)).ok_or_else(beyond)
+    }
+
+    fn scaled(self, value: f64) -> Result<Points> {
+        match self.scale {
+            Scale::Absolute => Ok(Points::Absolute(value)),
+            Scale::OutOf(full) => self.share(value / full),
+        }
+    }
+}
+
+/// Less than a known full score is WA, and keeps its points.
+fn partial(points: Points, words: &str) -> Ruling {
+    let is_short = matches!(points, Points::Share(..1.0) | Points::Absolute(..=0.0));
+    Ruling { points: Some(points), ..Ruling::new(if is_short { Verdict::Wa } else { Verdict::Ac }, words.trim()) }
+}
+
+fn rejection(prefix: &str, words: &str) -> Ruling {
+    let bare = ["wrong answer ", "wrong output format "].iter().find_map(|known| words.strip_prefix(known));
+    let words = Some(bare.unwrap_or(words).trim()).filter(|words| !words.is_empty());
+    Ruling::new(Verdict::Wa, format!("{prefix}{}", words.unwrap_or("the checker rejects the output")))
+}

@@ -1,0 +1,98 @@
+//! A program that is a folder: several source files, or `build` and `run` scripts.
+
+use super::language::{Entry, Language};
+use super::locate::Tool;
+use super::source::{Source, Surroundings};
+use super::{Key, Toolchain, java};
+use crate::common::error::{Result, usage};
+use crate::common::files;
+use crate::common::units::{MIB, Size};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+const MOST_BYTES: u64 = 64 * MIB;
+
+/// Scripts are started through a shell, which also runs those that have no `#!` line.
+pub static SCRIPTS: LazyLock<Language> = LazyLock::new(|| {
+    let build = "if [ -f build ]; then ./build || exit; fi; [ -f run ] || { echo 'there is no run' >&2; exit 1; }; \
+        if [ -L run ]; then cp -L run .run && mv .run run; fi";
+    let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
+    Language {
+        id: "script".to_owned(),
+        name: "a build script".to_owned(),
+        extensions: words(&["sh"]),
+        programs: words(&["sh"]),
+        build: words(&["{tool}", "-c", build]),
+        run: words(&["{tool}", "-c", r#"exec "$0" "$@""#, "{dir}/run"]),
+        ..Language::default()
+    }
+});
+
+/// Reads a folder as one program. Only the jury's may have scripts.
+pub fn read(toolchain: &'static Toolchain, folder: &Path, surroundings: Surroundings) -> Result<Source> {
+    let (mut members, mut room) = (BTreeMap::new(), MOST_BYTES);
+    for path in files::walk(folder)?.into_iter().filter(|path| path.is_file()) {
+        let bytes = files::read_up_to(&path, room)?;
+        room = room
+            .checked_sub(bytes.len() as u64)
+            .ok_or_else(|| usage!("{} is larger than {}", folder.display(), Size(MOST_BYTES)))?;
+        members.insert(path.strip_prefix(folder).unwrap_or(&path).to_owned(), bytes);
+    }
+    let has_scripts = surroundings != Surroundings::Alone
+        && ["build", "run"].iter().any(|name| members.contains_key(Path::new(name)));
+    let (language, entry) = if has_scripts {
+        (&*SCRIPTS, None)
+    } else {
+        main_file(toolchain, folder, &members).map(|(language, name)| (language, Some(name)))?
+    };
+    let bytes = entry.as_ref().and_then(|name| members.remove(name)).unwrap_or_default();
+    Ok(Source {
+        path: folder.to_owned(),
+        language,
+        bytes,
+        surroundings,
+        extras: Default::default(),
+        folder: Some((entry.unwrap_or_default(), members)),
+    })
+}
+
+/// The language with the most files, and the file of it that starts the program.
+fn main_file(
+    toolchain: &'static Toolchain,
+    folder: &Path,
+    members: &BTreeMap<PathBuf, Vec<u8>>,
+) -> Result<(&'static Language, PathBuf)> {
+    let sources: Vec<_> = members
+        .iter()
+        .filter_map(|(name, bytes)| Some((toolchain.languages.by_extension(name)?, name, bytes)))
+        .collect();
+    let best = sources.iter().min_by_key(|(language, name, bytes)| {
+        let files = sources.iter().filter(|(other, ..)| other.id == language.id).count();
+        let is_named_main =
+            name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__");
+        let has_main =
+            language.entry != Entry::Java || java::layout(&String::from_utf8_lossy(bytes)).main_class.is_some();
+        (std::cmp::Reverse(files), !has_main, !is_named_main, name.iter().count())
+    });
+    best.map(|&(language, name, _)| (language, name.clone()))
+        .ok_or_else(|| usage!("{} holds no source file in a known language", folder.display()))
+}
+
+/// A shell that can reach every installed compiler.
+pub fn shell_for_scripts(toolchain: &Toolchain) -> Result<Tool> {
+    let mut shell = Tool::locate(&SCRIPTS, &toolchain.cache)?;
+    let mut folders = Vec::new();
+    for tool in toolchain.languages.all().iter().filter_map(|language| Tool::locate(language, &toolchain.cache).ok()) {
+        shell.identity = Key::of(&(shell.identity, tool.identity));
+        shell.reads.extend(tool.reads);
+        folders.extend(tool.search_path.split(':').map(str::to_owned));
+    }
+    // The user's own choice of a program comes before the system's.
+    let usual: Vec<&str> = shell.search_path.split(':').collect();
+    folders.retain(|folder| !usual.contains(&folder.as_str()));
+    shell.search_path = [folders, vec![shell.search_path.clone()]].concat().join(":");
+    shell.reads.sort();
+    shell.reads.dedup();
+    Ok(shell)
+}
