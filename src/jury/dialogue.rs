@@ -1,30 +1,27 @@
-//! The pipes between a solution and an interactor, and which of the two ended first.
+//! Running a solution against an interactor, and learning which of the two ended first.
 //!
-//! hardcase keeps a copy of every end, so neither side gets SIGPIPE, and neither sees the end of its input before the
-//! other's ending has been recorded.
+//! hardcase keeps a copy of every pipe's end, so neither side gets SIGPIPE, and neither sees the end of its input before
+//! the other's ending has been recorded.
 
+use super::line::Line;
 use super::transcript::Transcript;
 use crate::common::error::{Blame, Result};
 use crate::sandbox::{Command, Exit, Finished, Outflow, Sandbox, Stream, poll};
 use rustix::event::PollFlags;
-use rustix::fs::OFlags;
-use rustix::pipe::PipeFlags;
-use std::collections::VecDeque;
-use std::fs::File;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
-/// Passing messages on costs time, so a dialogue of more messages than this is begun again with nobody in between.
-const MOST_RELAYED: usize = 500;
-const PIPE_BYTES: usize = 1 << 20;
+/// Passing messages on costs time, so a dialogue of more turns than this is begun again with nobody in between.
+const MOST_RELAYED_TURNS: usize = 500;
 /// How long an interactor that is still at work is awaited before it is told that the solution has failed.
 const SETTLING: Duration = Duration::from_secs(3);
 
-pub const SOLUTION: usize = 0;
-pub const INTERACTOR: usize = 1;
+const SOLUTION: usize = 0;
+const INTERACTOR: usize = 1;
 
 pub struct Dialogue {
-    pub sides: [Finished; 2],
+    pub solution: Finished,
+    pub interactor: Finished,
     /// Whether the interactor ended without needing to see the solution's end.
     pub interactor_was_first: bool,
     pub transcript: String,
@@ -36,179 +33,190 @@ pub struct Rules<'a> {
     /// How long the interactor may go on after the solution.
     pub patience: Duration,
     /// Whether this ending of the solution is no fault.
-    pub is_clean: &'a dyn Fn(&Exit) -> bool,
+    pub is_clean: &'a dyn Fn(&Finished) -> bool,
     /// Whether this ending of the interactor lets the solution finish.
-    pub is_content: &'a dyn Fn(&Exit) -> bool,
+    pub is_content: &'a dyn Fn(&Finished) -> bool,
 }
 
-pub fn hold(sandboxes: [&mut Sandbox; 2], commands: [&Command; 2], rules: Rules) -> Result<Dialogue> {
-    let [solution, interactor] = sandboxes;
-    let mut transcript = Transcript::default();
-    let mut relayed = true;
-    loop {
-        if let Some((sides, interactor_was_first)) =
-            attempt([solution, interactor], commands, rules, relayed, &mut transcript)?
-        {
-            return Ok(Dialogue { sides, interactor_was_first, transcript: transcript.shown(relayed) });
-        }
-        relayed = false;
-    }
-}
-
-/// The way from one side to the other.
-struct Line {
-    /// What the speaker writes, as hardcase reads it: all along when relaying, and else once the listener has gone.
-    heard: File,
-    /// hardcase's opening of the listener's input. Closing it ends that input, once the speaker has gone too.
-    told: Option<File>,
-    pending: VecDeque<u8>,
-    total: u64,
-    /// Keeps the listener's input from breaking.
-    listener_end: OwnedFd,
-}
-
-impl Line {
-    /// Returns the speaker's end too.
-    fn new(relayed: bool) -> std::io::Result<(Line, OwnedFd)> {
-        let pipe = || {
-            let (reader, writer) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?;
-            let _ = rustix::pipe::fcntl_setpipe_size(&reader, PIPE_BYTES);
-            Ok::<_, std::io::Error>((reader, writer))
-        };
-        // Opened anew, so that only hardcase's own reads and writes do not block.
-        let reopen = |end: &OwnedFd, access| {
-            rustix::fs::open(
-                format!("/proc/self/fd/{}", end.as_raw_fd()),
-                access | OFlags::NONBLOCK | OFlags::CLOEXEC,
-                rustix::fs::Mode::empty(),
-            )
-        };
-        let (spoken, speaker_end) = pipe()?;
-        let (listener_end, told) = if relayed { pipe()? } else { (spoken.try_clone()?, speaker_end.try_clone()?) };
-        // A read-write opening never reports an end, which `poll` would do without pause. But it would also keep a
-        // direct listener from reading one.
-        let heard = reopen(&spoken, if relayed { OFlags::RDWR } else { OFlags::RDONLY })?.into();
-        let told = Some(reopen(&told, OFlags::WRONLY)?.into());
-        Ok((Line { heard, told, pending: VecDeque::new(), total: 0, listener_end }, speaker_end))
-    }
-
-    fn read(&mut self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(1 << 16);
-        let _ = rustix::io::read(&self.heard, rustix::buffer::spare_capacity(&mut bytes));
-        self.total += bytes.len() as u64;
-        bytes
-    }
-
-    fn flush(&mut self) {
-        while let Some(written @ 1..) =
-            self.told.as_ref().and_then(|told| rustix::io::write(told, self.pending.as_slices().0).ok())
-        {
-            self.pending.drain(..written);
-        }
-    }
-}
-
-/// `None` if the dialogue grew too long to be relayed.
-fn attempt(
-    mut sandboxes: [&mut Sandbox; 2],
-    commands: [&Command; 2],
+/// The solution comes first in each pair. `prepare` readies the sandboxes for a fresh start, and gives the commands.
+pub fn hold(
+    [solution, interactor]: [&mut Sandbox; 2],
+    prepare: impl Fn([&Sandbox; 2]) -> Result<[Command; 2]>,
     rules: Rules,
-    relayed: bool,
-    transcript: &mut Transcript,
-) -> Result<Option<([Finished; 2], bool)>> {
-    let doing = || "cannot connect the solution to the interactor";
-    let ((first, first_end), (second, second_end)) =
-        (Line::new(relayed).or_judge(doing)?, Line::new(relayed).or_judge(doing)?);
-    let ((first_errors, first_errors_end), (second_errors, second_errors_end)) = (Outflow::new()?, Outflow::new()?);
-    let (mut lines, mut errors, mut stderr) =
-        ([first, second], [first_errors, second_errors], [Stream::default(), Stream::default()]);
-    for (side, stdout, stderr) in [(INTERACTOR, second_end, second_errors_end), (SOLUTION, first_end, first_errors_end)]
-    {
-        sandboxes[side]
-            .start(commands[side], &[lines[1 - side].listener_end.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+) -> Result<Dialogue> {
+    let mut opening = None;
+    loop {
+        let commands = prepare([solution, interactor])?;
+        let mut attempt = Attempt::start([solution, interactor], &commands, rules, opening.is_none())?;
+        if let Some([solution, interactor]) = attempt.run()? {
+            let transcript = opening.unwrap_or_else(|| attempt.transcript.whole());
+            return Ok(Dialogue {
+                solution,
+                interactor,
+                interactor_was_first: attempt.interactor_was_first,
+                transcript,
+            });
+        }
+        opening = Some(attempt.transcript.opening());
     }
-    let (mut exits, mut messages): ([Option<Exit>; 2], usize) = ([None, None], 0);
-    let (mut solution_ended, mut idle_samples, mut interactor_was_first) = (None::<Instant>, 0, false);
-    while exits.iter().any(Option::is_none) {
-        let is_settling = (0..2).any(|side| exits[side].is_some() && lines[side].told.is_some());
-        let listens = |side: usize| (relayed && lines[side].pending.len() < PIPE_BYTES) || exits[1 - side].is_some();
-        let watch = |side: usize| {
-            let told = lines[side].told.as_ref().filter(|_| !lines[side].pending.is_empty());
-            [
-                exits[side].is_none().then(|| (sandboxes[side].as_fd(), PollFlags::IN)),
-                listens(side).then(|| (lines[side].heard.as_fd(), PollFlags::IN)),
-                told.map(|told| (told.as_fd(), PollFlags::OUT)),
-                errors[side].watched(),
-            ]
-        };
-        let ([a, b, c, d], [e, f, g, h], listening) = (watch(0), watch(1), [listens(0), listens(1)]);
-        let timeout = if is_settling {
-            Some(Duration::from_millis(1))
-        } else {
-            solution_ended.map(|_| Duration::from_millis(200))
-        };
-        let ready = poll([a, b, c, d, e, f, g, h], timeout)?;
+}
 
-        for side in [INTERACTOR, SOLUTION] {
-            errors[side].drain_into(&mut stderr[side])?;
-            if ready[4 * side] {
-                exits[side] = Some(sandboxes[side].wait()?);
-            }
-            let said = if listening[side] { lines[side].read() } else { Vec::new() };
-            if relayed && !said.is_empty() {
-                messages += 1;
-                transcript.add(side, &said);
-                lines[side].pending.extend(&said);
-            }
-            if exits[1 - side].is_some() {
-                lines[side].pending.clear();
-            }
-            lines[side].flush();
-            let Some(exit) = &exits[side] else { continue };
-            let is_passed_on = lines[side].pending.is_empty() && said.is_empty() && (listening[side] || !relayed);
-            if side == INTERACTOR {
-                if ready[4 * side] {
-                    interactor_was_first = lines[SOLUTION].told.is_some();
-                    if !(rules.is_content)(exit) {
-                        sandboxes[SOLUTION].kill();
-                    }
+struct Side<'a> {
+    sandbox: &'a mut Sandbox,
+    /// The line on which it speaks.
+    line: Line,
+    errors: Outflow,
+    stderr: Stream,
+    most_output: u64,
+    exit: Option<Exit>,
+}
+
+impl<'a> Side<'a> {
+    /// Returns the program's standard output and error too.
+    fn new(sandbox: &'a mut Sandbox, is_relayed: bool, most_output: u64) -> Result<(Side<'a>, [OwnedFd; 2])> {
+        let (line, stdout) = Line::new(is_relayed).or_judge(|| "cannot connect the solution to the interactor")?;
+        let (errors, stderr) = Outflow::new()?;
+        Ok((Side { sandbox, line, errors, stderr: Stream::default(), most_output, exit: None }, [stdout, stderr]))
+    }
+
+    /// The first is ready when the program has ended.
+    fn watched(&self) -> [Option<(BorrowedFd<'_>, PollFlags)>; 4] {
+        [
+            self.exit.is_none().then(|| (self.sandbox.as_fd(), PollFlags::IN)),
+            self.line.source().map(|source| (source, PollFlags::IN)),
+            self.line.sink().map(|sink| (sink, PollFlags::OUT)),
+            self.errors.watched(),
+        ]
+    }
+
+    fn has_overflowed(&self) -> bool {
+        self.line.total > self.most_output
+    }
+
+    fn finished(&self) -> Option<Finished> {
+        Some(Finished { exit: self.exit.clone()?, stderr: self.stderr.clone(), overflowed: self.has_overflowed() })
+    }
+}
+
+/// One start of the two programs.
+struct Attempt<'a> {
+    sides: [Side<'a>; 2],
+    rules: Rules<'a>,
+    is_relayed: bool,
+    transcript: Transcript,
+    solution_ended: Option<Instant>,
+    /// How many times in a row the interactor was seen waiting for a solution that has gone.
+    idle_samples: u32,
+    interactor_was_first: bool,
+}
+
+impl<'a> Attempt<'a> {
+    fn start(
+        [solution, interactor]: [&'a mut Sandbox; 2],
+        commands: &[Command; 2],
+        rules: Rules<'a>,
+        is_relayed: bool,
+    ) -> Result<Attempt<'a>> {
+        let (solution, solution_ends) = Side::new(solution, is_relayed, rules.most_output)?;
+        let (interactor, interactor_ends) = Side::new(interactor, is_relayed, u64::MAX)?;
+        let start = |sandbox: &mut Sandbox, command, input: &Line, [stdout, stderr]: [OwnedFd; 2]| {
+            sandbox.start(command, &[input.listener_end(), stdout.as_fd(), stderr.as_fd()])
+        };
+        start(interactor.sandbox, &commands[INTERACTOR], &solution.line, interactor_ends)?;
+        start(solution.sandbox, &commands[SOLUTION], &interactor.line, solution_ends)?;
+        Ok(Attempt {
+            sides: [solution, interactor],
+            rules,
+            is_relayed,
+            transcript: Transcript::default(),
+            solution_ended: None,
+            idle_samples: 0,
+            interactor_was_first: false,
+        })
+    }
+
+    /// `None` if the dialogue grew too long to be relayed.
+    fn run(&mut self) -> Result<Option<[Finished; 2]>> {
+        while self.sides.iter().any(|side| side.exit.is_none()) {
+            let has_ended = self.wait()?;
+            for side in [INTERACTOR, SOLUTION] {
+                let Side { errors, stderr, .. } = &mut self.sides[side];
+                errors.drain_into(stderr)?;
+                self.pump(side);
+                if has_ended[side] {
+                    self.record_end(side)?;
                 }
-                lines[side].told.take_if(|_| is_passed_on);
-                continue;
             }
-            // A solution that prints a wrong answer and then crashes would race the interactor's rejection. So the
-            // interactor finishes with what it has been sent, and the solution counts as first only if it then waits.
-            let since = *solution_ended.get_or_insert_with(Instant::now);
-            idle_samples = if is_settling && is_passed_on && !(rules.is_clean)(exit) && sandboxes[INTERACTOR].is_idle()
-            {
-                idle_samples + 1
-            } else {
-                0
-            };
-            let has_settled = (rules.is_clean)(exit) || idle_samples >= 2 || since.elapsed() > SETTLING;
-            lines[side].told.take_if(|_| is_passed_on && has_settled);
-            if since.elapsed() > rules.patience {
-                sandboxes[INTERACTOR].kill();
+            self.pass_on_ends();
+            if self.sides[SOLUTION].has_overflowed() {
+                self.sides[SOLUTION].sandbox.kill();
+            }
+            if self.transcript.turns() > MOST_RELAYED_TURNS && self.sides.iter().all(|side| side.exit.is_none()) {
+                for side in &mut self.sides {
+                    side.sandbox.kill();
+                    side.sandbox.wait()?;
+                }
+                return Ok(None);
             }
         }
-        if lines[SOLUTION].total > rules.most_output {
-            sandboxes[SOLUTION].kill();
+        // The last words count against the output limit, however early the interactor left.
+        while self.pump(SOLUTION) {}
+        Ok(Some(self.sides.each_ref().map(|side| side.finished().expect("both sides have ended"))))
+    }
+
+    /// Waits until there is something to do, and tells which sides have just ended.
+    fn wait(&self) -> Result<[bool; 2]> {
+        let is_settling = self.solution_ended.is_some() && self.sides[SOLUTION].line.is_open();
+        let timeout = self.solution_ended.map(|_| Duration::from_millis(if is_settling { 1 } else { 200 }));
+        let [[a, b, c, d], [e, f, g, h]] = self.sides.each_ref().map(Side::watched);
+        let [solution, interactor, ..] = poll([a, e, b, c, d, f, g, h], timeout)?;
+        Ok([solution, interactor])
+    }
+
+    /// Whether this side had said anything new.
+    fn pump(&mut self, side: usize) -> bool {
+        let said = self.sides[side].line.pump();
+        if self.is_relayed {
+            self.transcript.add(side, &said);
         }
-        if messages > MOST_RELAYED && exits.iter().all(Option::is_none) {
-            for sandbox in &mut sandboxes {
-                sandbox.kill();
-                sandbox.wait()?;
+        !said.is_empty()
+    }
+
+    fn record_end(&mut self, side: usize) -> Result<()> {
+        self.sides[side].exit = Some(self.sides[side].sandbox.wait()?);
+        self.sides[1 - side].line.lose_listener();
+        let [solution, interactor] = &mut self.sides;
+        if side == SOLUTION {
+            self.solution_ended = Some(Instant::now());
+        } else {
+            self.interactor_was_first = solution.line.is_open();
+            if !interactor.finished().is_some_and(|finished| (self.rules.is_content)(&finished)) {
+                solution.sandbox.kill();
             }
-            return Ok(None);
+        }
+        Ok(())
+    }
+
+    /// Ends the input of a side that is left alone.
+    fn pass_on_ends(&mut self) {
+        let [solution, interactor] = &mut self.sides;
+        if interactor.exit.is_some() && interactor.line.is_delivered() {
+            interactor.line.close();
+        }
+        let Some(waited) = self.solution_ended.map(|since| since.elapsed()) else { return };
+        if waited > self.rules.patience {
+            interactor.sandbox.kill();
+        }
+        if !solution.line.is_open() || !solution.line.is_delivered() {
+            return;
+        }
+        // A solution that prints a wrong answer and then crashes would race the interactor's rejection. So the
+        // interactor finishes with what it has been sent, and the solution counts as first only if it then waits.
+        let is_clean = solution.finished().is_some_and(|finished| (self.rules.is_clean)(&finished));
+        let is_idle = !is_clean && solution.line.is_consumed() && interactor.sandbox.is_idle();
+        self.idle_samples = if is_idle { self.idle_samples + 1 } else { 0 };
+        if is_clean || self.idle_samples >= 2 || waited > SETTLING {
+            solution.line.close();
         }
     }
-    let finish = |side: usize| {
-        let exit = exits[side].clone().expect("both sides have ended");
-        Finished {
-            exit,
-            stderr: stderr[side].clone(),
-            overflowed: side == SOLUTION && lines[side].total > rules.most_output,
-        }
-    };
-    Ok(Some(([finish(SOLUTION), finish(INTERACTOR)], interactor_was_first)))
 }

@@ -9,7 +9,12 @@ use super::solution::{Run, Solution};
 use crate::common::error::{Error, Result};
 use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::{Protocol, Scale};
-use crate::sandbox::{Exit, Limits, Role, Sandbox, Status, Stop};
+use crate::sandbox::{Limits, Role, Sandbox, Stop};
+
+/// What a testlib interactor writes for the checker.
+const LOG: &str = "log";
+const FLUSH_HINT: &str = "hint: both sides may be waiting to read; flush the output after each line";
+const END_HINT: &str = "hint: the solution had failed before; an interactor must reject an input that ends early";
 
 #[derive(Clone)]
 pub struct Interactor {
@@ -28,53 +33,59 @@ impl Interactor {
     pub fn judge(&mut self, solution: &Solution, input: &[u8], answer: Option<&[u8]>) -> Result<(Run, Ruling)> {
         let (run, mut ruling) = Solution::settled(|| self.converse(solution, input, answer.unwrap_or_default()))?;
         if let Some(checker) = self.then.as_mut().filter(|_| ruling.is_accepted()) {
-            ruling = checker.check(input, &mut &run.output[..], answer)?;
+            ruling = match checker.check(input, &mut &run.output[..], answer) {
+                Err(Error::Judge(message) | Error::Usage(message)) => Ruling::new(Verdict::Je, message),
+                // The interactor's points stand if the checker only agrees.
+                Ok(checked) if checked.is_accepted() && checked.points.is_none() => ruling,
+                checked => checked?,
+            };
         }
         Ok((run, ruling))
     }
 
     fn converse(&mut self, solution: &Solution, input: &[u8], answer: &[u8]) -> Result<(Run, Ruling)> {
         let (member, protocol) = (&self.member, self.protocol);
+        let convention = Convention { member, protocol, scale: self.scale };
         let (contestant, program) = (solution.program.plain()?, member.program()?);
-        let start = || Ok([contestant.sandbox(Role::Solution)?, program.sandbox(Role::Helper)?]);
-        self.sandboxes.with(start, |[theirs, ours]| {
+        let prepare = |[theirs, ours]: [&Sandbox; 2]| {
             ours.empty_scratch()?;
             let (input, answer) = (ours.put("input", input)?, ours.put("answer", answer)?);
             let files = match protocol {
-                Protocol::Testlib => [input, format!("{}/log", ours.scratch()), answer],
+                Protocol::Testlib => [input, format!("{}/{LOG}", ours.scratch()), answer],
                 Protocol::Icpc => [input, answer, ours.make_folder(FEEDBACK)? + "/"],
             };
             // The interactor waits for the solution, whose wall limit ends a deadlock.
             let limits = Limits { cpu: member.limits.cpu, ..member.limits.for_ever() };
-            let commands = [
+            Ok([
                 contestant.command(theirs, &[], solution.run_limits()),
                 program.command(ours, &[&files[..], &self.args].concat(), limits),
-            ];
-            let content: &[i32] = if protocol == Protocol::Icpc { &[42] } else { &[0, 7] };
-            let is_content = |exit: &Exit| matches!(exit.status, Status::Code(code) if content.contains(&code));
-            let is_clean = |exit: &Exit| {
-                exit.succeeded() && exit.cpu <= solution.limits.time && exit.memory <= solution.limits.memory
-            };
-            let rules = Rules {
-                is_clean: &is_clean,
-                most_output: solution.limits.output,
-                patience: member.limits.wall,
-                is_content: &is_content,
-            };
-            let Dialogue { sides: [finished, mut jury], interactor_was_first, transcript } =
-                dialogue::hold([theirs, ours], [&commands[0], &commands[1]], rules)?;
-
+            ])
+        };
+        let rules = Rules {
+            most_output: solution.limits.output,
+            patience: member.limits.wall,
+            is_clean: &|finished| solution.fault_of(finished).is_none(),
+            is_content: &|finished| convention.is_content(finished),
+        };
+        let start = || Ok([contestant.sandbox(Role::Solution)?, program.sandbox(Role::Helper)?]);
+        self.sandboxes.with(start, |[theirs, ours]| {
+            let Dialogue { solution: finished, interactor: mut jury, interactor_was_first, transcript } =
+                dialogue::hold([theirs, ours], prepare, rules)?;
             jury.exit.stop = jury.exit.stop.map(|stop| if stop == Stop::Asked { Stop::Wall } else { stop });
-            let word = match (Convention { member, protocol, scale: self.scale }).ruling(&jury, ours, b"") {
+            let word = match convention.ruling(&jury, ours, b"") {
+                Err(Error::Judge(message)) if !interactor_was_first && !finished.exit.succeeded() => {
+                    Ruling::new(Verdict::Je, format!("{message}\n{END_HINT}"))
+                }
                 Err(Error::Judge(message)) => Ruling::new(Verdict::Je, message),
                 word => word?,
             };
-            let stands = word.verdict == Verdict::Je || (interactor_was_first && !is_content(&jury.exit));
+            let stands = word.verdict == Verdict::Je || (interactor_was_first && !convention.is_content(&jury));
             let mut fault = solution.fault_of(&finished).filter(|_| !stands);
-            if let Some(fault) = fault.as_mut().filter(|_| finished.exit.stop == Some(Stop::Wall)) {
-                fault.message += "\nhint: both sides may be waiting to read; flush the output after each line";
+            let is_deadlock = finished.exit.stop == Some(Stop::Wall) && !interactor_was_first;
+            if let Some(fault) = fault.as_mut().filter(|_| is_deadlock && finished.exit.cpu <= solution.limits.time) {
+                fault.message = format!("{}\n{FLUSH_HINT}", fault.message);
             }
-            let (ruling, output) = (fault.clone().unwrap_or(word), ours.take("log", LARGEST_TEXT).unwrap_or_default());
+            let (ruling, output) = (fault.clone().unwrap_or(word), ours.take(LOG, LARGEST_TEXT).unwrap_or_default());
             Ok((Run { finished, output, fault, transcript: Some(transcript) }, ruling))
         })
     }

@@ -8,6 +8,7 @@ mod dialogue;
 mod fork_server;
 mod generator;
 mod interactor;
+mod line;
 mod member;
 mod reply;
 mod resident;

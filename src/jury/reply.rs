@@ -9,6 +9,7 @@ use crate::problem::{Protocol, Scale};
 use crate::sandbox::{Finished, Sandbox, Status};
 
 const MESSAGE_LINES: usize = 30;
+const PARTIAL: &str = "partially correct (";
 pub const FEEDBACK: &str = "feedback";
 
 /// How one program is understood.
@@ -20,6 +21,15 @@ pub struct Convention<'a> {
 }
 
 impl Convention<'_> {
+    /// Whether it ended by accepting or by giving points.
+    pub fn is_content(self, finished: &Finished) -> bool {
+        match (self.protocol, finished.exit.status) {
+            (Protocol::Icpc, Status::Code(42)) | (Protocol::Testlib, Status::Code(0 | 7)) => true,
+            (Protocol::Testlib, Status::Code(_)) => finished.stderr.head(MESSAGE_LINES).starts_with(PARTIAL),
+            _ => false,
+        }
+    }
+
     /// AC or WA, or else the JE. `printed` is the program's standard output, where that is free for messages.
     pub fn ruling(self, finished: &Finished, sandbox: &Sandbox, printed: &[u8]) -> Result<Ruling> {
         let member = self.member;
@@ -44,7 +54,7 @@ impl Convention<'_> {
         };
         // Its exit code is the percentage, so only the words tell it from the other verdicts.
         if let Some((percent, _)) = words
-            .strip_prefix("partially correct (")
+            .strip_prefix(PARTIAL)
             .and_then(|rest| rest.split_once(')'))
             .filter(|_| self.protocol == Protocol::Testlib)
         {
@@ -56,8 +66,8 @@ impl Convention<'_> {
             (Protocol::Testlib, 1 | 2) if member.program()?.has_crashed(&finished.stderr) => {
                 Err(member.fault("crashed", finished))
             }
-            (Protocol::Testlib, 1) | (Protocol::Icpc, 43) => Ok(rejection("", &words)),
-            (Protocol::Testlib, 2 | 4 | 8) => Ok(rejection("malformed output: ", &words)),
+            (Protocol::Testlib, 1) | (Protocol::Icpc, 43) => Ok(rejection(member, "", &words)),
+            (Protocol::Testlib, 2 | 4 | 8) => Ok(rejection(member, "malformed output: ", &words)),
             (Protocol::Testlib, 3) => Err(member.fault("reports a fault of the jury", finished)),
             (Protocol::Testlib, 7) if words.starts_with("points ") => {
                 Ok(partial(self.scaled(number(&words["points ".len()..])?)?, &words))
@@ -108,8 +118,9 @@ fn partial(points: Points, words: &str) -> Ruling {
     Ruling { points: Some(points), ..Ruling::new(if is_short { Verdict::Wa } else { Verdict::Ac }, words.trim()) }
 }
 
-fn rejection(prefix: &str, words: &str) -> Ruling {
+fn rejection(member: &Member, prefix: &str, words: &str) -> Ruling {
     let bare = ["wrong answer ", "wrong output format "].iter().find_map(|known| words.strip_prefix(known));
     let words = Some(bare.unwrap_or(words).trim()).filter(|words| !words.is_empty());
-    Ruling::new(Verdict::Wa, format!("{prefix}{}", words.unwrap_or("the checker rejects the output")))
+    let words = words.map_or_else(|| format!("{member} rejects the output"), str::to_owned);
+    Ruling::new(Verdict::Wa, format!("{prefix}{words}"))
 }

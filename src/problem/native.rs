@@ -21,10 +21,11 @@ const FORMAT: u32 = 1;
 const MOST_TESTS: u64 = 100_000;
 /// A line added at the end of the file falls under the last heading, so keys often stray.
 const HOMES: &[(&str, &[&str])] = &[
-    ("above the first heading", &["format", "title", "solver", "validator", "generator"]),
+    ("above the first heading", &["format", "title", "solver", "validator", "generator", "full_score"]),
     ("under [limits]", &["time", "memory", "output", "jury_time", "allowances"]),
     ("under [checker]", &["builtin", "program", "protocol", "needs_answer"]),
     ("under [[tests]]", &["count", "exhaustive"]),
+    ("under [[groups]]", &["points", "requires", "scoring"]),
 ];
 
 /// Read first and alone, so that a newer format is named as such and not as a list of unknown keys.
@@ -135,6 +136,12 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
     problem.generator = loader.program(config.generator)?;
     problem.limits = loader.limits(config.limits)?;
     problem.warnings.extend(overlooked::loose_tests(root));
+    if let (Some(checker), Some(interactor)) = (&config.checker, &config.interactor)
+        && (interactor.protocol == Some(Protocol::Icpc) || checker.as_ref().program.is_none())
+    {
+        return Err(loader
+            .error(checker, "an interactor gives the verdict; only a testlib one can have a checker `program` too"));
+    }
     match config.checker {
         Some(table) => problem.checker = loader.checker(table)?,
         None => problem.warnings.extend(overlooked::checker(root, languages)),
@@ -249,11 +256,15 @@ impl Loader<'_> {
             if !(0.0..1e15).contains(points.as_ref()) {
                 return Err(self.error(&points, "`points` must be 0 or more"));
             }
+            if tests.as_ref().is_some_and(Vec::is_empty) {
+                return Err(self.error(&name, "this group's `tests` is empty"));
+            }
             for pattern in tests.iter().flatten() {
                 globset::Glob::new(pattern.as_ref()).map_err(|error| self.error(pattern, &error.to_string()))?;
             }
             let plain = |texts: Vec<Spanned<String>>| texts.into_iter().map(Spanned::into_inner).collect();
-            let own = || ["", "-*", "/*"].map(|rest| globset::escape(name.as_ref()) + rest).into();
+            let stem = globset::escape(name.as_ref()).replace(',', "[,]");
+            let own = || vec![format!("{{{stem},{stem}-*,{stem}/*}}")];
             let part = Part::Tests(Selection::Matching(tests.map_or_else(own, plain)), *points.as_ref());
             let fold = if let Scoring::Sum = scoring { Fold::Mean } else { Fold::Min };
             groups.push(Group { requires: plain(requires), ..Group::new(name.into_inner(), fold, vec![part]) });

@@ -1,10 +1,13 @@
 //! Groups of tests with points, and the score that a submission's results add up to.
 
-use crate::common::error::{Result, usage};
+use crate::common::error::{Blame, Result, usage};
 use crate::common::verdict::{Points, Ruling, Verdict};
 use globset::Glob;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+
+/// What a checker may lose by printing its points with few decimals.
+const SLACK: f64 = 1e-6;
 
 /// A group of tests or of further groups. `T` names tests: by [`Selection`] in a problem, and by index in its suite.
 #[derive(Clone, Debug, Serialize)]
@@ -12,7 +15,7 @@ pub struct Group<T = Selection> {
     pub name: String,
     pub parts: Vec<Part<T>>,
     pub fold: Fold,
-    /// Earlier groups, all of whose tests must be accepted for this one to score.
+    /// The groups, all of whose tests must be accepted for this one to score.
     pub requires: Vec<String>,
     /// Whether the parts after the first that fails are left out.
     pub stops_at_failure: bool,
@@ -20,6 +23,17 @@ pub struct Group<T = Selection> {
     pub rejected: f64,
     /// The most that it can score, where its parts do not say.
     pub maximum: Option<f64>,
+    /// It holds for the groups inside too. With none, a checker may award what it likes.
+    pub awards: Option<Awards>,
+}
+
+/// How the points that a checker awards relate to a test's worth.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Awards {
+    /// Fewer fail the test, which keeps them.
+    Graded,
+    /// More are a fault of the jury.
+    Bounded,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -75,6 +89,7 @@ impl<T> Group<T> {
             stops_at_failure: false,
             rejected: 0.0,
             maximum: None,
+            awards: None,
         }
     }
 }
@@ -94,25 +109,21 @@ impl Group {
                     parts.extend(places.get(&**name).map(|&place| Part::Tests(place, *worth)))
                 }
                 Part::Tests(Selection::Matching(patterns), worth) => {
-                    let globs: Vec<_> = patterns
-                        .iter()
-                        .filter_map(|pattern| Glob::new(pattern).ok())
-                        .map(|glob| glob.compile_matcher())
-                        .collect();
-                    let matching =
-                        (0..tests.len()).filter(|&place| globs.iter().any(|glob| glob.is_match(tests[place])));
-                    parts.extend(matching.map(|place| Part::Tests(place, *worth)));
-                    if parts.is_empty() {
-                        return Err(usage!(
-                            "the group `{}` has no tests: no name matches {}",
-                            self.name,
-                            patterns.join(" or ")
-                        ));
+                    let mut matching = BTreeSet::new();
+                    for pattern in patterns {
+                        let glob =
+                            Glob::new(pattern).or_usage(|| format!("the group `{}`", self.name))?.compile_matcher();
+                        let own: Vec<usize> = (0..tests.len()).filter(|&place| glob.is_match(tests[place])).collect();
+                        if own.is_empty() {
+                            return Err(usage!("the group `{}` lacks tests: no name matches `{pattern}`", self.name));
+                        }
+                        matching.extend(own);
                     }
+                    parts.extend(matching.into_iter().map(|place| Part::Tests(place, *worth)));
                 }
             }
         }
-        let Group { fold, stops_at_failure, rejected, maximum, .. } = *self;
+        let Group { fold, stops_at_failure, rejected, maximum, awards, .. } = *self;
         Ok(Group {
             name: self.name.clone(),
             parts,
@@ -121,6 +132,7 @@ impl Group {
             stops_at_failure,
             rejected,
             maximum,
+            awards,
         })
     }
 }
@@ -130,19 +142,32 @@ pub type Results<'a> = &'a dyn Fn(usize) -> Option<(&'a str, &'a Ruling)>;
 
 impl Group<usize> {
     pub fn score(&self, results: Results) -> Score {
-        let mut groups = Vec::new();
-        let whole = self.evaluate(results, &mut groups);
-        Score { points: whole.points, maximum: whole.maximum, groups }
+        // A group may require a later one, so failures are passed along until no more groups fail.
+        let mut failed = Vec::new();
+        loop {
+            let mut groups = Vec::new();
+            let whole = self.evaluate(results, &failed, &mut groups);
+            let failing: Vec<_> = groups.iter().filter(|group| group.verdict != Verdict::Ac).cloned().collect();
+            if failing.len() == failed.len() {
+                return Score { points: whole.points, maximum: whole.maximum, groups };
+            }
+            failed = failing;
+        }
     }
 
     /// `done` gains this group's own groups, at any depth.
-    fn evaluate(&self, results: Results, done: &mut Vec<GroupScore>) -> GroupScore {
-        let (mut earned, mut maxima, mut failure) = (Vec::new(), Vec::new(), None);
+    fn evaluate(&self, results: Results, failed: &[GroupScore], done: &mut Vec<GroupScore>) -> GroupScore {
+        let (mut earned, mut maxima, mut failure, mut is_decided) = (Vec::new(), Vec::new(), None, false);
         for part in &self.parts {
             let score = match part {
-                Part::Tests(place, worth) => self.of_test(results(*place), *worth),
+                Part::Tests(place, worth) => {
+                    // A test that need not be run has no say when it is.
+                    let result = results(*place).filter(|_| !is_decided);
+                    is_decided |= self.is_brittle() && result.is_some_and(|(_, ruling)| is_lost(ruling));
+                    self.of_test(result, *worth)
+                }
                 Part::Group(group) => {
-                    let score = group.evaluate(results, done);
+                    let score = group.evaluate(results, failed, done);
                     done.push(score.clone());
                     score
                 }
@@ -153,8 +178,10 @@ impl Group<usize> {
             }
             failure = failure.or((score.verdict != Verdict::Ac).then_some((score.verdict, score.message)));
         }
-        let unmet = done.iter().find(|other| other.verdict != Verdict::Ac && self.requires.contains(&other.name));
-        let is_forfeit = unmet.is_some() || (self.fold == Fold::Whole && failure.is_some());
+        let unmet = failed.iter().find(|other| self.requires.contains(&other.name));
+        // Samples earn nothing, whatever a checker awards.
+        let is_forfeit =
+            unmet.is_some() || (self.fold == Fold::Whole && failure.is_some()) || self.maximum == Some(0.0);
         let unmet = unmet.map(|other| (other.verdict, format!("it requires {}", other.name)));
         let (verdict, message) = unmet.or(failure).unwrap_or((Verdict::Ac, String::new()));
         let maximum = self.maximum.or(Some(self.fold.apply(&maxima))).filter(|maximum| maximum.is_finite());
@@ -178,20 +205,55 @@ impl Group<usize> {
         GroupScore { name: String::new(), points, maximum, verdict, message: format!("test {name}") }
     }
 
-    /// Whether the result of test `place` could still change the score, given those that are known to score nothing.
-    pub fn still_counts(&self, place: usize, is_lost: &dyn Fn(usize) -> bool) -> bool {
-        let is_brittle =
-            self.stops_at_failure || self.fold == Fold::Whole || (self.fold == Fold::Min && self.rejected == 0.0);
-        for part in &self.parts {
-            match part {
-                Part::Tests(own, _) if *own == place => return true,
-                Part::Tests(own, _) if is_brittle && *own < place && is_lost(*own) => return false,
-                Part::Group(group) if group.still_counts(place, is_lost) => return true,
-                _ => {}
-            }
-        }
-        false
+    /// Whether one lost test makes the group's later tests needless.
+    fn is_brittle(&self) -> bool {
+        self.stops_at_failure || self.fold == Fold::Whole || (self.fold == Fold::Min && self.rejected == 0.0)
     }
+
+    /// Whether the result of test `place` could still change the score, given those that are known to be lost.
+    pub fn still_counts(&self, place: usize, is_lost: &dyn Fn(usize) -> bool) -> bool {
+        let mut is_decided = false;
+        self.parts.iter().any(|part| match part {
+            Part::Group(group) => group.still_counts(place, is_lost),
+            Part::Tests(own, _) => {
+                is_decided |= *own < place && self.is_brittle() && is_lost(*own);
+                *own == place && !is_decided
+            }
+        })
+    }
+
+    /// Holds what a checker said of test `place` against what the test is worth.
+    pub fn review(&self, place: usize, ruling: &mut Ruling) {
+        let Some(Points::Absolute(points)) = ruling.points.filter(|_| ruling.is_accepted()) else { return };
+        match self.terms_of(place, None) {
+            Some((Awards::Graded, worth)) if points < worth - SLACK => {
+                ruling.verdict = Verdict::Wa;
+                ruling.message = format!("earned {} points: {}", fraction(points, Some(worth)), ruling.message);
+            }
+            Some((Awards::Bounded, worth)) if !(0.0..=worth + SLACK).contains(&points) => {
+                let score = fraction(points, Some(worth).filter(|worth| worth.is_finite()));
+                *ruling = Ruling::new(Verdict::Je, format!("the output validator gave the impossible score {score}"));
+            }
+            _ => {}
+        }
+    }
+
+    /// The rule for a test and its worth, unless points are free there or count for nothing.
+    fn terms_of(&self, place: usize, outer: Option<Awards>) -> Option<(Awards, f64)> {
+        if self.maximum == Some(0.0) {
+            return None;
+        }
+        let awards = self.awards.or(outer);
+        self.parts.iter().find_map(|part| match part {
+            Part::Group(group) => group.terms_of(place, awards),
+            Part::Tests(own, worth) => Some((awards?, *worth)).filter(|_| *own == place),
+        })
+    }
+}
+
+/// Whether a test failed with no points at all.
+pub fn is_lost(ruling: &Ruling) -> bool {
+    !ruling.is_accepted() && ruling.points.is_none()
 }
 
 impl Fold {

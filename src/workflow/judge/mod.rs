@@ -1,72 +1,23 @@
 //! Judging submissions on a problem's tests.
 
+mod judgement;
+mod tally;
+mod trial;
+
+pub use judgement::{Judgement, TestResult};
+pub use trial::{rule, run_test, trial};
+
 use super::Context;
-use super::evidence::{self, Evidence};
 use super::suite::{self, Answers, Data, Test};
 use crate::common::error::{Error, Result};
 use crate::common::parallel;
 use crate::common::verdict::{Ruling, Verdict};
-use crate::jury::{Checker, Jury, Run, Solution};
+use crate::jury::{Checker, Jury, Solution};
 use crate::problem::scoring::{Group, Score};
-use crate::problem::{Expected, Limits};
 use crate::sandbox::Isolation;
-use crate::toolchain::{Cache, Key, Source, Toolchain};
-use serde::{Deserialize, Serialize};
-use std::ops::ControlFlow;
+use crate::toolchain::{Key, Source, Toolchain};
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
-
-/// How many failures of one submission keep their evidence.
-const MOST_EVIDENCE: usize = 5;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Judgement {
-    pub submission: String,
-    pub language: String,
-    /// That of the first test that failed.
-    pub ruling: Ruling,
-    pub isolation: Isolation,
-    pub limits: Limits,
-    pub tests: Vec<TestResult>,
-    /// How many tests the problem has.
-    pub total: usize,
-    /// For a solution that comes with the problem.
-    pub expected: Option<Expected>,
-    /// Where the problem has points.
-    pub score: Option<Score>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct TestResult {
-    pub name: String,
-    pub ruling: Ruling,
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory: u64,
-    pub evidence: Option<Box<Evidence>>,
-}
-
-impl Judgement {
-    pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
-        self.tests.iter().filter(|test| !test.ruling.is_accepted())
-    }
-
-    pub fn is_as_expected(&self) -> bool {
-        let tests = self.tests.iter().map(|test| test.ruling.verdict);
-        self.expected.as_ref().is_none_or(|expected| expected.is_met(self.ruling.verdict, tests))
-    }
-
-    pub fn should_pass(&self) -> bool {
-        self.expected.as_ref().is_some_and(Expected::is_accepted)
-    }
-
-    /// The most CPU time and memory that any test took.
-    pub fn peaks(&self) -> (Duration, u64) {
-        self.tests.iter().fold((Duration::ZERO, 0), |(cpu, memory), test| (cpu.max(test.cpu), memory.max(test.memory)))
-    }
-}
+use tally::{Stakes, Tally};
 
 /// A problem made ready for judging.
 pub struct Court<'a> {
@@ -207,95 +158,19 @@ impl<'a> Court<'a> {
         };
         let mut lanes: Vec<_> =
             checkers.iter_mut().take(tests.len()).map(|checker| (solution.clone(), checker)).collect();
-        let (window, mut failures) = (64 * lanes.len(), 0);
-        // With points at stake a failure does not end the judging, but tests that can no longer score are passed over.
-        let lost: Vec<AtomicBool> = tests.iter().map(|_| AtomicBool::new(false)).collect();
-        let has_failed = AtomicBool::new(false);
-        let is_needless = |place| {
-            let is_lost = |other: usize| lost[other].load(Relaxed);
-            !self.all_tests
-                && has_failed.load(Relaxed)
-                && self.scoring.as_ref().is_some_and(|groups| !groups.still_counts(place, &is_lost))
-        };
+        let stakes = Stakes::new(self.scoring.as_ref(), self.all_tests, tests.len());
         let run = |(solution, checker): &mut (Solution, &mut Checker), (place, test)| {
-            (!is_needless(place)).then(|| run_test(&self.context.toolchain.cache, solution, checker, test)).transpose()
+            stakes
+                .is_wanted(place)
+                .then(|| run_test(&self.context.toolchain.cache, solution, checker, test))
+                .transpose()
         };
-        let mut results: Vec<Option<TestResult>> = Vec::new();
+        let (window, mut tally) = (64 * lanes.len(), Tally::new(&stakes, &source.bytes));
         let ran = parallel::in_order(&mut lanes, window, tests.iter().enumerate(), run, |result| {
             step();
-            let place = results.len();
-            results.push(result.filter(|_| !is_needless(place)));
-            if let Some(result) = results[place].as_mut().filter(|result| !result.ruling.is_accepted()) {
-                failures += 1;
-                has_failed.store(true, Relaxed);
-                lost[place].store(result.ruling.points.is_none(), Relaxed);
-                result.evidence.take_if(|_| failures > MOST_EVIDENCE);
-                if let Some(hint) = evidence::leftover_file(&source.bytes)
-                    .filter(|_| failures == 1 && result.ruling.verdict != Verdict::Je)
-                {
-                    result.ruling.message = format!("{}\nhint: {hint}", result.ruling.message);
-                }
-            }
-            Ok(if failures > 0 && !self.all_tests && self.scoring.is_none() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
+            Ok(tally.add(result))
         });
-        let ruling_of =
-            |place: usize| results.get(place)?.as_ref().map(|result| (result.name.as_str(), &result.ruling));
-        judgement.score = self.scoring.as_ref().filter(|_| ran.is_ok()).map(|groups| groups.score(&ruling_of));
-        judgement.tests = results.into_iter().flatten().collect();
-        // A jury's failure on any test would cost the contestant points.
-        let spoilt =
-            judgement.tests.iter().position(|test| self.scoring.is_some() && test.ruling.verdict == Verdict::Je);
-        judgement.score.take_if(|_| spoilt.is_some());
-        if let Some(deciding) = spoilt.or(judgement.tests.iter().position(|test| !test.ruling.is_accepted())) {
-            judgement.ruling = judgement.tests[deciding].ruling.clone();
-            judgement.tests.truncate(if self.all_tests { usize::MAX } else { deciding + 1 });
-        }
+        tally.conclude(ran.is_ok(), judgement);
         ran
     }
-}
-
-pub fn run_test(cache: &Cache, solution: &mut Solution, checker: &mut Checker, test: &Test) -> Result<TestResult> {
-    let input = test.input.read(cache)?;
-    let answer = test.answer.as_ref().map(|answer| answer.read(cache)).transpose()?;
-    checker.use_flags(&test.flags);
-    let (run, ruling) = trial(solution, checker, &input, answer.as_deref())?;
-    let evidence =
-        (!ruling.is_accepted()).then(|| Evidence::gather(solution, checker, &input, &run, answer.as_deref()).into());
-    let exit = run.finished.exit;
-    Ok(TestResult { name: test.name.clone(), ruling, cpu: exit.cpu, wall: exit.wall, memory: exit.memory, evidence })
-}
-
-/// Runs a solution on one input and rules on it. A checker's failure is the ruling JE.
-pub fn trial(
-    solution: &mut Solution,
-    checker: &mut Checker,
-    input: &[u8],
-    answer: Option<&[u8]>,
-) -> Result<(Run, Ruling)> {
-    let (run, ruled) = match checker {
-        Checker::Interactive(interactor) => {
-            interactor.judge(solution, input, answer).map(|(run, ruling)| (run, Ok(ruling)))?
-        }
-        _ => {
-            solution.run(input).map(|run| (rule(checker, input, &run, answer), run)).map(|(ruled, run)| (run, ruled))?
-        }
-    };
-    match ruled {
-        Err(Error::Judge(message) | Error::Usage(message)) => Ok((run, Ruling::new(Verdict::Je, message))),
-        ruled => Ok((run, ruled?)),
-    }
-}
-
-/// The verdict on a run: its own fault if it has one, and else the checker's word.
-pub fn rule(checker: &mut Checker, input: &[u8], run: &Run, answer: Option<&[u8]>) -> Result<Ruling> {
-    let mut ruling = run.fault.clone().map_or_else(|| checker.check(input, &mut &run.output[..], answer), Ok)?;
-    if let Some(call) = &run.finished.exit.denied {
-        let note = format!("the sandbox denied its call of {call}");
-        ruling.message = if ruling.message.is_empty() { note } else { format!("{}\n{note}", ruling.message) };
-    }
-    Ok(ruling)
 }

@@ -1,0 +1,56 @@
+//! What became of a submission.
+
+use crate::common::verdict::Ruling;
+use crate::problem::scoring::Score;
+use crate::problem::{Expected, Limits};
+use crate::sandbox::Isolation;
+use crate::workflow::evidence::Evidence;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Judgement {
+    pub submission: String,
+    pub language: String,
+    /// That of the first test that failed.
+    pub ruling: Ruling,
+    pub isolation: Isolation,
+    pub limits: Limits,
+    pub tests: Vec<TestResult>,
+    /// How many tests the problem has.
+    pub total: usize,
+    /// For a solution that comes with the problem.
+    pub expected: Option<Expected>,
+    /// Where the problem has points.
+    pub score: Option<Score>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TestResult {
+    pub name: String,
+    pub ruling: Ruling,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    pub evidence: Option<Box<Evidence>>,
+}
+
+impl Judgement {
+    pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
+        self.tests.iter().filter(|test| !test.ruling.is_accepted())
+    }
+
+    pub fn is_as_expected(&self) -> bool {
+        let tests = self.tests.iter().map(|test| test.ruling.verdict);
+        self.expected.as_ref().is_none_or(|expected| expected.is_met(self.ruling.verdict, tests))
+    }
+
+    pub fn should_pass(&self) -> bool {
+        self.expected.as_ref().is_some_and(Expected::is_accepted)
+    }
+
+    /// The most CPU time and memory that any test took.
+    pub fn peaks(&self) -> (Duration, u64) {
+        self.tests.iter().fold((Duration::ZERO, 0), |(cpu, memory), test| (cpu.max(test.cpu), memory.max(test.memory)))
+    }
+}
