@@ -8,10 +8,12 @@ mod export;
 mod generate;
 mod judge;
 mod list;
+mod merge;
 mod new;
 mod options;
 mod reports;
 mod solve;
+mod spread;
 mod stress;
 mod validate;
 mod verify;
@@ -44,6 +46,7 @@ enum Command {
     Validate(validate::Validate),
     Gen(generate::Gen),
     Stress(Box<stress::Stress>),
+    Merge(merge::Merge),
     Verify(verify::Verify),
     New(new::New),
     Export(export::Export),
@@ -73,6 +76,7 @@ fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Solve(solve) => solve.run(&global),
         Command::Validate(validate) => validate.run(&global),
         Command::Stress(stress) => stress.run(&global),
+        Command::Merge(merge) => merge.run(&global),
         Command::Verify(verify) => verify.run(&global),
         Command::New(new) => new.run(&global),
         Command::Completions(completions) => completions.run(),

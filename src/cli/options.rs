@@ -40,6 +40,10 @@ impl Global {
         choice.write_global();
     }
 
+    pub fn jobs_given(&self) -> Option<u16> {
+        self.jobs
+    }
+
     pub fn jobs(&self) -> usize {
         self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
     }

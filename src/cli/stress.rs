@@ -2,6 +2,7 @@
 
 use super::options::SolutionOptions;
 use super::reports::{FileOptions, Reports};
+use super::spread::{self, SpreadOptions};
 use super::{Exit, Global};
 use crate::common::error::{Result, usage};
 use crate::common::text::shell_words;
@@ -14,7 +15,8 @@ use crate::report::{Kind, console};
 use crate::toolchain::{Source, Surroundings, Toolchain};
 use crate::workflow::event::Event;
 use crate::workflow::seeds;
-use crate::workflow::stress::{self, Ending, Findings, Inputs, Plan};
+use crate::workflow::stress::slurm::{self, Cluster};
+use crate::workflow::stress::{self, Ending, Findings, Inputs, Plan, Shard, sbatch};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -67,6 +69,8 @@ pub struct Stress {
     #[command(flatten)]
     solution: SolutionOptions,
     #[command(flatten)]
+    spread: SpreadOptions,
+    #[command(flatten)]
     files: FileOptions,
 }
 
@@ -82,8 +86,9 @@ impl Stress {
         }
         let surroundings = if problem.is_loose() { Surroundings::Beside } else { Surroundings::Alone };
         let source = Source::read(toolchain, &self.operands[self.operands.len() - 1], language, surroundings)?;
-        let plan = self.plan();
-        if let Inputs::Random { seed } = plan.inputs {
+        let plan = self.plan(global)?;
+        let cluster = self.spread.slurm.map(|shards| self.cluster(global, &plan, shards)).transpose()?;
+        if let Some(seed) = plan.seed().filter(|_| cluster.is_none()) {
             console::inform(&format!("seed {seed}"));
         }
         if !self.input.as_deref().is_some_and(files::is_stdin) {
@@ -92,12 +97,15 @@ impl Stress {
         let mut reports = Reports::new(&self.files, Kind::Stress)?;
         reports.add(if global.json { Box::new(JsonReport::new(Kind::Stress, None)) } else { Box::new(StressReport) });
         let context = global.context(&problem, toolchain);
-        let findings = stress::stress(context, &source, &plan)?;
+        let findings = match &cluster {
+            Some(cluster) => slurm::run(context, &source, &plan, cluster)?,
+            None => stress::stress(context, &source, &plan)?,
+        };
         console::clear_bar();
 
         let (exit, found) = (exit_of(&findings), findings.counterexample());
         let saved = found.filter(|_| self.save).map(|found| stress::save(context, &found.failure));
-        let replay = found.map(|found| self.replay(global, &found.path)).unwrap_or_default();
+        let replay = replay_command(&plan.command, &findings);
         if !problem.is_loose() {
             reports.event(&Event::problem(&problem, &[]))?;
         }
@@ -138,14 +146,59 @@ impl Stress {
         Ok((problem, toolchain))
     }
 
-    fn plan(&self) -> Plan {
+    fn plan(&self, global: &Global) -> Result<Plan> {
         let inputs = match &self.input {
             Some(path) => Inputs::File(path.clone()),
             None if self.exhaustive => Inputs::Exhaustive,
-            None => Inputs::Random { seed: self.seed.unwrap_or_else(seeds::fresh) },
+            None => {
+                let seed = self.seed.or(self.spread.earlier_seed()?);
+                self.spread.check_random(self.cases.is_some(), seed.is_some())?;
+                Inputs::Random { seed: seed.unwrap_or_else(seeds::fresh) }
+            }
         };
-        let (generator_args, time) = (self.generator_arg.clone(), self.time.map(|time| time.0));
-        Plan { inputs, generator_args, cases: self.cases, time, shrink_time: self.shrink_time.0, cold: self.cold }
+        Ok(Plan {
+            inputs,
+            generator_args: self.generator_arg.clone(),
+            cases: self.cases,
+            time: self.time.map(|time| time.0),
+            shrink_time: self.shrink_time.0,
+            cold: self.cold,
+            shard: self.spread.shard.unwrap_or(Shard::WHOLE),
+            journal: self.spread.journal.clone().or(self.spread.slurm.map(|_| PathBuf::new())),
+            command: self.subject(global).iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+        })
+    }
+
+    fn cluster(&self, global: &Global, plan: &Plan, shards: u64) -> Result<Cluster> {
+        if files::is_stdin(&self.operands[self.operands.len() - 1]) {
+            return Err(usage!("--slurm needs the solution in a file that the nodes can read"));
+        }
+        let settings = [
+            self.exhaustive.then(|| "--exhaustive".to_owned()),
+            self.cases.map(|cases| format!("--cases={cases}")),
+            self.cold.then(|| "--cold".to_owned()),
+            (plan.shrink_time != Plan::new(Inputs::Exhaustive).shrink_time)
+                .then(|| format!("--shrink-time={}ms", plan.shrink_time.as_millis())),
+        ];
+        let settings =
+            settings.into_iter().flatten().chain(self.generator_arg.iter().map(|arg| format!("--generator-arg={arg}")));
+        let arguments: Vec<OsString> = self.subject(global).into_iter().chain(settings.map(OsString::from)).collect();
+        if !sbatch::is_installed() {
+            let seed = plan.seed().map(|seed| format!("--seed={seed}").into());
+            return Err(spread::without_slurm(
+                &[own_name()].into_iter().chain(arguments).chain(seed).collect::<Vec<_>>(),
+                shards,
+            ));
+        }
+        let cores = global.jobs_given().map(|jobs| format!("--cpus-per-task={jobs}"));
+        let sbatch_args = cores.into_iter().chain(self.spread.sbatch_arg.clone()).collect();
+        Ok(Cluster {
+            shards,
+            folder: self.spread.journal.clone(),
+            sbatch_args,
+            arguments,
+            has_fresh_seed: self.seed.is_none(),
+        })
     }
 
     /// The arguments that say what is judged and how, but not on which inputs.
@@ -176,11 +229,18 @@ impl Stress {
         words.extend(settings.into_iter().flatten().map(OsString::from));
         words
     }
+}
 
-    fn replay(&self, global: &Global, input: &Path) -> String {
-        let program = std::env::args_os().next().unwrap_or_else(|| "hardcase".into());
-        shell_words([program].into_iter().chain(self.subject(global)).chain(["--input".into(), input.into()]))
-    }
+fn own_name() -> OsString {
+    std::env::args_os().next().unwrap_or_else(|| "hardcase".into())
+}
+
+/// The command that runs the failing input again, or nothing if there is none.
+pub fn replay_command(subject: &[String], findings: &Findings) -> String {
+    let words = |input: &Path| {
+        [own_name()].into_iter().chain(subject.iter().map(OsString::from)).chain(["--input".into(), input.into()])
+    };
+    findings.counterexample().map(|found| shell_words(words(&found.path))).unwrap_or_default()
 }
 
 pub fn exit_of(findings: &Findings) -> Exit {

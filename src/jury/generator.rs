@@ -133,6 +133,11 @@ pub struct Walk {
 }
 
 impl Walk {
+    /// Begins at the case of `ranks`, passes over `skip` inputs, and then gives every `stride`th.
+    pub fn striding(self, ranks: Vec<u64>, skip: u64, stride: u64) -> Walk {
+        Walk { next: Some(ranks), skip, stride, ..self }
+    }
+
     /// Counts inputs for about this long, and says whether that was all of them.
     pub fn count_for(mut self, patience: Duration) -> Result<(u64, bool)> {
         let (mut count, mut started) = (0, None);

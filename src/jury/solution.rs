@@ -51,8 +51,9 @@ impl Solution {
         drop(shared);
         let is_tle = run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::Tle);
         let exit = &run.finished.exit;
-        // The kernel kills like this when the whole machine runs out of memory.
-        let was_killed_unasked = exit.status == Status::Signal(libc::SIGKILL) && exit.stop.is_none();
+        // The kernel sends the first when the whole machine runs out of memory, and a batch system the second.
+        let was_killed_unasked =
+            matches!(exit.status, Status::Signal(libc::SIGKILL | libc::SIGTERM)) && exit.stop.is_none();
         if !was_killed_unasked && (!is_tle || exit.stop == Some(Stop::Cpu)) {
             return Ok((run, more));
         }

@@ -81,9 +81,9 @@ impl Progress for Bar {
         *lock(&BAR) = Some(bar);
     }
 
-    fn step(&self) {
+    fn steps(&self, count: u64) {
         if *HAS_TERMINAL && let Some(bar) = &*lock(&BAR) {
-            bar.inc(1);
+            bar.inc(count);
         }
     }
 

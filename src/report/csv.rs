@@ -1,7 +1,7 @@
 //! `--csv`: a table for spreadsheets, with a line for each submission, finding or stress run.
 
 use super::json::milliseconds;
-use super::junit::stress_outcome;
+use super::junit::{group_outcome, stress_outcome};
 use super::{Kind, Report};
 use crate::common::error::{Blame, Result};
 use crate::common::text::{BOM, printable_name};
@@ -98,6 +98,12 @@ fn of_judgement(judgement: &Judgement) -> Row {
     ];
     row.extend(judgement.expected.as_ref().map(|expected| ("expected", expected.to_string())));
     row.extend(judgement.failures().next().map(|test| ("failed_test", test.name.clone())));
+    if let Some(score) = &judgement.score {
+        let groups: Vec<_> =
+            score.groups.iter().map(|group| format!("{}: {}", group.name, group_outcome(group))).collect();
+        row.extend([("score", score.points.to_string()), ("groups", groups.join(", "))]);
+        row.extend(score.maximum.map(|maximum| ("max_score", maximum.to_string())));
+    }
     if !judgement.tests.is_empty() {
         let (cpu, memory) = judgement.peaks();
         row.extend([("cpu_ms", milliseconds(cpu).to_string()), ("memory_kib", (memory / KIB).to_string())]);
@@ -142,6 +148,13 @@ fn cell(text: &str) -> String {
     let mut text = printable_name(text.trim_end_matches('\n'));
     if let Some((cut, _)) = text.char_indices().nth(LONGEST_CELL) {
         text.replace_range(cut.., "...");
+    }
+    // A negative score must stay a number.
+    if text
+        .strip_prefix('-')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()) && rest.parse::<f64>().is_ok())
+    {
+        return text;
     }
     let defused = |part: &str| {
         let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');

@@ -85,6 +85,9 @@ impl Report for JsonReport {
             }
             Event::Judged(judgement) => of_judgement(judgement),
             Event::Checked(check) => {
+                if check.name == "problem-loads" {
+                    self.problem = Some((check.summary.clone(), check.summary.clone()));
+                }
                 json!({ "check": check.name, "status": check.severity(), "message": check.summary, "findings": check.findings })
             }
             Event::Stressed { findings, replay, .. } => super::stress::json(findings, replay),

@@ -8,6 +8,7 @@ use crate::common::error::{Blame, Result};
 use crate::common::interrupt;
 use crate::common::text::{printable, printable_name};
 use crate::common::verdict::Verdict;
+use crate::problem::scoring::GroupScore;
 use crate::workflow::event::Event;
 use crate::workflow::judge::Judgement;
 use crate::workflow::stress::{Ending, Findings};
@@ -206,8 +207,15 @@ fn of_judgement(judgement: &Judgement) -> Case {
         1..=MOST_FAILURES => {}
         count => detail += &format!("\n\nand {} more", count - MOST_FAILURES),
     }
-    let properties =
+    let mut properties =
         vec![("language".to_owned(), judgement.language.clone()), ("verdict".to_owned(), ruling.verdict.to_string())];
+    if let Some(score) = &judgement.score {
+        properties.push(("score".to_owned(), score.points.to_string()));
+        properties.extend(score.maximum.map(|maximum| ("max_score".to_owned(), maximum.to_string())));
+        properties.extend(score.groups.iter().map(|group| (format!("group {}", group.name), group_outcome(group))));
+        // Few CI systems show properties.
+        detail = format!("score {}\n\n{detail}", points(score.points, score.maximum));
+    }
     let time = judgement.tests.iter().map(|test| test.wall).sum();
     Case { detail, time, properties, ..Case::new(&judgement.submission, outcome, &label.to_string(), &message) }
 }
@@ -250,6 +258,15 @@ pub(super) fn stress_outcome(findings: &Findings) -> (Option<Verdict>, String) {
         Ending::Finished => (Some(Verdict::Ac), passed()),
         Ending::CutShort => (None, passed()),
     }
+}
+
+/// As in `WA 0/60`.
+pub(super) fn group_outcome(group: &GroupScore) -> String {
+    format!("{} {}", group.verdict, points(group.points, group.maximum))
+}
+
+fn points(points: f64, maximum: Option<f64>) -> String {
+    maximum.map_or(points.to_string(), |maximum| format!("{points}/{maximum}"))
 }
 
 /// Text for a terminal, without its colours.

@@ -7,7 +7,7 @@ use crate::common::text::{self, printable_name};
 use crate::common::units::{Time, counted, grouped};
 use crate::common::verdict::Verdict;
 use crate::workflow::event::Event;
-use crate::workflow::stress::{Ending, Findings};
+use crate::workflow::stress::{Ending, Findings, Shard};
 use serde_json::{Value, json};
 
 const JSON_INPUT_BYTES: usize = 64 << 10;
@@ -17,7 +17,9 @@ pub struct StressReport;
 impl Report for StressReport {
     fn event(&mut self, event: &Event) -> Result<()> {
         let Event::Stressed { findings, replay, .. } = event else { return Ok(()) };
-        console::print(&text(findings, replay))
+        let caveat = if findings.counterexample().is_some() { ", and may hold an earlier failure" } else { "" };
+        let gaps: String = findings.gaps.iter().map(|gap| format!("\n{gap}{caveat}")).collect();
+        console::print(&(text(findings, replay) + &gaps))
     }
 }
 
@@ -31,7 +33,7 @@ fn text(findings: &Findings, replay: &str) -> String {
     };
     let failure = &found.failure;
     let mut text = terminal::ruling(&failure.ruling, "") + &terminal::evidence(&failure.evidence, true);
-    text += &format!("\n\nfound at case {} {how}", grouped(findings.cases));
+    text += &format!("\n\nfound at case {} {how}", grouped(found.index + 1));
     if found.first_size > failure.input.len() {
         text += &format!(
             ", and shrunk from {} to {}",
@@ -46,10 +48,14 @@ fn text(findings: &Findings, replay: &str) -> String {
 pub fn passed(findings: &Findings) -> String {
     let (cases, ok) = (grouped(findings.cases), badge(Verdict::Ac));
     let pass = if findings.checks_output { "pass" } else { "run within the limits, with outputs unchecked" };
+    let (is_part, is_finished) = (findings.shard != Shard::WHOLE, matches!(findings.ending, Ending::Finished));
     match (findings.space, findings.distinct) {
+        _ if is_part && is_finished => format!("{ok} shard {} is finished: its {cases} cases {pass}", findings.shard),
+        _ if is_part => format!("incomplete: the first {cases} cases of shard {} {pass}", findings.shard),
+        (Some(space), _) if !findings.gaps.is_empty() => format!("incomplete: {cases} of {space} {pass}"),
         (Some(_), _) if findings.is_complete() => format!("{ok} all {cases} inputs {pass}"),
         (Some(space), _) => format!("incomplete: the first {cases} of {space} {pass}"),
-        _ if findings.was_interrupted => format!("incomplete: {cases} cases {pass}"),
+        _ if !is_finished => format!("incomplete: {cases} cases {pass}"),
         (None, _) if findings.seed.is_none() => format!("{ok} the solution does not fail on this input"),
         (None, Some(distinct)) => format!("{ok} {cases} random cases {pass}, {} of them distinct", grouped(distinct)),
         (None, None) => format!("{ok} {cases} random cases {pass}"),
@@ -85,6 +91,8 @@ pub fn json(findings: &Findings, replay: &str) -> Value {
         "complete": findings.is_complete(),
         "isolation": findings.isolation,
         "elapsed_ms": findings.elapsed.as_millis(),
+        "shard": findings.shard,
+        "gaps": findings.gaps,
         "failure": failure,
     })
 }

@@ -73,7 +73,7 @@ impl Toolchain {
         let crates: Vec<_> =
             named.map(|kit| Ok((kit.name, self.build_crate(kit, language, &tool)?))).collect::<Result<_>>()?;
         // A kit program is resident, which is better still.
-        let warm = warm.filter(|_| crates.is_empty() && !kits::has_port(&tree.files));
+        let warm = warm.filter(|_| crates.is_empty() && !tree.files.keys().any(|name| kits::is_port(name)));
         tree.files.extend(warm.map(Warm::file).map(|(name, text)| (name.into(), text.into())));
         let extra = warm.iter().flat_map(|warm| warm.build_arguments()).map(|&word| word.to_owned());
         let command = language.build.iter().cloned().chain(extra).collect();

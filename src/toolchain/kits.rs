@@ -75,8 +75,8 @@ pub fn add_ports(files: &mut BTreeMap<PathBuf, Vec<u8>>) {
     }
 }
 
-pub fn has_port(files: &BTreeMap<PathBuf, Vec<u8>>) -> bool {
-    [CPP_PORT, PYTHON_PORT].iter().any(|(name, _)| files.contains_key(Path::new(name)))
+pub fn is_port(path: &Path) -> bool {
+    [CPP_PORT, PYTHON_PORT].iter().any(|(name, _)| path == Path::new(name))
 }
 
 /// In Python the marker is the import.

@@ -49,6 +49,15 @@ impl Toolchain {
         Ok(Key::of(&(&source.language.id, source.language, self.tool(source.language)?.identity, tree.key())))
     }
 
+    /// A hash of a program's language and files that is the same on every machine. Journals store it.
+    pub fn content_hash(&self, source: &Source) -> Result<String> {
+        let mut hasher = blake3::Hasher::new();
+        for (name, bytes) in source.tree(&self.includes)?.files.iter().filter(|(name, _)| !kits::is_port(name)) {
+            hasher.update(name.as_os_str().as_encoded_bytes()).update(b"\0").update(blake3::hash(bytes).as_bytes());
+        }
+        Ok(format!("{}:{}", source.language.id, Key::from(hasher.finalize())))
+    }
+
     /// It changes when hardcase does.
     pub fn own_identity() -> Key {
         Key::of(&(env!("CARGO_PKG_VERSION"), locate::stamp("/proc/self/exe".as_ref())))

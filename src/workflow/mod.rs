@@ -23,7 +23,10 @@ use crate::toolchain::Toolchain;
 pub trait Progress: Sync {
     /// A new stage begins, of `total` steps if that is known.
     fn stage(&self, what: &str, total: Option<u64>);
-    fn step(&self);
+    fn steps(&self, count: u64);
+    fn step(&self) {
+        self.steps(1);
+    }
     /// Something that the user may want to know, though it is no result.
     fn inform(&self, message: &str);
     /// A warning.

@@ -2,6 +2,7 @@
 
 use crate::common::text::{printable, printable_name};
 use crate::common::units::KIB;
+use crate::problem::scoring::Score;
 use crate::report::junit::stress_outcome;
 use crate::workflow::evidence::Evidence;
 use crate::workflow::judge::Judgement;
@@ -45,6 +46,7 @@ pub fn judgement(judgement: &Judgement, columns: &HashMap<String, usize>) -> (Va
         "verdict": judgement.ruling.verdict,
         "expected": judgement.expected.as_ref().map(ToString::to_string),
         "is_as_expected": judgement.is_as_expected(),
+        "score": judgement.score.as_ref().map(score),
         "ran": judgement.tests.len(),
         "passed": judgement.tests.len() - judgement.failures().count(),
         "cpu": milliseconds(peak_cpu),
@@ -93,6 +95,19 @@ pub fn stress(solution: &str, findings: &Findings, replay: &str) -> Value {
         "path": found.map(|found| printable_name(&found.path.to_string_lossy())),
         "replay": printable(replay),
     })
+}
+
+fn score(score: &Score) -> Value {
+    let groups = score.groups.iter().map(|group| {
+        json!({
+            "name": printable_name(&group.name),
+            "verdict": group.verdict,
+            "points": group.points,
+            "maximum": group.maximum,
+            "message": printable(&group.message),
+        })
+    });
+    json!({ "points": score.points, "maximum": score.maximum, "groups": groups.collect::<Vec<_>>() })
 }
 
 fn evidence(evidence: &Evidence) -> Value {

@@ -1,28 +1,38 @@
 //! Hunting for an input that breaks a solution, or showing that there is none.
 
+pub mod journal;
+mod merge;
+pub mod sbatch;
+mod search;
+mod shard;
 mod shrink_choices;
 mod shrink_text;
 mod shrinker;
+pub mod slurm;
 mod space;
+mod subject;
 mod tally;
 mod tester;
 
 pub use space::Space;
 pub use tester::Failure;
 
-use super::{Context, generate, seeds};
+pub use merge::Shards;
+pub use shard::{MOST_SHARDS, Shard};
+
+use super::{Context, generate};
 use crate::common::error::{Error, Result, usage};
-use crate::common::units::{Time, counted};
-use crate::common::verdict::Ruling;
-use crate::common::{files, parallel, text};
-use crate::jury::{Admission, Case, Generator};
+use crate::common::units::counted;
+use crate::common::verdict::{Ruling, Verdict};
+use crate::common::{files, interrupt, text};
+use crate::jury::{Admission, Generator};
 use crate::sandbox::Isolation;
-use crate::toolchain::{Key, Source};
+use crate::toolchain::{Cache, Key, Source};
+use journal::{Header, Journal, StoredFailure};
+use search::Bookmark;
 use shrinker::Shrinker;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use tally::Tally;
 use tester::Tester;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -47,11 +57,29 @@ pub struct Plan {
     pub time: Option<Duration>,
     pub shrink_time: Duration,
     pub cold: bool,
+    pub shard: Shard,
+    pub journal: Option<PathBuf>,
+    /// The arguments that say what is judged and how, but not on which inputs.
+    pub command: Vec<String>,
 }
 
 impl Plan {
     pub fn new(inputs: Inputs) -> Plan {
-        Plan { inputs, generator_args: Vec::new(), cases: None, time: None, shrink_time: DEFAULT_TIME, cold: false }
+        Plan {
+            inputs,
+            generator_args: Vec::new(),
+            cases: None,
+            time: None,
+            shrink_time: DEFAULT_TIME,
+            cold: false,
+            shard: Shard::WHOLE,
+            journal: None,
+            command: Vec::new(),
+        }
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        if let Inputs::Random { seed } = self.inputs { Some(seed) } else { None }
     }
 }
 
@@ -68,6 +96,9 @@ pub struct Findings {
     /// Whether outputs were checked. With no reference, only crashes and limits are.
     pub checks_output: bool,
     pub was_interrupted: bool,
+    pub shard: Shard,
+    /// In a merge, the shards that are missing or unfinished.
+    pub gaps: Vec<String>,
 }
 
 pub enum Ending {
@@ -86,12 +117,14 @@ pub struct Counterexample {
     pub path: PathBuf,
     /// The size of the input that failed first, before shrinking.
     pub first_size: usize,
+    /// The place of that case in the whole run, from 0.
+    pub index: u64,
 }
 
 impl Findings {
     /// Whether every input of the generator passed.
     pub fn is_complete(&self) -> bool {
-        self.space.is_some() && matches!(self.ending, Ending::Finished)
+        self.space.is_some() && self.shard == Shard::WHOLE && matches!(self.ending, Ending::Finished)
     }
 
     pub fn counterexample(&self) -> Option<&Counterexample> {
@@ -100,57 +133,127 @@ impl Findings {
 }
 
 pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings> {
+    conclude(context, plan, |findings| hunt(context, source, plan, findings))
+}
+
+/// The findings that `work` leaves, also where it is interrupted or the jury fails.
+fn conclude(context: Context, plan: &Plan, work: impl FnOnce(&mut Findings) -> Result<()>) -> Result<Findings> {
     let mut findings = Findings {
         cases: 0,
         distinct: Some(0),
-        seed: if let Inputs::Random { seed } = plan.inputs { Some(seed) } else { None },
+        seed: plan.seed(),
         space: None,
         ending: Ending::CutShort,
         elapsed: Duration::ZERO,
         isolation: context.toolchain.host.isolation()?,
         checks_output: true,
         was_interrupted: false,
+        shard: plan.shard,
+        gaps: Vec::new(),
     };
-    match hunt(context, source, plan, &mut findings) {
+    // A batch system signals every process of a job, so the jury may die a moment before hardcase hears of it.
+    match work(&mut findings).map_err(|error| interrupt::check().err().unwrap_or(error)) {
         Err(Error::Interrupted) => findings.was_interrupted = true,
-        Err(Error::Judge(message)) => {
-            findings.ending = Ending::Unjudged(Ruling::new(crate::common::verdict::Verdict::Je, message))
-        }
+        Err(Error::Judge(message)) => findings.ending = Ending::Unjudged(Ruling::new(Verdict::Je, message)),
         ended => ended?,
     }
     Ok(findings)
 }
 
-fn hunt(context: Context, source: &Source, plan: &Plan, findings: &mut Findings) -> Result<()> {
+struct Prepared {
+    tester: Tester,
+    generator: Option<Generator>,
+    /// Where the run has journals.
+    header: Option<Header>,
+}
+
+/// Builds the programs and measures the space. `None` after a CE.
+fn prepare(context: Context, source: &Source, plan: &Plan, findings: &mut Findings) -> Result<Option<Prepared>> {
     let mut generator = match plan.inputs {
         Inputs::File(_) => None,
         _ => Some(generate::generator_of(context, &plan.generator_args)?),
     };
     generator.iter_mut().filter(|_| !plan.cold).for_each(Generator::warm_up);
     context.progress.stage("building", None);
-    let mut tester = match Tester::new(context, source, generator.as_ref(), plan)? {
+    let tester = match Tester::new(context, source, generator.as_ref(), plan)? {
         Ok(tester) => tester,
         Err(ruling) => {
             findings.ending = Ending::Unjudged(ruling);
-            return Ok(());
+            return Ok(None);
         }
     };
     findings.checks_output = tester.checks_output();
-    let Some(mut generator) = generator else { return replay(context, &mut tester, plan, findings) };
-    let Some((case, failure)) = search(context, &tester, &generator, plan, findings)? else { return Ok(()) };
+    if let (Inputs::Exhaustive, Some(generator)) = (&plan.inputs, &generator) {
+        let key = Key::of(&("space", generator.member.program()?.key, &plan.generator_args));
+        findings.space = Some(context.toolchain.cache.value("spaces", key, || Space::measure(generator))?);
+    }
+    let header =
+        plan.journal.as_ref().map(|_| subject::header(context, source, plan, findings.checks_output, findings.space));
+    Ok(Some(Prepared { tester, generator, header: header.transpose()? }))
+}
 
-    let mut found = Counterexample { path: keep(context, &failure.input)?, first_size: failure.input.len(), failure };
-    context.progress.inform(&format!(
-        "{} on the input in {}; shrinking it",
-        found.failure.ruling.verdict,
-        found.path.display()
-    ));
-    context.progress.stage("shrinking", None);
-    let mut shrinker = Shrinker::new(&mut tester, found.failure, plan.shrink_time, context.progress);
-    let shrunk = shrinker.run(&mut generator, case, findings.seed.unwrap_or(0), findings.cases);
-    found.failure = shrinker.best;
-    found.path = keep(context, &found.failure.input)?;
-    findings.ending = Ending::Counterexample(found.into());
+fn hunt(context: Context, source: &Source, plan: &Plan, findings: &mut Findings) -> Result<()> {
+    let Some(Prepared { mut tester, generator, header }) = prepare(context, source, plan, findings)? else {
+        return Ok(());
+    };
+    let Some(generator) = generator else { return replay(context, &mut tester, plan, findings) };
+    let (journal, record) =
+        plan.journal.as_deref().zip(header).map(|(path, header)| Journal::open(path, header)).transpose()?.unzip();
+    let mut bookmark = Bookmark { journal, record: record.unwrap_or_default() };
+    let record = &mut bookmark.record;
+    record.cases = plan.cases;
+    // The weakest that any sitting had.
+    record.isolation =
+        record.isolation.into_iter().chain([findings.isolation]).max_by_key(|&isolation| isolation as u8);
+    findings.isolation = record.isolation.unwrap_or(findings.isolation);
+    if record.passed > 0 {
+        context.progress.inform(&format!("the journal has {} that passed", counted(record.passed, "case")));
+    }
+    let hunted = go_on(context, plan, (tester, generator), &mut bookmark, findings);
+    let Bookmark { record, journal } = bookmark;
+    journal.map(|mut journal| journal.rewrite(&record)).transpose().and(hunted)
+}
+
+fn go_on(
+    context: Context,
+    plan: &Plan,
+    programs: (Tester, Generator),
+    bookmark: &mut Bookmark,
+    findings: &mut Findings,
+) -> Result<()> {
+    let ((mut tester, mut generator), cache) = (programs, &context.toolchain.cache);
+    let record = &bookmark.record;
+    (findings.cases, findings.distinct) = (record.passed + u64::from(record.failure.is_some()), None);
+    findings.elapsed = Duration::from_millis(record.elapsed_ms);
+    let is_over = record.failure.is_some() || record.exhausted;
+    let first = if is_over { None } else { search::search(context, (&tester, &generator), plan, bookmark, findings)? };
+    let (index, record) = (plan.shard.index_after(bookmark.record.passed), &mut bookmark.record);
+    let (mut shrunk, mut found) = (
+        Ok(()),
+        record.failure.as_ref().map(|stored| Ok::<_, Error>((stored.restored()?, stored.first_size))).transpose()?,
+    );
+    if let Some((case, failure)) = first {
+        let (verdict, first_size, path) = (failure.ruling.verdict, failure.input.len(), keep(cache, &failure.input)?);
+        context.progress.inform(&format!("{verdict} on the input in {}; shrinking it", path.display()));
+        context.progress.stage("shrinking", None);
+        let mut shrinker = Shrinker::new(&mut tester, failure, plan.shrink_time, context.progress);
+        shrunk =
+            shrinker.run(&mut generator, case, plan.seed().unwrap_or(0), index + 1).and_then(|()| interrupt::check());
+        // After an interruption the journal stays just before this case, so that it is found and shrunk again.
+        record.failure = shrunk.is_ok().then(|| StoredFailure::of(&shrinker.best, first_size));
+        found = Some((shrinker.best, first_size));
+    }
+    if let Some((failure, first_size)) = found {
+        findings.ending = Ending::Counterexample(
+            Counterexample { path: keep(cache, &failure.input)?, failure, first_size, index }.into(),
+        );
+    } else if record.exhausted
+        || (plan.seed().is_some() && (plan.shard == Shard::WHOLE || record.is_finished(plan.shard)))
+    {
+        findings.ending = Ending::Finished;
+        findings.space =
+            findings.space.map(|space| if plan.shard == Shard::WHOLE { Space::Exact(record.passed) } else { space });
+    }
     shrunk
 }
 
@@ -163,130 +266,22 @@ fn replay(context: Context, tester: &mut Tester, plan: &Plan, findings: &mut Fin
     findings.ending = match tester.test(&input)? {
         None => Ending::Finished,
         Some(failure) => {
-            let path = if files::is_stdin(path) { keep(context, &input)? } else { path.clone() };
-            Ending::Counterexample(Counterexample { failure, path, first_size: input.len() }.into())
+            let path = if files::is_stdin(path) { keep(&context.toolchain.cache, &input)? } else { path.clone() };
+            Ending::Counterexample(Counterexample { failure, path, first_size: input.len(), index: 0 }.into())
         }
     };
     (findings.cases, findings.distinct, findings.elapsed) = (1, Some(1), started.elapsed());
     Ok(())
 }
 
-/// What a worker is to try.
-enum Errand {
-    Draw { seed: u64, cap: u64 },
-    Given(Result<Case>),
-}
-
-/// Runs cases until one fails. Results are taken in order, so that the first failure is the same for any `-j`.
-fn search(
-    context: Context,
-    tester: &Tester,
-    generator: &Generator,
-    plan: &Plan,
-    findings: &mut Findings,
-) -> Result<Option<(Case, Failure)>> {
-    let Context { progress, jobs, .. } = context;
-    let mut time = plan.time;
-    let is_open_ended = plan.cases.is_none() && plan.time.is_none();
-    let mut errands: Box<dyn Iterator<Item = Errand> + Send> = if let Some(run) = findings.seed {
-        time = time.or(is_open_ended.then_some(DEFAULT_TIME));
-        Box::new((0..).map(move |index| Errand::Draw { seed: seeds::of_case(run, index), cap: cap_at(index) }))
-    } else {
-        let space = Space::measure(generator)?;
-        if space.is_hopeless() {
-            let instead = if is_open_ended {
-                format!("; trying the simplest for {} (--time allows more)", Time(DEFAULT_TIME))
-            } else {
-                String::new()
-            };
-            progress.note(&format!("{} has {space}: too many to finish{instead}", generator.member));
-            time = time.or(is_open_ended.then_some(DEFAULT_TIME));
-        }
-        findings.space = Some(space);
-        Box::new(generator.clone().walk()?.map(Errand::Given))
-    };
-    let total = [plan.cases, findings.space.and_then(Space::countable)].into_iter().flatten().min();
-    progress.stage("stress", total);
-
-    let started = Instant::now();
-    let in_time = errands.by_ref().take_while(|_| time.is_none_or(|time| started.elapsed() < time));
-    let (mut tally, mut first, mut has_forecast) = (Tally::default(), None, time.is_some());
-    let work = |(tester, generator): &mut (Tester, Generator), errand| try_case(context, tester, generator, errand);
-    let mut workers = vec![(tester.clone(), generator.clone()); jobs];
-    let cases = in_time.take(plan.cases.map_or(usize::MAX, |cases| cases as usize));
-    let searched = parallel::in_order(&mut workers, 64 * jobs, cases, work, |(hash, failure)| {
-        tally.add(hash);
-        progress.step();
-        if let Some(total) = total.filter(|_| !has_forecast && started.elapsed() > Duration::from_secs(1)) {
-            has_forecast = true;
-            let needed = started.elapsed().as_secs_f64() * total as f64 / tally.cases as f64;
-            if needed > 600.0 {
-                progress.note(&format!(
-                    "at this rate, {} will take about {}",
-                    counted(total, "case"),
-                    Time(Duration::from_secs_f64(needed))
-                ));
-            }
-        }
-        first = failure;
-        Ok(if first.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    });
-    (findings.cases, findings.distinct, findings.elapsed) = (tally.cases, tally.distinct(), started.elapsed());
-    searched?;
-    if first.is_none() {
-        // `take_while` drops the errand that it refuses, so running out of time never counts as finishing.
-        let ran_out_of_time = time.is_some_and(|time| findings.elapsed >= time)
-            && Some(tally.cases) != findings.space.and_then(Space::exact);
-        if findings.space.is_none() || (!ran_out_of_time && errands.next().is_none()) {
-            findings.ending = Ending::Finished;
-            findings.space = findings.space.map(|_| Space::Exact(tally.cases));
-        }
-        tally.remark(generator, findings.space.is_some())?.inspect(|remark| progress.note(remark));
-    }
-    Ok(first)
-}
-
-/// The cap on a random case's ranks, or 0 for none. Small cases come first, and now and then later on, for they are
-/// the ones with equal values and empty parts.
-fn cap_at(index: u64) -> u64 {
-    match index {
-        0..100 => 1 << (index / 5),
-        _ if index.is_multiple_of(8) => 2 << (index / 8 % 6),
-        _ => 0,
-    }
-}
-
-type Tried = (Key, Option<(Case, Failure)>);
-
-fn try_case(context: Context, tester: &mut Tester, generator: &mut Generator, errand: Errand) -> Result<Tried> {
-    let (mut case, drawn) = match errand {
-        Errand::Given(case) => (case?, None),
-        Errand::Draw { seed, cap } if generator.is_kit()? => (generator.draw(seed, cap, false)?, Some((seed, cap))),
-        Errand::Draw { seed, .. } => (Case { input: generator.seeded(seed)?, ..Case::default() }, None),
-    };
-    let tested = super::suite::require_valid(&mut tester.jury, Some(&generator.member), &case.input)
-        .and_then(|()| tester.test(&case.input));
-    let failure = match tested {
-        Err(Error::Judge(message) | Error::Usage(message)) => {
-            return Err(Error::Judge(format!("{message}\nthe input is in {}", keep(context, &case.input)?.display())));
-        }
-        tested => tested?,
-    };
-    // Recording choices takes time, so only a case that failed is drawn again for them.
-    if let Some((seed, cap)) = drawn.filter(|_| failure.is_some()) {
-        case.ranks = generator.draw(seed, cap, true)?.ranks;
-    }
-    Ok((Key::of_bytes(&case.input), failure.map(|failure| (case, failure))))
-}
-
 /// Writes an input under a name made from its content: in the working folder or, failing that, in the cache.
-fn keep(context: Context, input: &[u8]) -> Result<PathBuf> {
+fn keep(cache: &Cache, input: &[u8]) -> Result<PathBuf> {
     let name = format!("{:.12}.in", Key::of_bytes(input).to_string());
     let write = |folder: &Path| {
         let path = std::path::absolute(folder.join(&name)).unwrap_or_else(|_| folder.join(&name));
         files::write_atomically(&path, input).map(|()| path)
     };
-    write(Path::new(FAILURES)).or_else(|_| write(&context.toolchain.cache.root().join("failures")))
+    write(Path::new(FAILURES)).or_else(|_| write(&cache.root().join("failures")))
 }
 
 /// Adds a failing input to the problem's own tests. Its answer is the solver's, like that of any test without one.

@@ -49,10 +49,6 @@ impl Space {
         self.countable().is_none()
     }
 
-    pub fn exact(self) -> Option<u64> {
-        if let Space::Exact(count) = self { Some(count) } else { None }
-    }
-
     /// The number of inputs, unless they are too many to finish.
     pub fn countable(self) -> Option<u64> {
         match self {
