@@ -41,6 +41,7 @@ pub fn of_judgement(judgement: &Judgement) -> Value {
             "memory_kib": test.memory / KIB,
             "message": test.ruling.message,
             "points": test.ruling.points,
+            "transcript": test.evidence.as_ref().filter(|shown| shown.is_transcript).map(|shown| &shown.output),
         })
     });
     json!({

@@ -79,6 +79,7 @@ pub fn json(findings: &Findings, replay: &str) -> Value {
                 "input_path": found.path.to_string_lossy(),
                 "replay": replay,
                 "output": evidence.output,
+                "transcript": evidence.is_transcript.then_some(&evidence.output),
                 "answer": evidence.answer,
                 "stderr": evidence.stderr,
             })

@@ -25,7 +25,7 @@ function detail(row, tests, chosen) {
   const unlisted = row.ran - row.passed - shown.filter(({ at }) => row.verdicts[at] !== "A").length;
   return html("div", {},
     html("p", { class: "dim" }, `${row.name} · ${row.language} · isolation: ${row.isolation}`),
-    row.score && groupsTable(row.score.groups),
+    row.score?.groups.length ? groupsTable(row.score.groups) : null,
     message ? pane(row.verdict === "CE" ? "the compiler's words" : "message", message) : null,
     shown.map(test),
     unlisted > 0 && html("p", { class: "dim" }, `And ${counted(unlisted, "more failure")}; --json has every message.`),

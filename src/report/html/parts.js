@@ -48,10 +48,10 @@ function diffPane(diff) {
   return pane("first difference (- answer, + output)", diff.split("\n").map(line));
 }
 
-function evidencePanes({ input, output, answer, diff, stderr }) {
+function evidencePanes({ input, output, is_transcript, answer, diff, stderr }) {
   return html("div", { class: "panes" },
     pane("input", input),
-    pane("output", output),
+    pane(is_transcript ? "transcript (> solution, < interactor)" : "output", output),
     answer != null && pane("answer", answer),
     diff ? diffPane(diff) : null,
     stderr ? pane("standard error", stderr) : null);

@@ -114,6 +114,7 @@ fn evidence(evidence: &Evidence) -> Value {
     json!({
         "input": printable(&evidence.input),
         "output": printable(&evidence.output),
+        "is_transcript": evidence.is_transcript,
         "answer": evidence.answer.as_deref().map(printable),
         "diff": evidence.diff.as_deref().map(printable),
         "stderr": printable(&evidence.stderr),
