@@ -45,8 +45,10 @@ impl<'a> Queue<'a> {
     pub fn submit(&self, shards: &[u64]) -> Result<String> {
         let runs = shards.chunk_by(|a, b| a + 1 == *b).map(|run| format!("{}-{}", run[0], run[run.len() - 1]));
         let mut sbatch = Command::new("sbatch");
-        // Of two equal options the later wins. The user's may redirect the output, but not change these three.
-        sbatch.arg("--output=/dev/null").args(self.options);
+        // Of two equal options the later wins. The user's may redirect the output, but not change the rest.
+        let mut here = OsString::from("--chdir=");
+        here.push(std::env::current_dir().or_usage(|| "cannot find the working folder")?);
+        sbatch.arg("--output=/dev/null").args(self.options).arg(here);
         sbatch.args([
             "--parsable".to_owned(),
             format!("--job-name={}", self.name),
