@@ -1,6 +1,6 @@
 //! Full Polygon packages, described by `problem.xml`.
 
-use super::scoring::{Fold, Group, Part, Selection};
+use super::scoring::{Awards, Fold, Group, Part, Selection};
 use super::{
     CheckerSpec, Expected, Flags, Format, Interactor, KnownSolution, Problem, Protocol, Scale, StoredTest, TestSpec,
 };
@@ -65,7 +65,12 @@ pub fn load(root: &Path) -> Result<Problem> {
             continue;
         };
         let path = loader.source(node)?;
-        if tag == "main" && problem.interactor.is_none() {
+        let kind = below(node, "source").first().and_then(|source| source.attribute("type")).unwrap_or_default();
+        if ["python.2", "python.pypy2"].contains(&kind) {
+            problem.warnings.push(format!("{} is skipped: it is in Python 2", path.display()));
+            continue;
+        }
+        if tag == "main" {
             problem.solver = Some(path.clone());
         }
         problem.solutions.push(KnownSolution { path, expected });
@@ -188,7 +193,8 @@ impl Loader<'_> {
         let parts = groups
             .into_iter()
             .flat_map(|group| if group.name.is_empty() { group.parts } else { vec![Part::Group(group)] });
-        problem.scoring = is_scored.then(|| Group::new("", Fold::Sum, parts.collect()));
+        problem.scoring =
+            is_scored.then(|| Group { awards: Some(Awards::Graded), ..Group::new("", Fold::Sum, parts.collect()) });
         Ok(())
     }
 }

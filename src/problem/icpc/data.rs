@@ -3,7 +3,7 @@
 use super::entries;
 use super::yaml::Yaml;
 use crate::common::error::{Result, usage};
-use crate::problem::scoring::{Fold, Group, Part, Selection};
+use crate::problem::scoring::{Awards, Fold, Group, Part, Selection};
 use crate::problem::{Builtin, CheckerSpec, Flags, Problem, StoredTest, TestSpec};
 use std::path::Path;
 use std::sync::Arc;
@@ -20,6 +20,7 @@ struct Loader<'a> {
     /// The legacy `validator_flags`, which come before each group's.
     common_flags: Vec<String>,
     is_legacy: bool,
+    is_scored: bool,
 }
 
 pub fn load(
@@ -30,8 +31,13 @@ pub fn load(
     is_scored: bool,
 ) -> Result<()> {
     let data = problem.root.join("data");
-    let mut loader =
-        Loader { problem, constants, common_flags: config.words("validator_flags").unwrap_or_default(), is_legacy };
+    let mut loader = Loader {
+        problem,
+        constants,
+        common_flags: config.words("validator_flags").unwrap_or_default(),
+        is_legacy,
+        is_scored,
+    };
     let (top, mut parts) = (loader.settings(&data, &Yaml::default())?, Vec::new());
     let ignores_samples =
         !is_legacy || top.words("grader_flags").is_some_and(|flags| flags.iter().any(|flag| flag == "ignore_sample"));
@@ -54,7 +60,8 @@ pub fn load(
     } else {
         Group::new("data", Fold::Sum, parts)
     };
-    problem.scoring = is_scored.then_some(Group { maximum: legacy_maximum(&top).or(root.maximum), ..root });
+    let awards = (!is_legacy).then_some(Awards::Bounded);
+    problem.scoring = is_scored.then_some(Group { maximum: legacy_maximum(&top).or(root.maximum), awards, ..root });
     Ok(())
 }
 
@@ -76,6 +83,11 @@ impl Loader<'_> {
         self.problem.warnings.extend(own.strays(KEYS));
         if own.text("grading").as_deref() == Some("custom") {
             return Err(own.refuse("custom graders"));
+        }
+        let overrules =
+            |flag: &String| !self.is_scored && ["always_accept", "accept_if_any_accepted"].contains(&&**flag);
+        if let Some(flag) = own.words("grader_flags").unwrap_or_default().into_iter().find(overrules) {
+            return Err(own.refuse(&format!("the grader flag `{flag}` in a pass-fail problem")));
         }
         if own.words("args").is_some_and(|args| !args.is_empty()) {
             return Err(own.refuse("arguments for submissions (`args`)"));
@@ -120,7 +132,12 @@ impl Loader<'_> {
                     "{}: hardcase does not support files for a test, without which verdicts would change",
                     path.display()
                 ));
-            } else if path.is_dir() && depth < 20 {
+            } else if path.is_dir() && depth == 20 {
+                return Err(usage!(
+                    "{}: groups are nested too deeply, as when a link leads in a circle",
+                    path.display()
+                ));
+            } else if path.is_dir() {
                 let inner_settings = self.settings(&path, settings)?;
                 let group = self.group(&path, &inner(path.file_name()), &inner_settings, depth + 1)?;
                 // In 2025-09 a folder with no settings only sorts the tests of the group around it.

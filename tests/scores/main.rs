@@ -1,0 +1,10 @@
+//! Groups and scores, against totals that are worked out beside each test.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod fixtures;
+mod icpc;
+mod native;
+mod polygon;
+mod reports;
