@@ -29,12 +29,17 @@ pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
     let key = Key::of(&("zip", stamp.dev(), stamp.ino(), stamp.len(), stamp.ctime(), stamp.ctime_nsec()));
     let Ok((folder, top)) = cache.folder("archives", key, || {
         let members = read(file).map_err(|error| error.about(path.display()))?;
-        let first = members.keys().next().and_then(|name| name.iter().next()).map(PathBuf::from).unwrap_or_default();
-        let is_wrapped = members.keys().all(|name| name.starts_with(&first) && *name != first);
-        let top = if is_wrapped { first.to_string_lossy().into_owned() } else { String::new() };
+        let top = top_folder(members.keys()).to_string_lossy().into_owned();
         Ok(Ok::<_, Infallible>((members.into_iter().collect(), top)))
     })?;
     Ok(folder.join(top))
+}
+
+/// The deepest folder that holds everything. Archivers add hidden files beside it, which do not count.
+fn top_folder<'a>(names: impl Iterator<Item = &'a PathBuf> + Clone) -> &'a Path {
+    let visible = names.filter(|name| !name.iter().any(|part| part.as_encoded_bytes().starts_with(b".")));
+    let holds_all = |folder: &&Path| visible.clone().all(|name| name.starts_with(folder));
+    visible.clone().next().and_then(|first| first.ancestors().skip(1).find(holds_all)).unwrap_or(Path::new(""))
 }
 
 fn read(file: File) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
@@ -42,9 +47,12 @@ fn read(file: File) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let too_large =
         || usage!("it holds more than the limit of {} in {MOST_ENTRIES} files; unpack it yourself", Size(MOST_BYTES));
     let mut archive = ZipArchive::new(BufReader::new(file)).or_usage(broken)?;
-    if archive.len() > MOST_ENTRIES || archive.decompressed_size().is_some_and(|size| size > MOST_BYTES.into()) {
+    if archive.len() > MOST_ENTRIES {
         return Err(too_large());
     }
+    (0..archive.len()).try_fold(MOST_BYTES, |room, index| {
+        room.checked_sub(archive.by_index_raw(index).or_usage(broken)?.size()).ok_or_else(too_large)
+    })?;
     let (mut members, mut links, mut room) = (BTreeMap::new(), Vec::new(), MOST_BYTES);
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index).or_usage(broken)?;
@@ -70,9 +78,9 @@ fn read(file: File) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
             let below = members
                 .range(target.clone()..)
                 .map_while(|(path, bytes): (&PathBuf, &Vec<u8>)| Some((path.strip_prefix(&target).ok()?, bytes)));
+            room = room.checked_sub(below.clone().map(|(_, bytes)| bytes.len() as u64).sum()).ok_or_else(too_large)?;
             let copies: Vec<(PathBuf, Vec<u8>)> =
                 below.map(|(rest, bytes)| (name.iter().chain(rest).collect(), bytes.clone())).collect();
-            room = room.checked_sub(copies.iter().map(|(_, bytes)| bytes.len() as u64).sum()).ok_or_else(too_large)?;
             if copies.is_empty() {
                 links.push((name, target));
             }

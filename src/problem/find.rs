@@ -1,11 +1,12 @@
 //! From the PROBLEM on a command line to a loaded problem.
 
 use super::native::CONFIG;
-use super::{Problem, archive, bundled, icpc, library_checker, native, plain, polygon};
-use crate::common::error::{Result, usage};
+use super::{Format, Problem, archive, bundled, icpc, library_checker, links, native, plain, polygon};
+use crate::common::error::{Error, Result, usage};
 use crate::common::files;
 use crate::common::text::suggestion;
 use crate::toolchain::Toolchain;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// The files that say which format a folder is in.
@@ -70,44 +71,57 @@ fn on_shelf() -> Vec<PathBuf> {
 
 fn load(place: &Path, toolchain: &Toolchain) -> Result<Problem> {
     if archive::is_archive(place) {
-        let problem = load(&archive::unpack(place, &toolchain.cache)?, toolchain)?;
-        let name = place.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let title = if problem.title == problem.name { name.clone() } else { problem.title.clone() };
-        return Ok(Problem { name, title, archive: Some(place.to_owned()), ..problem });
+        return load_archive(place, toolchain);
     }
     toolchain.host.keep_private(place);
-    let has = |name: &&str| place.join(name).exists();
-    if CONFIGS.iter().any(has) {
-        refuse_escapes(place)?;
+    let Some(config) = CONFIGS.into_iter().find(|name| place.join(name).exists()) else {
+        let mut problem = plain::load(place)?;
+        problem.warnings.extend(problem_inside(&problem));
+        return Ok(problem);
+    };
+    links::refuse_escapes(place, place)?;
+    let mut problem = match config {
+        CONFIG => native::load(place, &toolchain.languages),
+        polygon::CONFIG => polygon::load(place),
+        library_checker::CONFIG => library_checker::load(place),
+        _ => icpc::load(place, &toolchain.languages),
+    }?;
+    links::refuse_hidden_escapes(&problem)?;
+    if problem.format == Format::Package {
+        problem.solver = solver_that_runs(&problem, toolchain);
     }
-    match CONFIGS.into_iter().find(has) {
-        Some(CONFIG) => native::load(place, &toolchain.languages),
-        Some(polygon::CONFIG) => polygon::load(place),
-        Some(library_checker::CONFIG) => library_checker::load(place),
-        Some(_) => icpc::load(place, &toolchain.languages),
-        None => plain::load(place),
-    }
+    Ok(problem)
 }
 
-/// Problems get downloaded, and a link in one could hand any of the user's files to its programs.
-fn refuse_escapes(root: &Path) -> Result<()> {
-    let real_root = root.canonicalize().unwrap_or_default();
-    let counts = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !(entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().starts_with(b"."))
-    };
-    let links = walkdir::WalkDir::new(root)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(counts)
-        .flatten()
-        .filter(|entry| entry.path_is_symlink());
-    match links
-        .map(walkdir::DirEntry::into_path)
-        .find(|link| link.canonicalize().is_ok_and(|real| !real.starts_with(&real_root)))
-    {
-        Some(link) => {
-            Err(usage!("{} is a link that leads outside the problem's folder; put a copy in its place", link.display()))
-        }
-        None => Ok(()),
-    }
+/// Messages name a file by its place in the archive, not by that of its copy in the cache.
+fn load_archive(place: &Path, toolchain: &Toolchain) -> Result<Problem> {
+    let folder = archive::unpack(place, &toolchain.cache)?;
+    let folder = folder.components().as_path();
+    let renamed = |message: &String| message.replace(&*folder.to_string_lossy(), &place.to_string_lossy());
+    let problem = load(folder, toolchain).map_err(|error| match error {
+        Error::Usage(message) => Error::Usage(renamed(&message)),
+        other => other,
+    })?;
+    let name = place.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let title = if problem.title == problem.name { name.clone() } else { problem.title.clone() };
+    let warnings = problem.warnings.iter().map(renamed).collect();
+    Ok(Problem { name, title, warnings, archive: Some(place.to_owned()), ..problem })
+}
+
+/// A folder around a package passes for a plain one, and would be judged without the package's checker and limits.
+fn problem_inside(plain: &Problem) -> Option<String> {
+    let folders: BTreeSet<&Path> = plain
+        .stored_tests()
+        .flat_map(|test| test.input.ancestors().skip(1).take_while(|folder| *folder != plain.root))
+        .collect();
+    let config = folders.iter().flat_map(|folder| CONFIGS.map(|name| folder.join(name))).find(|path| path.exists())?;
+    Some(format!("{} is ignored, with its checker and limits: give its own folder as PROBLEM", config.display()))
+}
+
+/// The solver that a package prefers, or else any accepted solution, in a language that is installed.
+fn solver_that_runs(problem: &Problem, toolchain: &Toolchain) -> Option<PathBuf> {
+    let accepted = problem.solutions.iter().filter(|known| known.expected.is_accepted()).map(|known| &known.path);
+    let is_installed = |path: &Path| toolchain.languages.by_extension(path).is_some_and(Toolchain::is_installed);
+    let runs = |path: &&PathBuf| files::walk(path).is_ok_and(|sources| sources.iter().any(|path| is_installed(path)));
+    problem.solver.iter().chain(accepted).find(runs).filter(|_| problem.interactor.is_none()).cloned()
 }

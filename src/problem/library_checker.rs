@@ -43,6 +43,8 @@ struct Solution {
     allow_tle: bool,
     allow_re: bool,
     function: bool,
+    /// What old problems say in place of `expect`.
+    wrong: bool,
 }
 
 pub fn load(root: &Path) -> Result<Problem> {
@@ -109,13 +111,16 @@ pub fn load(root: &Path) -> Result<Problem> {
             ("TLE", solution.allow_tle, &[Tle]),
             ("RE", solution.allow_re, &[Re, Mle, Ole]),
         ];
+        if let Some(other) = solution.expect.as_deref().filter(|name| !["AC", "WA", "TLE", "RE"].contains(name)) {
+            return Err(file.error(None, &format!("`expect` must be WA, TLE or RE, not `{other}`")));
+        }
         let required = kinds
             .iter()
             .filter(|kind| solution.expect.as_deref() == Some(kind.0))
             .flat_map(|kind| kind.2)
             .copied()
             .collect();
-        let permitted = kinds.iter().filter(|kind| kind.1).flat_map(|kind| kind.2).copied().collect();
+        let permitted = kinds.iter().filter(|kind| kind.1 || solution.wrong).flat_map(|kind| kind.2).copied().collect();
         problem.solutions.push(KnownSolution {
             path: path(&format!("sol/{}", solution.name))?,
             expected: Expected::PerTest { required, permitted },

@@ -7,6 +7,7 @@ mod find;
 mod icpc;
 mod library_checker;
 mod limits;
+mod links;
 mod native;
 mod overlooked;
 mod plain;

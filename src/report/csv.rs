@@ -1,7 +1,7 @@
 //! `--csv`: a table for spreadsheets, with a line for each submission, finding or stress run.
 
 use super::json::milliseconds;
-use super::junit::{group_outcome, stress_outcome};
+use super::summary::{group_outcome, stress_outcome};
 use super::{Kind, Report};
 use crate::common::error::{Blame, Result};
 use crate::common::text::{BOM, printable_name};
@@ -69,7 +69,7 @@ impl Report for CsvReport {
             ]),
             Event::Checked(check) => {
                 // A problem that does not load is never announced.
-                if check.name == "problem-loads" {
+                if check.is_unfinished() {
                     self.problem.clone_from(&check.summary);
                 }
                 of_check(check).into_iter().try_for_each(|row| self.write(row))

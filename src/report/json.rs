@@ -86,7 +86,7 @@ impl Report for JsonReport {
             }
             Event::Judged(judgement) => of_judgement(judgement),
             Event::Checked(check) => {
-                if check.name == "problem-loads" {
+                if check.is_unfinished() {
                     self.problem = Some((check.summary.clone(), check.summary.clone()));
                 }
                 json!({ "check": check.name, "status": check.severity(), "message": check.summary, "findings": check.findings })

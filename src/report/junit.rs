@@ -3,17 +3,16 @@
 //! A *failure* is a result that is not the one wanted. An *error* is the lack of a result: a JE, a file that could not
 //! be judged, a run that did not cover what was asked.
 
-use super::{Kind, Report, stress, terminal};
+use super::summary::{group_outcome, plain, points, stress_outcome};
+use super::{Kind, Report, terminal};
 use crate::common::error::{Blame, Result};
 use crate::common::interrupt;
 use crate::common::text::{printable, printable_name};
 use crate::common::verdict::Verdict;
-use crate::problem::scoring::GroupScore;
 use crate::workflow::event::Event;
 use crate::workflow::judge::Judgement;
-use crate::workflow::stress::{Ending, Findings};
+use crate::workflow::stress::Findings;
 use crate::workflow::verify::{Check, Severity};
-use anstream::adapter::strip_str;
 use quick_xml::Writer;
 use quick_xml::escape::escape;
 use quick_xml::events::BytesText;
@@ -134,7 +133,7 @@ impl Report for JunitReport {
                 self.add(Case::new(submission, outcome, "unjudged", reason))
             }
             // A problem that does not load is never announced.
-            Event::Checked(check) if check.name == "problem-loads" => self
+            Event::Checked(check) if check.is_unfinished() => self
                 .open_suite(&check.summary)
                 .and_then(|()| self.add(Case { outcome: Outcome::Error, ..of_check(check) })),
             Event::Checked(check) => self.add(of_check(check)),
@@ -247,31 +246,6 @@ fn of_stress(solution: &str, findings: &Findings, replay: &str) -> Case {
     properties.extend(findings.seed.map(|seed| ("seed".to_owned(), seed.to_string())));
     let label = verdict.map_or("incomplete".to_owned(), |verdict| verdict.to_string());
     Case { detail, time: findings.elapsed, properties, ..Case::new(solution, outcome, &label, &message) }
-}
-
-/// The verdict of a stress run, which has none if it was cut short, and a message in plain text.
-pub(super) fn stress_outcome(findings: &Findings) -> (Option<Verdict>, String) {
-    let passed = || plain(&stress::passed(findings)).trim_start_matches("AC ").trim_start().to_owned();
-    match &findings.ending {
-        Ending::Counterexample(found) => (Some(found.failure.ruling.verdict), found.failure.ruling.message.clone()),
-        Ending::Unjudged(ruling) => (Some(ruling.verdict), ruling.message.clone()),
-        Ending::Finished => (Some(Verdict::Ac), passed()),
-        Ending::CutShort => (None, passed()),
-    }
-}
-
-/// As in `WA 0/60`.
-pub(super) fn group_outcome(group: &GroupScore) -> String {
-    format!("{} {}", group.verdict, points(group.points, group.maximum))
-}
-
-fn points(points: f64, maximum: Option<f64>) -> String {
-    maximum.map_or(points.to_string(), |maximum| format!("{points}/{maximum}"))
-}
-
-/// Text for a terminal, without its colours.
-fn plain(text: &str) -> String {
-    strip_str(text).to_string()
 }
 
 fn seconds(time: Duration) -> String {

@@ -9,6 +9,7 @@ pub mod judge;
 pub mod junit;
 pub mod since;
 pub mod stress;
+mod summary;
 pub mod terminal;
 pub mod verify;
 

@@ -40,7 +40,7 @@ impl Report for VerifyReport {
                 let count = |severity| check.findings.iter().filter(|finding| finding.severity == severity).count();
                 self.faults += count(Severity::Fault);
                 self.warnings += count(Severity::Warning);
-                if check.name == "problem-loads" {
+                if check.is_unfinished() {
                     // The error itself is on standard error.
                     let summary = format!("an error stopped the checks of {}", check.summary);
                     let line = heading(Severity::Fault, &check.name, &summary);

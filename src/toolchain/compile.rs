@@ -1,6 +1,7 @@
 //! Building a source in a sandbox, or finding it already built.
 
 use super::cache::{Key, Member};
+use super::folder::SCRIPTS;
 use super::kits::{self, Crate, Kit};
 use super::language::{Language, Retry};
 use super::program::{Contents, Invocation, Program, is_static_executable};
@@ -69,7 +70,7 @@ impl Toolchain {
         }
         let mut tree = source.tree(&self.includes)?;
         let is_submission = source.surroundings == Surroundings::Alone;
-        let named = kits::crates_named_in(&tree.files).filter(|_| !is_submission);
+        let named = kits::crates_named_in(language, &tree.files).filter(|_| !is_submission);
         let crates: Vec<_> =
             named.map(|kit| Ok((kit.name, self.build_crate(kit, language, &tool)?))).collect::<Result<_>>()?;
         // A kit program is resident, which is better still.
@@ -88,7 +89,9 @@ impl Toolchain {
                     language.run[0].strip_prefix("{dir}/").is_some_and(|run| name == Path::new(run))
                         && is_static_executable(bytes)
                 };
-                let contents = Contents { kit: Kit::marked_in(&members), is_static: members.iter().any(runs_itself) };
+                // A `run` script decides how the program inside is called, so that one is never resident.
+                let kit = Kit::marked_in(&members).filter(|_| language.id != SCRIPTS.id);
+                let contents = Contents { kit, is_static: members.iter().any(runs_itself) };
                 (members, contents)
             }))
         })?;

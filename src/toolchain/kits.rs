@@ -1,6 +1,7 @@
 //! The kits that hardcase carries, and how to tell that a program uses one.
 
 use super::cache::Member;
+use super::language::Language;
 use hardcase_generators::internal::{CPP_PORT, PYTHON_PORT};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
@@ -53,13 +54,17 @@ pub const CRATES: [Crate; 2] = [
     Crate { name: "hardcase_generators", source: hardcase_generators::internal::SOURCE },
 ];
 
-/// The Rust kits that these files name.
-pub fn crates_named_in(files: &BTreeMap<PathBuf, Vec<u8>>) -> impl Iterator<Item = &'static Crate> {
+/// The Rust kits that these files name, if `language` is the one that builds Rust.
+pub fn crates_named_in(
+    language: &Language,
+    files: &BTreeMap<PathBuf, Vec<u8>>,
+) -> impl Iterator<Item = &'static Crate> {
+    let is_rust = language.extensions.iter().any(|extension| extension == "rs");
     let names = |kit: &Crate, name: &PathBuf, bytes: &[u8]| {
         name.extension().is_some_and(|extension| extension == "rs")
             && memmem::find(bytes, kit.name.as_bytes()).is_some()
     };
-    CRATES.iter().filter(move |kit| files.iter().any(|(name, bytes)| names(kit, name, bytes)))
+    CRATES.iter().filter(move |kit| is_rust && files.iter().any(|(name, bytes)| names(kit, name, bytes)))
 }
 
 /// Adds the C++ header or the Python module where a source asks for it. A copy of the user's own is replaced, since

@@ -49,7 +49,7 @@ impl Toolchain {
             quoted.collect::<Vec<_>>().join(" ").replace("{dir}", "'\"$here\"'")
         };
         let (mut build, run) = (command(&language.build), command(&language.run));
-        for kit in kits::crates_named_in(&tree.files).collect::<Vec<_>>() {
+        for kit in kits::crates_named_in(language, &tree.files).collect::<Vec<_>>() {
             build = format!(
                 "rustc --edition=2021 -O -Awarnings --crate-type=rlib {0}.rs\n{build} --extern {0}=lib{0}.rlib",
                 kit.name

@@ -23,6 +23,7 @@ const FOLDERS: &str = "data submissions problem_statement statement input_valida
 
 pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
     let config = Yaml::read(&root.join(CONFIGS[0]), &[])?;
+    let ini = Yaml::read_ini(&root.join(CONFIGS[1]))?;
     let mut problem = Problem { format: Format::Package, ..Problem::empty(root.to_owned()) };
     let is_legacy = match config.text("problem_format_version").as_deref() {
         None | Some("legacy" | "legacy-icpc") => true,
@@ -55,7 +56,7 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
     }
     let names = config.table("name");
     let name = names.text("en").or(names.keys.values().next().map(yaml::plain)).or(config.text("name"));
-    problem.title = name.unwrap_or(problem.title);
+    problem.title = name.or(ini.text("name")).unwrap_or(problem.title);
     let constant = |(name, value): (String, serde_json::Value)| {
         (format!("{{{{{name}}}}}"), yaml::plain(value.get("value").unwrap_or(&value)))
     };
@@ -70,26 +71,26 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
         }
     }
     problem.checker = CheckerSpec::Builtin(Builtin::icpc(&[]).map_err(|cause| config.error(&cause))?);
-    let validator = output_validator(root, &is_program)?.filter(|_| !is_legacy || has("custom"));
+    let validator = if !is_legacy || has("custom") { output_validator(root, &is_program)? } else { None };
     match validator {
         Some(path) if has("interactive") => problem.interactor = Some(Interactor { path, protocol: Protocol::Icpc }),
         Some(path) => problem.checker = CheckerSpec::program(path, Some(Protocol::Icpc)),
         None if has("custom") || has("interactive") => {
             return Err(config.error("it calls for an output validator, and the package has none"));
         }
-        None => {}
+        None => {
+            if let Some(key) = ["special_compare", "special_run"].into_iter().find(|key| ini.get(key).is_some()) {
+                return Err(ini.refuse(&format!("a program that is kept on a DOMjudge server (`{key}`)")));
+            }
+        }
     }
     problem.scale = Scale::Absolute;
-    limits(&mut problem, &config, is_legacy)?;
+    limits(&mut problem, &config, &ini, is_legacy)?;
     data::load(&mut problem, &config, &constants, is_legacy, has("scoring") || has("score"))?;
     problem.solutions = submissions::load(root, is_legacy, &mut problem.warnings)?;
-    let is_known = |path: &PathBuf| languages.by_extension(path).is_some();
-    let accepted =
-        problem.solutions.iter().filter(|known| known.expected.is_accepted() && problem.interactor.is_none());
-    problem.solver = accepted
-        .map(|known| known.path.clone())
-        .filter(is_known)
-        .min_by_key(|path| path.extension().is_none_or(|extension| extension != "cpp" && extension != "cc"));
+    let accepted = problem.solutions.iter().filter(|known| known.expected.is_accepted());
+    let is_cpp = |path: &PathBuf| languages.by_extension(path).is_some_and(|language| language.id == "cpp");
+    problem.solver = accepted.map(|known| known.path.clone()).find(is_cpp);
     problem.extras = Extras { constants, ..Extras::default() }.into();
     Ok(problem)
 }
@@ -126,25 +127,20 @@ fn output_validator(root: &Path, is_program: &dyn Fn(&PathBuf) -> bool) -> Resul
     }
 }
 
-fn limits(problem: &mut Problem, config: &Yaml, is_legacy: bool) -> Result<()> {
+fn limits(problem: &mut Problem, config: &Yaml, ini: &Yaml, is_legacy: bool) -> Result<()> {
     let table = config.table("limits");
     problem.limits.base.memory = (table.positive("memory")?.unwrap_or(2048.0) * MIB as f64) as u64;
     problem.limits.base.output = (table.positive("output")?.unwrap_or(8.0) * MIB as f64) as u64;
     problem.limits.jury_time = Duration::from_secs_f64(table.positive("validation_time")?.unwrap_or(60.0));
     let mut stated = table.positive("time_limit")?.map(Duration::from_secs_f64);
-    for name in [".timelimit", CONFIGS[1]] {
-        let path = problem.root.join(name);
-        if stated.is_some() || !path.exists() {
-            continue;
-        }
-        let content = text::as_utf8(text::as_unix(files::read_up_to(&path, 1 << 16)?));
-        let setting =
-            content.lines().filter_map(|line| line.split_once('=')).find(|(key, _)| key.trim() == "timelimit");
-        if let Some(seconds) = if name == ".timelimit" { Some(&*content) } else { setting.map(|(_, value)| value) } {
-            let time = format!("{}s", seconds.trim().trim_matches(['"', '\''])).parse::<Time>();
-            stated =
-                Some(time.map_err(|_| usage!("{}: the time limit must be a number of seconds", path.display()))?.0);
-        }
+    let path = problem.root.join(".timelimit");
+    if stated.is_none() && path.exists() {
+        let seconds = text::as_utf8(text::as_unix(files::read_up_to(&path, 1 << 16)?));
+        let time = format!("{}s", seconds.trim()).parse::<Time>();
+        stated = Some(time.map_err(|_| usage!("{}: the time limit must be a number of seconds", path.display()))?.0);
+    }
+    if stated.is_none() {
+        stated = ini.positive("timelimit")?.map(Duration::from_secs_f64);
     }
     problem.limits.base.time = stated.unwrap_or(problem.limits.base.time);
     let factor = if is_legacy {

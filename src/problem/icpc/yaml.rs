@@ -14,8 +14,7 @@ pub struct Yaml {
 impl Yaml {
     /// A file that is missing or empty has no keys. `constants` are filled in first.
     pub fn read(path: &Path, constants: &[(String, String)]) -> Result<Yaml> {
-        let mut source =
-            if path.exists() { text::as_utf8(text::as_unix(files::read_up_to(path, 1 << 20)?)) } else { String::new() };
+        let mut source = source_of(path)?;
         for (marker, value) in constants {
             source = source.replace(marker, value);
         }
@@ -28,6 +27,15 @@ impl Yaml {
             Err(error) => return Err(usage!("{}: {error}", path.display())),
         };
         Ok(Yaml { path: path.to_owned(), keys })
+    }
+
+    /// The `key = value` lines of DOMjudge's own file, which may be missing.
+    pub fn read_ini(path: &Path) -> Result<Yaml> {
+        let source = source_of(path)?;
+        let settings = source.lines().filter_map(|line| line.split_once('='));
+        let trimmed = settings.map(|(key, value)| (key.trim(), value.trim().trim_matches(['"', '\''])));
+        let keys = trimmed.filter(|(_, value)| !value.is_empty()).map(|(key, value)| (key.to_owned(), value.into()));
+        Ok(Yaml { path: path.to_owned(), keys: keys.collect() })
     }
 
     pub fn error(&self, message: &str) -> Error {
@@ -91,6 +99,10 @@ impl Yaml {
             })
             .collect()
     }
+}
+
+fn source_of(path: &Path) -> Result<String> {
+    Ok(if path.exists() { text::as_utf8(text::as_unix(files::read_up_to(path, 1 << 20)?)) } else { String::new() })
 }
 
 pub fn plain(value: &Value) -> String {

@@ -80,7 +80,7 @@ impl HtmlReport {
             }
             Event::Checked(check) => {
                 // A problem that does not load is never announced.
-                if check.name == "problem-loads" {
+                if check.is_unfinished() {
                     self.record("problem", &records::problem(&check.summary, "", "", &[]))?;
                 }
                 self.record("checked", &records::check(check))

@@ -3,7 +3,7 @@
 use crate::common::text::{printable, printable_name};
 use crate::common::units::KIB;
 use crate::problem::scoring::Score;
-use crate::report::junit::stress_outcome;
+use crate::report::summary::stress_outcome;
 use crate::workflow::evidence::Evidence;
 use crate::workflow::judge::Judgement;
 use crate::workflow::stress::Findings;

@@ -28,7 +28,9 @@ impl Destination {
         if path.symlink_metadata().is_ok() && !is_empty_folder {
             return Err(usage!("{} exists; move it away, or choose another --out", path.display()));
         }
-        let draft = if path.extension().is_some_and(|extension| extension == "zip" || extension == "kpp") {
+        let is_zip =
+            ["zip", "kpp"].iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known));
+        let draft = if is_zip {
             files::draft_for(path).map(|file| Draft::Zip(ZipWriter::new(BufWriter::new(file)).into()))
         } else {
             let beside = files::folder_of(path);
@@ -48,7 +50,7 @@ impl Destination {
     }
 
     pub fn put(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let mode = if name.ends_with("/build") || name.ends_with("/run") { 0o755 } else { 0o644 };
+        let mode = if bytes.starts_with(b"#!") && !name.starts_with("data/") { 0o755 } else { 0o644 };
         let written = match &mut self.draft {
             Draft::Folder(folder) => {
                 let path = folder.path().join(name);

@@ -36,6 +36,15 @@ pub fn export(context: Context, out: &Path) -> Result<Exported> {
     if context.problem.scoring.is_some() {
         context.progress.note("groups and points are not exported: the package is pass-fail");
     }
+    if !out
+        .file_stem()
+        .unwrap_or_default()
+        .as_encoded_bytes()
+        .iter()
+        .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
+    {
+        context.progress.note("Kattis wants a package's name to be of a-z and 0-9 only");
+    }
     problem.limits.allowances.clear();
     let base = &mut problem.limits.base;
     (base.memory, base.output) = (base.memory.next_multiple_of(MIB), base.output.next_multiple_of(MIB));
@@ -52,7 +61,7 @@ pub fn export(context: Context, out: &Path) -> Result<Exported> {
         format!("name: {name}\n{validation}limits:\n  memory: {memory}\n  output: {output}\n").as_bytes(),
     )?;
     destination.put(".timelimit", format!("{}\n", limits.time.as_secs_f64()).as_bytes())?;
-    destination.put("problem_statement/problem.en.tex", statement::latex(&problem)?.as_bytes())?;
+    statement::write(context, &mut destination)?;
 
     context.progress.stage("writing tests", Some(court.tests().len() as u64));
     let has_secrets = court.tests().iter().any(|test| !test.is_sample);
@@ -109,9 +118,14 @@ fn place(
 ) -> Result<Result<(&'static str, Source), String>> {
     let source = context.problem.source_of(known, context.toolchain)?;
     let fits = |&(_, verdict, _): &(_, Verdict, _)| known.expected.is_met(verdict, [verdict].into_iter());
-    let Some((folder, wanted, also)) = FOLDERS.into_iter().find(fits) else {
+    let folders: Vec<_> = FOLDERS.into_iter().filter(fits).collect();
+    if folders.is_empty() {
         return Ok(Err(format!("the format has no folder for {}", known.expected)));
-    };
+    }
+    // Where several verdicts are allowed, the one that it gets decides.
+    let own = court.recall(&source)?.map_or_else(|| court.judge_and_remember(&source, bench), Ok)?;
+    let (folder, wanted, also) =
+        *folders.iter().find(|(_, verdict, _)| *verdict == own.ruling.verdict).unwrap_or(&folders[0]);
     // Kattis runs Python with PyPy.
     let pypy = context
         .toolchain
@@ -119,9 +133,12 @@ fn place(
         .by_id("pypy")
         .ok()
         .filter(|pypy| source.language.id == "python" && Toolchain::is_installed(pypy));
-    for language in [Some(source.language), pypy].into_iter().flatten() {
+    let mut judged = vec![(source.language, own)];
+    if let Some(language) = pypy {
         let source = Source { language, ..source.clone() };
-        let judgement = court.recall(&source)?.map_or_else(|| court.judge_and_remember(&source, bench), Ok)?;
+        judged.push((language, court.recall(&source)?.map_or_else(|| court.judge_and_remember(&source, bench), Ok)?));
+    }
+    for (language, judgement) in judged {
         let mut verdicts = judgement.failures().map(|test| test.ruling.verdict);
         let changed = Some(judgement.ruling.verdict)
             .filter(|&verdict| verdict != wanted)

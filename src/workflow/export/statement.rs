@@ -1,22 +1,49 @@
 //! The statement as LaTeX, which is all that the legacy format takes.
 
+use super::destination::Destination;
+use super::fit_name;
 use crate::common::error::Result;
 use crate::common::{files, text};
-use crate::problem::Problem;
+use crate::workflow::Context;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use std::path::{Path, PathBuf};
 
-pub fn latex(problem: &Problem) -> Result<String> {
-    let first_of = |names: &[&str]| {
-        let path = names.iter().map(|name| problem.root.join(name)).find(|path| path.is_file() && !path.is_symlink());
-        path.map(|path| files::read(&path).map(|bytes| text::as_utf8(text::as_unix(bytes)))).transpose()
+/// The files of a Polygon statement, each with its heading.
+const SECTIONS: [(&str, &str); 5] =
+    [("legend", ""), ("input", "Input"), ("output", "Output"), ("interaction", "Interaction"), ("notes", "Notes")];
+
+pub fn write(context: Context, destination: &mut Destination) -> Result<()> {
+    let (root, title) = (&context.problem.root, escaped(&context.problem.title));
+    let is_file = |path: &PathBuf| path.is_file() && !path.is_symlink();
+    let read = |path: &Path| files::read(path).map(|bytes| text::as_utf8(text::as_unix(bytes)));
+    let below = |folder: &Path| files::walk(folder).unwrap_or_default().into_iter().filter(is_file);
+    let is_statement = |path: &PathBuf| {
+        path.file_name().unwrap_or_default().to_string_lossy().starts_with("problem.")
+            && path.extension().is_some_and(|extension| extension == "tex")
     };
-    if let Some(ready) =
-        first_of(&["problem_statement/problem.en.tex", "problem_statement/problem.tex", "statement/problem.en.tex"])?
-    {
-        return Ok(ready);
+    let folders = ["problem_statement", "statement"].map(|name| root.join(name));
+    if let Some(folder) = folders.iter().find(|folder| below(folder).any(|path| is_statement(&path))) {
+        // With its translations and pictures.
+        return below(folder).try_for_each(|path| {
+            let parts = path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| fit_name(&part.to_string_lossy()));
+            destination.put(&format!("problem_statement/{}", parts.collect::<Vec<_>>().join("/")), &files::read(&path)?)
+        });
     }
-    let markdown = first_of(&["statement.md", "statement/problem.en.md", "task.md"])?.unwrap_or_default();
-    Ok(format!("\\problemname{{{}}}\n\n{}\n", escaped(&problem.title), from_markdown(&markdown).trim()))
+    let markdown = ["statement.md", "statement/problem.en.md", "task.md"].map(|name| root.join(name));
+    let mut body = from_markdown(&markdown.into_iter().find(is_file).map_or(Ok(String::new()), |path| read(&path))?);
+    let legends = below(&root.join("statement-sections")).filter(|path| path.ends_with("legend.tex"));
+    if let Some(legend) = legends.min_by_key(|path| !path.ends_with("english/legend.tex")) {
+        for (name, heading) in SECTIONS {
+            let Some(path) = Some(legend.with_file_name(format!("{name}.tex"))).filter(is_file) else { continue };
+            body.extend((!heading.is_empty()).then(|| format!("\\section*{{{heading}}}\n\n")));
+            body += &format!("{}\n\n", read(&path)?.trim());
+        }
+    }
+    if body.trim().is_empty() {
+        context.progress.note("there is no statement in Markdown or LaTeX, so the package's has only the title");
+    }
+    let latex = format!("\\problemname{{{title}}}\n\n{}\n", body.trim());
+    destination.put("problem_statement/problem.en.tex", latex.as_bytes())
 }
 
 fn escaped(text: &str) -> String {

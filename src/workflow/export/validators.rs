@@ -1,14 +1,17 @@
 //! The jury's programs as a package's validators: each a flat folder with `build` and `run` scripts.
 
 use super::destination::Destination;
+use super::fit_name;
 use crate::common::error::{Result, usage};
+use crate::common::files;
 use crate::common::text::shell_words;
 use crate::jury::Jury;
-use crate::problem::{Builtin, CheckerSpec, Protocol};
+use crate::problem::{Builtin, CheckerSpec, Protocol, Scale};
 use crate::toolchain::Kit;
 use crate::workflow::Context;
 use crate::workflow::suite::Test;
 use hardcase_checkers::internal::{Comparison, Layout};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The format needs an input validator, even where the problem has none.
@@ -33,28 +36,31 @@ pub fn write(context: Context, tests: &[Test], jury: &Jury, destination: &mut De
         return Err(usage!("{problem} gives its checker other flags for different tests, which cannot be exported"));
     }
     let with = |args: &[String]| shell_words(args.iter().chain(&flags.checker).map(Into::into));
-    for ((path, member), number) in problem.validators.iter().zip(jury.validator.members()).zip(1..) {
-        let is_kit = member.kit(&[Kit::Validator])?.is_some();
-        let script =
-            if is_kit { "exec PROGRAM --icpc" } else { "PROGRAM\ncase $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac" };
-        put_program(context, destination, &format!("input_validators/validator{number}"), path, script)?;
+    for (index, (path, member)) in problem.validators.iter().zip(jury.validator.members()).enumerate() {
+        let script = if member.kit(&[Kit::Validator])?.is_some() {
+            "exec PROGRAM --icpc".to_owned()
+        } else {
+            input_script(
+                tests.iter().map(|test| test.flags.validators.get(index).map_or(&[][..], |args| args)).collect(),
+            )
+        };
+        put_program(context, destination, &format!("input_validators/validator{}", index + 1), path, &script)?;
     }
     if problem.validators.is_empty() {
         destination.put("input_validators/any.py", ANY_INPUT.as_bytes())?;
     }
-    let testlib_verdict = "case $? in 0) exit 42 ;; 1 | 2 | 4 | 8) grep -q '^Traceback' \"$3/judgemessage.txt\" || exit 43 ;; esac\nexit 1";
+    let testlib_verdict = testlib_verdict(problem.scale);
     let (path, script, validation) = match (&problem.interactor, &problem.checker) {
         (Some(interactor), _) if interactor.protocol == Protocol::Icpc => {
             (&interactor.path, format!("exec PROGRAM \"$1\" \"$2\" \"$3\" {}", with(&[])), "custom interactive")
         }
         (Some(interactor), checker) => {
-            let mut script = "PROGRAM \"$1\" \"$3/log\" \"$2\" 2>\"$3/judgemessage.txt\"".to_owned();
             if let CheckerSpec::Program { .. } = checker {
                 return Err(usage!(
                     "{problem} has both an interactor and a checker, and a package has one program for both"
                 ));
             }
-            script = format!("{script}\n{testlib_verdict}");
+            let script = format!("PROGRAM \"$1\" \"$3/log\" \"$2\" 2>\"$3/judgemessage.txt\"\n{testlib_verdict}");
             (&interactor.path, script, "custom interactive")
         }
         (None, CheckerSpec::Program { path, protocol, args, .. }) => {
@@ -87,6 +93,38 @@ pub fn write(context: Context, tests: &[Test], jury: &Jury, destination: &mut De
     Ok(format!("validation: {validation}\n"))
 }
 
+/// The package has no groups, so an input is valid if it is so with the arguments of any of them.
+fn input_script(choices: BTreeSet<&[String]>) -> String {
+    let attempt = |args: &&[String]| {
+        format!("validate {}\ncase $? in 0 | 42) exit 42 ;; esac\n", shell_words(args.iter().map(Into::into)))
+    };
+    let setup = if choices.len() == 1 {
+        r#"validate() { PROGRAM "$@"; }"#
+    } else {
+        r#"input=$(mktemp) || exit 1
+trap 'rm -f "$input"' EXIT
+cat >"$input"
+validate() { PROGRAM "$@" <"$input"; }"#
+    };
+    format!("{setup}\n{}exit 43", choices.iter().map(attempt).collect::<String>())
+}
+
+/// Turns testlib's exit code into the format's. Points pass or fail as they do under hardcase.
+fn testlib_verdict(scale: Scale) -> String {
+    let is_enough = match scale {
+        Scale::Absolute => "> 0".to_owned(),
+        Scale::OutOf(full) => format!(">= {full}"),
+    };
+    format!(
+        r#"case $? in
+0) exit 42 ;;
+1 | 2 | 4 | 8) grep -q '^Traceback' "$3/judgemessage.txt" || exit 43 ;;
+7) awk '$1 == "points" && $2 + 0 {is_enough} {{ ok = 1 }} END {{ exit !ok }}' "$3/judgemessage.txt" && exit 42 || exit 43 ;;
+esac
+exit 1"#
+    )
+}
+
 fn default_flags(comparison: Comparison) -> String {
     let flags = [
         (!comparison.ignore_case).then(|| "case_sensitive".to_owned()),
@@ -104,16 +142,21 @@ fn default_flags(comparison: Comparison) -> String {
 fn put_program(context: Context, destination: &mut Destination, folder: &str, path: &Path, script: &str) -> Result<()> {
     let source = context.problem.jury_source(path, context.toolchain)?;
     let portable = context.toolchain.portable(&source)?;
-    if portable.files.keys().any(|name| name.iter().count() > 1) {
-        context.progress.note(&format!("{folder} has folders inside it, which DOMjudge flattens on import"));
-    }
-    for (name, bytes) in &portable.files {
-        destination.put(&format!("{folder}/{}", name.display()), bytes)?;
+    // DOMjudge flattens the folder, and the format allows few names. So `build` puts such files back in their places.
+    let mut restore = String::new();
+    for (number, (path, bytes)) in (1..).zip(&portable.files) {
+        let mut name = path.to_string_lossy().into_owned();
+        if fit_name(&name) != name {
+            name = format!("part{number}-{}", fit_name(&name));
+            let quoted = |path: &Path| shell_words([Path::new(".").join(path).into()]);
+            restore += &format!("mkdir -p {}\ncp {name} {}\n", quoted(files::folder_of(path)), quoted(path));
+        }
+        destination.put(&format!("{folder}/{name}"), bytes)?;
     }
     let here = "here=$(dirname \"$0\")";
     destination.put(
         &format!("{folder}/build"),
-        format!("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n{}", portable.build).as_bytes(),
+        format!("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\nhere=$PWD\n{restore}{}", portable.build).as_bytes(),
     )?;
     destination.put(
         &format!("{folder}/run"),

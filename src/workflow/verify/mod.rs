@@ -22,6 +22,7 @@ use std::time::Instant;
 
 /// How many findings of one check are spelled out.
 const MOST_FINDINGS: usize = 20;
+const UNFINISHED: &str = "problem-loads";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -63,9 +64,14 @@ impl Check {
 
     /// What stands for the checks that an error kept from running.
     pub fn unfinished(problem: &std::path::Path, error: &Error) -> Check {
-        let mut check = Check::new("problem-loads", problem.to_string_lossy());
+        let mut check = Check::new(UNFINISHED, problem.to_string_lossy());
         check.add(Severity::Fault, error.to_string(), "mend that, and verify again");
         check
+    }
+
+    /// Its summary is then the problem's path.
+    pub fn is_unfinished(&self) -> bool {
+        self.name == UNFINISHED
     }
 
     fn add(&mut self, severity: Severity, message: impl Into<String>, advice: &str) {

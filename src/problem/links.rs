@@ -1,0 +1,49 @@
+//! Problems get downloaded, and a link in one could hand any of the user's files to its programs.
+
+use super::{CheckerSpec, Problem, TestSpec};
+use crate::common::error::{Result, usage};
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::Path;
+use walkdir::{DirEntry, WalkDir};
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// Refuses a link at or below `start` that leads outside `root`. A hidden folder, such as `.venv`, is searched only
+/// if a link leads into it.
+pub fn refuse_escapes(root: &Path, start: &Path) -> Result<()> {
+    let real_root = root.canonicalize().unwrap_or_default();
+    let (mut waiting, mut seen) = (vec![start.to_owned()], HashSet::new());
+    while let Some(path) = waiting.pop() {
+        let Ok(real) = path.canonicalize() else { continue };
+        if !real.starts_with(&real_root) {
+            let path = path.display();
+            return Err(usage!("{path} is a link that leads outside the problem's folder; put a copy in its place"));
+        }
+        if real.is_dir() && seen.insert(real) {
+            let counts = |entry: &DirEntry| !(entry.file_type().is_dir() && is_hidden(entry.file_name()));
+            let entries = WalkDir::new(path).min_depth(1).into_iter().filter_entry(counts).flatten();
+            waiting.extend(entries.filter(DirEntry::path_is_symlink).map(DirEntry::into_path));
+        }
+    }
+    Ok(())
+}
+
+/// The same for the files in hidden folders that the problem's configuration names.
+pub fn refuse_hidden_escapes(problem: &Problem) -> Result<()> {
+    let tests = problem.tests.iter().flat_map(|spec| match spec {
+        TestSpec::Stored(test) => [Some(&test.input), test.answer.as_ref()],
+        TestSpec::Generated(batch) => [Some(&batch.generator), None],
+    });
+    let checker = if let CheckerSpec::Program { path, .. } = &problem.checker { Some(path) } else { None };
+    let interactor = problem.interactor.as_ref().map(|interactor| &interactor.path);
+    tests
+        .chain([checker, interactor, problem.solver.as_ref(), problem.generator.as_ref()])
+        .flatten()
+        .chain(&problem.validators)
+        .chain(problem.solutions.iter().map(|known| &known.path))
+        .filter(|path| path.strip_prefix(&problem.root).is_ok_and(|inner| inner.iter().any(is_hidden)))
+        .try_for_each(|path| refuse_escapes(&problem.root, path))
+}

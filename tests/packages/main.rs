@@ -1,0 +1,16 @@
+//! Problems in other tools' formats, read in place and exported: each test runs the real binary.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod archives;
+mod export;
+mod fixtures;
+mod icpc;
+mod icpc_programs;
+mod library_checker;
+mod limits;
+mod links;
+mod plain;
+mod polygon;
+mod problemtools;
