@@ -26,7 +26,7 @@ fn a_problem_supplies_the_generator_the_checker_and_the_limits() {
     workspace.write("near.c", number_c(r#"printf("%ld.00001", n); return 0;"#));
     workspace.write("big.c", number_c("for (int i = 0; i < 9000; i++) *(volatile char *)malloc(4096) = 1;"));
     workspace.run("stress . near.c --cases 20").exits(0).stdout_has("20 random cases pass");
-    workspace.run("stress . big.c --shrink-time 0.001ms --json").failure("MLE");
+    workspace.run("stress . big.c --shrink-time 0s --json").failure("MLE");
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn with_no_reference_only_crashes_and_limits_are_looked_for() {
     let workspace = numbers(1);
     workspace.write("wrong.c", number_c("n++;")).write("crash.c", number_c("if (n % 2) abort();"));
     workspace.run("stress wrong.c --generator seed.c --cases 20").exits(0).stdout_has("outputs unchecked");
-    workspace.run("stress crash.c --generator seed.c --shrink-time 0.001ms --json").failure("RE");
+    workspace.run("stress crash.c --generator seed.c --shrink-time 0s --json").failure("RE");
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn a_plain_generator_gets_its_arguments_and_then_the_seed() {
     let source = "#include <stdio.h>\nint main(int n, char **v) { while (*++v) puts(*v); }\n";
     workspace.write("args.c", source).write("crash.c", number_c("abort();"));
     let input = |args: &str| {
-        let line = format!("stress crash.c --generator args.c --seed 1 --shrink-time 0.001ms --json {args}");
+        let line = format!("stress crash.c --generator args.c --seed 1 --shrink-time 0s --json {args}");
         workspace.run(&line).failing_input("RE")
     };
     let seed = input("");
@@ -86,7 +86,7 @@ fn one_seed_gives_one_first_failure_for_any_number_of_jobs() {
     workspace.write("sol.c", number_c("if (n > 900) { usleep(n % 2 * 30000); abort(); }"));
     for generator in ["gen.py", "seed.c"] {
         let first = |options: &str| {
-            let line = format!("stress sol.c --generator {generator} --seed 7 --shrink-time 0.001ms --json {options}");
+            let line = format!("stress sol.c --generator {generator} --seed 7 --shrink-time 0s --json {options}");
             let outcome = workspace.run(&line);
             (outcome.failing_input("RE"), outcome.json()["cases"].clone())
         };

@@ -20,7 +20,7 @@ fn the_report_has_the_input_both_outputs_the_difference_and_standard_error() {
     let workspace = numbers(1);
     workspace.write("gen.c", number_c("n = 4100;")).write("double.c", number_c("n *= 2;"));
     workspace.write("sol.c", number_c(r#"for (int i = 0; i <= 5000; i++) fprintf(stderr, "step %d\n", i); n *= 3;"#));
-    let outcome = workspace.run("stress sol.c --generator gen.c --reference double.c --shrink-time 0.001ms");
+    let outcome = workspace.run("stress sol.c --generator gen.c --reference double.c --shrink-time 0s");
     outcome.exits(1).stdout_has("WA").stdout_has("4100").stdout_has("step 5000").never_says("step 2500");
     let verdict = outcome.stdout.lines().next().unwrap();
     assert!(verdict.contains("8200") && verdict.contains("12300"), "{outcome}");
@@ -33,7 +33,7 @@ fn the_replay_command_fails_until_the_solution_is_mended_whatever_the_files_are_
     for name in ["sol.c", "it's a $HOME; \"풀이\" *.c", "-dash.c"] {
         let workspace = numbers(1);
         workspace.write(name, number_c("n++;")).write("my ref.c", ECHO_C);
-        let options = ["stress", "--generator=seed.c", "--reference=my ref.c", "--shrink-time=0.001ms", "--", name];
+        let options = ["stress", "--generator=seed.c", "--reference=my ref.c", "--shrink-time=0s", "--", name];
         let outcome = workspace.run_args(options);
         let replay = after(&outcome.exits(1).stdout, "replay: ");
         shell(&workspace, replay).exits(1).stdout_has("WA");
@@ -50,7 +50,7 @@ fn the_replay_command_keeps_the_checker_and_the_limits() {
     for (options, verdict) in
         [("space.c --checker exact", "WA"), ("big.c --memory-limit 16MiB --time-limit 1.5s", "MLE")]
     {
-        let line = format!("stress {options} --generator seed.c --reference echo.c --shrink-time 0.001ms --json");
+        let line = format!("stress {options} --generator seed.c --reference echo.c --shrink-time 0s --json");
         let failure = workspace.run(&line).failure(verdict);
         let again = shell(&workspace, &format!("{} --json", failure["replay"].as_str().unwrap()));
         assert_eq!(again.failure(verdict)["input"], failure["input"]);
@@ -62,7 +62,7 @@ fn json_holds_the_start_of_a_long_input_and_the_file_all_of_it() {
     let workspace = numbers(1);
     workspace.write("gen.c", number_c(r#"for (int i = 0; i < 30000; i++) printf("가");"#));
     workspace.write("crash.c", number_c("abort();"));
-    let failure = workspace.run("stress crash.c --generator gen.c --shrink-time 0.001ms --json").failure("RE");
+    let failure = workspace.run("stress crash.c --generator gen.c --shrink-time 0s --json").failure("RE");
     assert_eq!(failure["input"], "가".repeat(65536 / 3));
     assert_eq!(workspace.read(failure["input_path"].as_str().unwrap()), "가".repeat(30000) + "0\n");
 }
@@ -75,7 +75,7 @@ fn a_saved_failure_is_a_test_from_then_on() {
     workspace.write("sol.c", number_c("if (n > 500) n++;"));
     workspace.run("judge p sol.c --json").verdict_is("AC");
     for _ in 0..2 {
-        let input = workspace.run("stress p sol.c --seed 1 --shrink-time 0.001ms --save --json").failing_input("WA");
+        let input = workspace.run("stress p sol.c --seed 1 --shrink-time 0s --save --json").failing_input("WA");
         let tests = workspace.list("p/tests");
         assert!(tests.len() == 2 && workspace.read(format!("p/tests/{}", tests[1])) == input, "{tests:?}");
     }

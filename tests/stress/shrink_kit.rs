@@ -43,7 +43,7 @@ fn marking_cells_instead_of_boards_ends_at_the_least_distance_on_which_it_is_wro
         workspace.run_with_stdin("solve 1525 -", board).exits(0).stdout.clone()
     };
     // An exhaustive run takes the boards in order of distance.
-    let least = distance("--exhaustive --shrink-time 0.001ms");
+    let least = distance("--exhaustive --shrink-time 0s");
     for seed in 1..=3 {
         assert_eq!(distance(&format!("--seed {seed} --shrink-time 300s")), least);
     }

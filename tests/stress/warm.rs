@@ -108,7 +108,7 @@ fn for_each_start(check: impl Fn(&dyn Fn(u32, &str) -> Outcome)) {
 
 fn stress(workspace: &Workspace, isolation: &str, line: &str) -> Outcome {
     let mut command = workspace.command();
-    command.args("stress --exhaustive --shrink-time 0.001ms -j1 --json".split(' ')).args(line.split_whitespace());
+    command.args("stress --exhaustive --shrink-time 0s -j1 --json".split(' ')).args(line.split_whitespace());
     if isolation == "landlock" {
         machine::refuse(&mut command, &[libc::SYS_unshare]);
     }
@@ -182,7 +182,5 @@ fn other_languages_run_cold() {
     let workspace = numbers(2);
     workspace.write("sol.py", "import os\nassert os.getpgrp() != os.getpid()\n");
     workspace.run("stress sol.py --generator gen.py --exhaustive --time-limit 20s --json").proves(2);
-    workspace
-        .run("stress sol.py --lang pypy --generator gen.py --exhaustive --shrink-time 0.001ms --json")
-        .failure("RE");
+    workspace.run("stress sol.py --lang pypy --generator gen.py --exhaustive --shrink-time 0s --json").failure("RE");
 }

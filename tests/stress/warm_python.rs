@@ -7,8 +7,7 @@ use crate::support::needs;
 #[track_caller]
 fn ends_as(verdict: &str, script: &str) {
     let workspace = numbers(3);
-    let line =
-        "stress sol.py --generator gen.py --reference echo.c --exhaustive --time-limit 20s --shrink-time 0.001ms -j1";
+    let line = "stress sol.py --generator gen.py --reference echo.c --exhaustive --time-limit 20s --shrink-time 0s -j1";
     let forked = if verdict == "AC" { "os.getpgrp() != os.getpid()" } else { "True" };
     for (condition, option) in [("True", "--cold"), (forked, "")] {
         workspace.write("sol.py", format!("import os, sys\nassert {condition}\nn = int(input())\n{script}\n"));

@@ -35,7 +35,7 @@ fn a_problem_that_does_not_load_exits_2_under_its_own_name_and_the_rest_are_chec
     let space = shelf();
     let outcome = space.write("problems/b/problem.toml", "solvr = 'solver.c'\n").run("verify --json");
     outcome.exits(2).stderr_has("solvr").finds("problem-loads", "fault", "solvr");
-    assert_eq!(outcome.check("problem-loads")["message"], "problems/b");
+    assert_eq!(problems_with(&outcome, "problem-loads"), ["problems/b"]);
     assert_eq!(problems_with(&outcome, "tests-locked"), ["a", "c"]);
     space.run("verify").exits(2).stdout_has("checks of problems/b").stdout_has("1 fault, 0 warnings");
 }
