@@ -13,10 +13,7 @@ struct Search {
 
 impl Search {
     fn new(start: Board) -> Self {
-        Self {
-            seen: HashSet::from([start]),
-            frontier: vec![start],
-        }
+        Self { seen: HashSet::from([start]), frontier: vec![start] }
     }
 
     fn advance(&mut self) {
@@ -28,13 +25,13 @@ impl Search {
 
 fn neighbours(board: Board) -> impl Iterator<Item = Board> {
     let blank = board.iter().position(|&tile| tile == b'0').unwrap();
-    (0..9_usize)
-        .filter(move |cell| (cell / 3).abs_diff(blank / 3) + (cell % 3).abs_diff(blank % 3) == 1)
-        .map(move |cell| {
+    (0..9_usize).filter(move |cell| (cell / 3).abs_diff(blank / 3) + (cell % 3).abs_diff(blank % 3) == 1).map(
+        move |cell| {
             let mut next = board;
             next.swap(blank, cell);
             next
-        })
+        },
+    )
 }
 
 fn fewest_moves(start: Board) -> i32 {

@@ -17,13 +17,11 @@ fn solves_within(moves: usize, board: Board, blank: usize, previous: Option<usiz
     match estimate(&board) {
         0 => true,
         needed if needed > moves => false,
-        _ => (0..9)
-            .filter(|&cell| distance(cell, blank) == 1 && Some(cell) != previous)
-            .any(|cell| {
-                let mut next = board;
-                next.swap(blank, cell);
-                solves_within(moves - 1, next, cell, Some(blank))
-            }),
+        _ => (0..9).filter(|&cell| distance(cell, blank) == 1 && Some(cell) != previous).any(|cell| {
+            let mut next = board;
+            next.swap(blank, cell);
+            solves_within(moves - 1, next, cell, Some(blank))
+        }),
     }
 }
 

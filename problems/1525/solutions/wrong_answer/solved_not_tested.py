@@ -5,10 +5,7 @@ from collections import deque
 
 SOLVED = 123456780
 PLACE = [10 ** (8 - cell) for cell in range(9)]
-NEIGHBOURS = [
-    [b for b in range(9) if abs(a // 3 - b // 3) + abs(a % 3 - b % 3) == 1]
-    for a in range(9)
-]
+NEIGHBOURS = [[b for b in range(9) if abs(a // 3 - b // 3) + abs(a % 3 - b % 3) == 1] for a in range(9)]
 
 
 def fewest_moves(digits: str) -> int:

@@ -9,11 +9,7 @@ def plain_changes(pieces: bytes) -> list[bytes]:
     for length in range(len(pieces)):
         piece = pieces[length : length + 1]
         sweeps = (range(length, -1, -1), range(length + 1))
-        orders = [
-            order[:gap] + piece + order[gap:]
-            for index, order in enumerate(orders)
-            for gap in sweeps[index % 2]
-        ]
+        orders = [order[:gap] + piece + order[gap:] for index, order in enumerate(orders) for gap in sweeps[index % 2]]
     return orders
 
 
