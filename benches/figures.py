@@ -26,6 +26,13 @@ def speedup(subject: str, ours: Timing, theirs: Timing, at_least: float | None =
     return Figure(subject, str(ours), theirs.name, str(theirs), f"{ratio:.{1 if ratio >= 2 else 2}f}x", target, met)
 
 
+def cost(subject: str, ours: Timing, theirs: Timing, at_most: float) -> Figure:
+    """How many times as long as the other each item takes."""
+    ratio = theirs.rate / ours.rate
+    target = f"<= {at_most:g}x the time"
+    return Figure(subject, str(ours), theirs.name, str(theirs), f"{ratio:.2f}x", target, ratio <= at_most)
+
+
 def footprint(subject: str, kib: int, under_mib: int) -> Figure:
     return Figure(subject, f"{kib / 1024:.1f} MiB", target=f"< {under_mib} MiB", met=kib < under_mib * 1024)
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from figures import Figure, render
-from groups import check, checker, gen, judge, memory, table
+from groups import check, checker, gen, judge, kit, memory, package, proof, stress, table
 from race import BenchError
 from workshop import HOME, Workshop
 
@@ -22,6 +22,11 @@ GROUPS: dict[str, Callable[[Workshop], Iterable[Figure]]] = {
     "table": table.measure,
     "gen": gen.measure,
     "judge": judge.measure,
+    "stress": stress.measure,
+    "kit": kit.measure,
+    "package": package.measure,
+    "proof": proof.measure,
+    "endurance": proof.measure_endurance,
 }
 
 

@@ -39,7 +39,7 @@ class Workshop:
 
     def write(self, name: str, text: str) -> Path:
         path = self.scratch / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
         return path
 

@@ -1,0 +1,45 @@
+"""What hardcase adds to a case of 1525, whose generator, validator and checker are all kit programs."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from figures import Figure, cost
+from groups.stress import passed
+from race import Contestant
+from workshop import HOME, ROOT, Workshop, call, peer_source
+
+IDA_STAR = ROOT / "problems/1525/solutions/accepted/ida_star.cpp"
+#: The easiest boards, on which the solution's own work hides little of the harness's.
+CASES = 20_000
+
+
+def stress(shop: Workshop, *options: str) -> Contestant:
+    arguments = ["stress", "1525", str(IDA_STAR), "--exhaustive", f"--cases={CASES}", "-j2", "--json", *options]
+    return shop.hardcase(arguments, passed(CASES), exit_code=4, items=CASES)
+
+
+def measure(shop: Workshop) -> Iterator[Figure]:
+    gen = shop.hardcase(["gen", "1525", "--exhaustive", "--out", "-"], bool)
+    with subprocess.Popen(gen.command, env=gen.environment, stdout=subprocess.PIPE, cwd="/") as listing:
+        tests = [json.loads(line) for line in islice(listing.stdout or [], CASES)]
+    boards = shop.write("boards", "".join(test["input"] for test in tests))
+    forking = HOME / "fork_loop"
+    call(["g++", "-std=gnu++17", "-O2", "-static", "-s", IDA_STAR, peer_source("fork_loop"), "-o", forking])
+    answers = sorted(test["answer"].strip() for test in tests)
+    command = [str(forking), str(boards), str(len(tests[0]["input"]))]
+    bare = Contestant("bare fork and wait", command, lambda log: sorted(log.split()) == answers, items=CASES)
+
+    journal = shop.scratch / "journal"
+    journalled = stress(shop, f"--journal={journal}")
+
+    def is_right_and_forgotten(printed: str) -> bool:
+        journal.unlink()
+        return journalled.is_right(printed)
+
+    contestants = [stress(shop), bare, replace(journalled, is_right=is_right_and_forgotten)]
+    ours, of_bare, with_journal = shop.race(contestants, rounds=7)
+    yield cost("a kit case", ours, of_bare, at_most=2)
+    yield cost("stress --journal", with_journal, replace(ours, name="no journal"), at_most=1.02)

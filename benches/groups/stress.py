@@ -1,0 +1,74 @@
+"""`hardcase stress` on loose files, with isolation on. The peers are given the C++ programs already built."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from figures import Figure, speedup
+from race import BenchError, Contestant, Timing
+from workshop import Workshop, call, oj, peer, peer_source
+
+NAMES = ("array_generator", "array_brute", "array_scan")
+#: In its hacking mode oj never ends while the solution is right, so it is stopped after this many seconds.
+OJ_SECONDS = 6
+
+
+def measure(shop: Workshop) -> Iterator[Figure]:
+    # The interpreter itself, as hardcase would start it, and not a version manager's shim.
+    python = call([shutil.which("python3") or "python3", "-c", "import sys; print(sys.executable)"]).strip()
+    sources = [peer_source(name) for name in NAMES]
+    scripts = [source.with_suffix(".py") for source in sources]
+    yield from compare(shop, "stress, C++", sources, [peer(name) for name in NAMES], [], (8000, 1000), 5)
+    yield from compare(shop, "stress, Python", scripts, scripts, [python], (2000, 80), 8)
+
+
+def passed(cases: int) -> Callable[[str], bool]:
+    """Whether `stress --json` ran this many cases in isolation, and found nothing."""
+
+    def is_right(printed: str) -> bool:
+        result = json.loads(printed[printed.index("{") :])
+        return bool(result["cases"] == cases and result["failure"] is None and result["isolation"] != "none")
+
+    return is_right
+
+
+def compare(
+    shop: Workshop,
+    subject: str,
+    sources: list[Path],
+    programs: list[Path],
+    interpreter: list[str],
+    cases: tuple[int, int],
+    at_least: float,
+) -> Iterator[Figure]:
+    """`cases` has hardcase's count and the loops': each runs for a few seconds."""
+    generator, reference, solution = sources
+    arguments: list[str | Path] = ["stress", solution, "--generator", generator, "--reference", reference, "--json"]
+    hardcase = shop.hardcase([*arguments, "-j2", f"--cases={cases[0]}"], passed(cases[0]), items=cases[0])
+    script = peer_source("stress_loop").with_suffix(".sh")
+    command: list[str | Path] = ["bash", script, shop.scratch, str(cases[1]), *programs, *interpreter]
+    loops = Contestant("two shell loops", command, lambda log: log == f"all {cases[1]} pass\n", items=cases[1])
+    ours, of_loops = shop.race([hardcase, loops], rounds=3)
+    commands = [shlex.join([*interpreter, str(program)]) for program in programs]
+    faster, slower = sorted([of_loops, hack_with_oj(shop, commands)], key=lambda timing: -timing.rate)
+    yield speedup(subject, ours, faster, at_least)
+    yield speedup(subject, ours, slower)
+
+
+def hack_with_oj(shop: Workshop, commands: list[str]) -> Timing:
+    generator, reference, solution = commands
+    options = ["-d", str(shop.scratch / "hacked"), "-j", "2", "--hack-expected", reference, "--hack-actual", solution]
+    hacker = oj(["generate-input", *options, generator], bool, items=1)
+    stopped = replace(hacker, command=["timeout", "--signal=KILL", str(OJ_SECONDS), *hacker.command])
+    log = subprocess.run(
+        stopped.command, env=stopped.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
+    ).stdout.decode(errors="replace")
+    attempts = [int(number) for number in re.findall(r"(\d+)-th attempt", log)]
+    if not attempts or list((shop.scratch / "hacked").glob("*.in")):
+        raise BenchError(f"oj did not stress the solution as it should:\n{log[-1000:]}")
+    return Timing("oj generate-input -j 2", OJ_SECONDS, max(attempts))
