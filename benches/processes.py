@@ -19,12 +19,15 @@ class Usage:
 
 
 def watch_all(contestant: Contestant) -> list[Usage]:
-    """Each process of one run, as last seen in /proc. The last sight counts: until its exec, a child is its parent.
+    """Of the processes of one run that were alive together, those that took the most memory.
+
+    Each counts as last seen in /proc, for until its exec a child is its parent.
 
     `wait4` would not do: it gives only the largest process, and carries this script's memory into the child's.
     """
     family: dict[str, Usage | None] = {}
     seen = set(os.listdir("/proc"))
+    gatherings: set[frozenset[str]] = set()
 
     def watch(process: subprocess.Popen[bytes]) -> None:
         family[str(process.pid)] = None
@@ -33,11 +36,12 @@ def watch_all(contestant: Contestant) -> list[Usage]:
                 seen.add(pid)
                 if (found := usage(pid)) and found.parent in family:
                     family[pid] = found
-            for pid in family:
-                family[pid] = usage(pid) or family[pid]
+            alive = {pid: found for pid in family if (found := usage(pid))}
+            family.update(alive)
+            gatherings.add(frozenset(alive))
 
     contestant.run(watch)
-    return [found for found in family.values() if found]
+    return max(([found for pid in pids if (found := family[pid])] for pids in gatherings), key=total_kib)
 
 
 def total_kib(processes: list[Usage]) -> int:

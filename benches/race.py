@@ -1,10 +1,12 @@
 """Times commands against each other. A run counts only if its result is right."""
 
+import os
 import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,5 +71,23 @@ def race(contestants: Sequence[Contestant], rounds: int) -> list[Timing]:
     laps = [[contestant.run() for contestant in contestants] for _ in range(1 + rounds)][1:]
     return [
         Timing(contestant.name, statistics.median(lap[index] for lap in laps), contestant.items)
+        for index, contestant in enumerate(contestants)
+    ]
+
+
+def duel(contestants: tuple[Contestant, Contestant], rounds: int) -> list[Timing]:
+    """For differences smaller than the machine's drift: both run at once, a core each, and swap cores each round."""
+
+    def run_on(core: int, contestant: Contestant) -> float:
+        os.sched_setaffinity(0, [core])
+        return contestant.run()
+
+    cores = sorted(os.sched_getaffinity(0))
+    if len(cores) < 2:
+        raise BenchError("this needs two cores")
+    with ThreadPoolExecutor(2) as pool:
+        laps = [list(pool.map(run_on, cores[:: (-1) ** lap], contestants)) for lap in range(rounds)]
+    return [
+        Timing(contestant.name, statistics.mean(lap[index] for lap in laps), contestant.items)
         for index, contestant in enumerate(contestants)
     ]

@@ -24,6 +24,7 @@ GROUPS: dict[str, Callable[[Workshop], Iterable[Figure]]] = {
     "judge": judge.measure,
     "stress": stress.measure,
     "kit": kit.measure,
+    "journal": kit.measure_journal,
     "package": package.measure,
     "proof": proof.measure,
     "endurance": proof.measure_endurance,

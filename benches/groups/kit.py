@@ -8,7 +8,7 @@ from itertools import islice
 
 from figures import Figure, cost
 from groups.stress import passed
-from race import Contestant
+from race import Contestant, duel
 from workshop import HOME, ROOT, Workshop, call, peer_source
 
 IDA_STAR = ROOT / "problems/1525/solutions/accepted/ida_star.cpp"
@@ -17,7 +17,7 @@ CASES = 20_000
 
 
 def stress(shop: Workshop, *options: str) -> Contestant:
-    arguments = ["stress", "1525", str(IDA_STAR), "--exhaustive", f"--cases={CASES}", "-j2", "--json", *options]
+    arguments = ["stress", "1525", str(IDA_STAR), "--exhaustive", f"--cases={CASES}", "--json", *options]
     return shop.hardcase(arguments, passed(CASES), exit_code=4, items=CASES)
 
 
@@ -31,15 +31,19 @@ def measure(shop: Workshop) -> Iterator[Figure]:
     answers = sorted(test["answer"].strip() for test in tests)
     command = [str(forking), str(boards), str(len(tests[0]["input"]))]
     bare = Contestant("bare fork and wait", command, lambda log: sorted(log.split()) == answers, items=CASES)
+    ours, of_bare = shop.race([stress(shop, "-j2"), bare], rounds=7)
+    yield cost("a kit case", ours, of_bare, at_most=2)
 
+
+def measure_journal(shop: Workshop) -> Iterator[Figure]:
     journal = shop.scratch / "journal"
-    journalled = stress(shop, f"--journal={journal}")
+    plain, journalled = stress(shop, "-j1"), stress(shop, "-j1", f"--journal={journal}")
 
     def is_right_and_forgotten(printed: str) -> bool:
         journal.unlink()
         return journalled.is_right(printed)
 
-    contestants = [stress(shop), bare, replace(journalled, is_right=is_right_and_forgotten)]
-    ours, of_bare, with_journal = shop.race(contestants, rounds=7)
-    yield cost("a kit case", ours, of_bare, at_most=2)
-    yield cost("stress --journal", with_journal, replace(ours, name="no journal"), at_most=1.02)
+    plain.run()
+    contestants = (replace(journalled, is_right=is_right_and_forgotten), replace(plain, name="no journal"))
+    ours, without = duel(contestants, shop.rounds or 10)
+    yield cost("stress --journal", ours, without, at_most=1.02)

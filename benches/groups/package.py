@@ -10,7 +10,7 @@ from race import Contestant
 from workshop import HOME, Workshop, peer_source, pip
 
 TESTS = 500
-PEERS = {"verifyproblem": "problemtools==1.20260907", "bt": "bapctools"}
+PEERS = {"verifyproblem": "problemtools==1.20260907", "bt": "bapctools==2026.10.0"}
 CONFIG = "name: Sum\nuuid: 5f0c1f0e-8a34-4d0b-9a53-0c7f6b1d2e44\nlicense: public domain\n"
 
 

@@ -36,7 +36,8 @@ impl Warm {
     /// What to add to the build command.
     pub fn build_arguments(self) -> &'static [&'static str] {
         match self {
-            Warm::Gcc => &["-x", "c", "hardcase_warm.c"],
+            // The code gets huge pages to itself.
+            Warm::Gcc => &["-Wl,-z,noseparate-code,-z,max-page-size=0x200000", "-x", "c", "hardcase_warm.c"],
             Warm::Rustc => &["-Clink-args=-O1 -fPIE hardcase_warm.c"],
             Warm::Python => &[],
         }

@@ -102,6 +102,9 @@ fn open_output(path: &Path) -> Result<Box<dyn Read>> {
 
 pub fn solve(context: Context, input_path: &Path, output: &mut dyn Write) -> Result<()> {
     let mut jury = Jury::of(context.problem, context.toolchain);
+    if context.problem.interactor.is_some() {
+        return Err(usage!("{} is interactive, so an input has no one answer; use `judge`", context.problem));
+    }
     let mut solver = jury.solver.take().ok_or_else(|| usage!("{} has no solver", context.problem))?;
     context.progress.stage("building the jury", None);
     jury::build_all(jury.validator.members().chain([&solver.member]), context.jobs)?;

@@ -61,6 +61,11 @@ fn stress_finds_the_losing_game_and_shows_it() {
 }
 
 #[test]
+fn solve_says_that_the_problem_is_interactive() {
+    game().run_with_stdin("solve p", "1\n").exits(2).stderr_has("is interactive");
+}
+
+#[test]
 fn verify_judges_the_solver_and_the_solutions_against_the_interactor() {
     let space = game();
     space.run("verify p").exits(0).stdout_has("solver.c").stdout_has("short.c");
