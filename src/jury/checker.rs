@@ -68,8 +68,11 @@ impl Checker {
     pub fn use_flags(&mut self, flags: &Flags) {
         match self {
             Checker::Builtin(builtin) => *builtin = flags.comparison.unwrap_or(*builtin),
-            Checker::Program(program) => program.flags.clone_from(&flags.checker),
-            Checker::Interactive(interactor) => interactor.args.clone_from(&flags.checker),
+            Checker::Program(program) => {
+                program.flags.clone_from(&flags.checker);
+                program.scale = flags.scale.unwrap_or(program.scale);
+            }
+            Checker::Interactive(interactor) => interactor.use_flags(flags),
         }
     }
 

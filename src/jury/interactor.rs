@@ -8,8 +8,9 @@ use super::runner::Session;
 use super::solution::{Run, Solution};
 use crate::common::error::{Error, Result};
 use crate::common::verdict::{Ruling, Verdict};
-use crate::problem::{Protocol, Scale};
+use crate::problem::{Flags, Protocol, Scale};
 use crate::sandbox::{Limits, Role, Sandbox, Stop};
+use std::time::Duration;
 
 /// What a testlib interactor writes for the checker.
 const LOG: &str = "log";
@@ -24,13 +25,21 @@ pub struct Interactor {
     pub args: Vec<String>,
     /// A testlib problem may have a checker too, which reads the interactor's log.
     pub then: Option<Checker>,
-    pub sandboxes: Session<[Sandbox; 2]>,
+    pub sandbox: Session<Sandbox>,
 }
 
 impl Interactor {
+    /// A testlib interactor takes no flags, so those go to the checker after it.
+    pub fn use_flags(&mut self, flags: &Flags) {
+        self.scale = flags.scale.unwrap_or(self.scale);
+        if self.protocol == Protocol::Icpc {
+            self.args.clone_from(&flags.checker);
+        }
+        self.then.iter_mut().for_each(|checker| checker.use_flags(flags));
+    }
     /// The first of these that holds gives the verdict: the interactor failed (JE); it rejected before the solution
     /// ended (WA); the solution broke a limit or crashed; the interactor's word.
-    pub fn judge(&mut self, solution: &Solution, input: &[u8], answer: Option<&[u8]>) -> Result<(Run, Ruling)> {
+    pub fn judge(&mut self, solution: &mut Solution, input: &[u8], answer: Option<&[u8]>) -> Result<(Run, Ruling)> {
         let (run, mut ruling) = Solution::settled(|| self.converse(solution, input, answer.unwrap_or_default()))?;
         if let Some(checker) = self.then.as_mut().filter(|_| ruling.is_accepted()) {
             ruling = match checker.check(input, &mut &run.output[..], answer) {
@@ -43,7 +52,30 @@ impl Interactor {
         Ok((run, ruling))
     }
 
-    fn converse(&mut self, solution: &Solution, input: &[u8], answer: &[u8]) -> Result<(Run, Ruling)> {
+    /// The interactor's work must not use up the solution's wall limit. Where it may have, they start again with more.
+    fn converse(&mut self, solution: &mut Solution, input: &[u8], answer: &[u8]) -> Result<(Run, Ruling)> {
+        let mut grace = Duration::ZERO;
+        loop {
+            let (run, ruling, work) = self.converse_once(solution, input, answer, grace)?;
+            let exit = &run.finished.exit;
+            let was_waiting = exit.stop == Some(Stop::Wall) && exit.cpu <= solution.limits.time;
+            if !was_waiting || ruling.verdict == Verdict::Je || work <= grace + solution.limits.wall() / 10 {
+                return Ok((run, ruling));
+            }
+            grace = 2 * work;
+        }
+    }
+
+    /// `grace` is added to the solution's wall limit. The interactor's CPU time comes with the result.
+    fn converse_once(
+        &mut self,
+        solution: &mut Solution,
+        input: &[u8],
+        answer: &[u8],
+        grace: Duration,
+    ) -> Result<(Run, Ruling, Duration)> {
+        // A clone has the limits and not the sandbox, which is lent out below.
+        let (solution, owner) = (solution.clone(), solution);
         let (member, protocol) = (&self.member, self.protocol);
         let convention = Convention { member, protocol, scale: self.scale };
         let (contestant, program) = (solution.program.plain()?, member.program()?);
@@ -57,7 +89,11 @@ impl Interactor {
             // The interactor waits for the solution, whose wall limit ends a deadlock.
             let limits = Limits { cpu: member.limits.cpu, ..member.limits.for_ever() };
             Ok([
-                contestant.command(theirs, &[], solution.run_limits()),
+                contestant.command(
+                    theirs,
+                    &[],
+                    Limits { wall: solution.limits.wall() + grace, ..solution.run_limits() },
+                ),
                 program.command(ours, &[&files[..], &self.args].concat(), limits),
             ])
         };
@@ -67,8 +103,7 @@ impl Interactor {
             is_clean: &|finished| solution.fault_of(finished).is_none(),
             is_content: &|finished| convention.is_content(finished),
         };
-        let start = || Ok([contestant.sandbox(Role::Solution)?, program.sandbox(Role::Helper)?]);
-        self.sandboxes.with(start, |[theirs, ours]| {
+        let talk = |theirs: &mut Sandbox, ours: &mut Sandbox| {
             let Dialogue { solution: finished, interactor: mut jury, interactor_was_first, transcript } =
                 dialogue::hold([theirs, ours], prepare, rules)?;
             jury.exit.stop = jury.exit.stop.map(|stop| if stop == Stop::Asked { Stop::Wall } else { stop });
@@ -86,7 +121,8 @@ impl Interactor {
                 fault.message = format!("{}\n{FLUSH_HINT}", fault.message);
             }
             let (ruling, output) = (fault.clone().unwrap_or(word), ours.take(LOG, LARGEST_TEXT).unwrap_or_default());
-            Ok((Run { finished, output, fault, transcript: Some(transcript) }, ruling))
-        })
+            Ok((Run { finished, output, fault, transcript: Some(transcript) }, ruling, jury.exit.cpu))
+        };
+        self.sandbox.with(|| program.sandbox(Role::Helper), |ours| owner.in_sandbox(|theirs| talk(theirs, ours)))
     }
 }

@@ -58,7 +58,7 @@ impl Jury {
                 scale: problem.scale,
                 args: Vec::new(),
                 then,
-                sandboxes: Default::default(),
+                sandbox: Default::default(),
             };
             checker = Checker::Interactive(interactor.into());
         }

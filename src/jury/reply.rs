@@ -5,6 +5,7 @@ use crate::common::error::{Result, judge_error};
 use crate::common::text;
 use crate::common::units::MIB;
 use crate::common::verdict::{Points, Ruling, Verdict};
+use crate::problem::scoring::fraction;
 use crate::problem::{Protocol, Scale};
 use crate::sandbox::{Finished, Sandbox, Status};
 
@@ -32,7 +33,7 @@ impl Convention<'_> {
 
     /// AC or WA, or else the JE. `printed` is the program's standard output, where that is free for messages.
     pub fn ruling(self, finished: &Finished, sandbox: &Sandbox, printed: &[u8]) -> Result<Ruling> {
-        let member = self.member;
+        let (member, is_package) = (self.member, matches!(self.scale, Scale::Absolute));
         let feedback = |name: &str| sandbox.take(format!("{FEEDBACK}/{name}"), MIB).ok();
         let written = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"].into_iter().filter_map(feedback);
         let mut said = written
@@ -58,7 +59,7 @@ impl Convention<'_> {
             .and_then(|rest| rest.split_once(')'))
             .filter(|_| self.protocol == Protocol::Testlib)
         {
-            return Ok(partial(self.share(number(percent)? / 100.0)?, &words));
+            return Ok(self.graded(self.share(number(percent)? / 100.0)?, &words));
         }
         match (self.protocol, code) {
             (Protocol::Testlib, 0) => Ok(Ruling::ACCEPTED),
@@ -66,11 +67,14 @@ impl Convention<'_> {
             (Protocol::Testlib, 1 | 2) if member.program()?.has_crashed(&finished.stderr) => {
                 Err(member.fault("crashed", finished))
             }
+            (Protocol::Icpc, 43) if is_package && feedback("score.txt").is_some() => {
+                Err(judge_error!("{member} wrote score.txt for an output that it rejects"))
+            }
             (Protocol::Testlib, 1) | (Protocol::Icpc, 43) => Ok(rejection(member, "", &words)),
             (Protocol::Testlib, 2 | 4 | 8) => Ok(rejection(member, "malformed output: ", &words)),
             (Protocol::Testlib, 3) => Err(member.fault("reports a fault of the jury", finished)),
             (Protocol::Testlib, 7) if words.starts_with("points ") => {
-                Ok(partial(self.scaled(number(&words["points ".len()..])?)?, &words))
+                Ok(self.graded(self.scaled(number(&words["points ".len()..])?)?, &words))
             }
             (Protocol::Testlib, 42 | 43) => {
                 Err(judge_error!("{member} exited with code {code}; is its protocol `icpc`?"))
@@ -90,7 +94,10 @@ impl Convention<'_> {
                     (Some(score), None) => Some(self.scaled(score)?),
                     (None, share) => share.map(|share| self.share(share)).transpose()?,
                 };
-                Ok(Ruling { points, ..Ruling::ACCEPTED })
+                // In a package an accepted output may have any score.
+                Ok(points
+                    .filter(|_| !is_package)
+                    .map_or(Ruling { points, ..Ruling::ACCEPTED }, |points| self.graded(points, &words)))
             }
             (Protocol::Icpc, _) => Err(judge_error!(
                 "{}",
@@ -106,16 +113,26 @@ impl Convention<'_> {
 
     fn scaled(self, value: f64) -> Result<Points> {
         match self.scale {
-            Scale::Absolute => Ok(Points::Absolute(value)),
+            Scale::Absolute | Scale::AtLeast(_) => Ok(Points::Absolute(value)),
             Scale::OutOf(full) => self.share(value / full),
         }
     }
-}
 
-/// Less than a known full score is WA, and keeps its points.
-fn partial(points: Points, words: &str) -> Ruling {
-    let is_short = matches!(points, Points::Share(..1.0) | Points::Absolute(..=0.0));
-    Ruling { points: Some(points), ..Ruling::new(if is_short { Verdict::Wa } else { Verdict::Ac }, words.trim()) }
+    /// Less than a known full score is WA, and keeps its points.
+    fn graded(self, points: Points, words: &str) -> Ruling {
+        let earned = match (points, self.scale) {
+            (Points::Share(share @ ..1.0), _) => Some(format!("{}% of the", fraction(100.0 * share, None))),
+            (Points::Absolute(given), Scale::AtLeast(worth)) if given < worth - Scale::SLACK => {
+                Some(fraction(given, Some(worth)))
+            }
+            (Points::Absolute(..=0.0), _) => Some("no".to_owned()),
+            _ => None,
+        };
+        let ruling = earned.map_or(Ruling::new(Verdict::Ac, words.trim()), |earned| {
+            Ruling::new(Verdict::Wa, format!("earned {earned} points: {}", words.trim()).trim_end_matches(": "))
+        });
+        Ruling { points: Some(points), ..ruling }
+    }
 }
 
 fn rejection(member: &Member, prefix: &str, words: &str) -> Ruling {

@@ -66,18 +66,25 @@ impl Runner {
         }
     }
 
+    /// Lends the sandbox for cold starts. It shows one program's files, so a runner serves no other program.
+    pub fn in_sandbox<R>(
+        &mut self,
+        program: &Program,
+        role: Role,
+        work: impl FnOnce(&mut Sandbox) -> Result<R>,
+    ) -> Result<R> {
+        self.sandbox.with(|| program.plain()?.sandbox(role), work)
+    }
+
     pub fn stream(&mut self, program: &Program, role: Role, call: Call, output: &mut dyn Write) -> Result<Finished> {
         let program = program.plain()?;
-        self.sandbox.with(
-            || program.sandbox(role),
-            |sandbox| {
-                if role == Role::Helper {
-                    sandbox.empty_scratch()?;
-                }
-                let command = program.command(sandbox, call.args, call.limits);
-                sandbox.run(&command, &input_file(call.input)?, output, call.most_output)
-            },
-        )
+        self.in_sandbox(program, role, |sandbox| {
+            if role == Role::Helper {
+                sandbox.empty_scratch()?;
+            }
+            let command = program.command(sandbox, call.args, call.limits);
+            sandbox.run(&command, &input_file(call.input)?, output, call.most_output)
+        })
     }
 
     /// If the sandbox itself fails, as when its launcher is killed, the call is tried once more in a new one.

@@ -5,7 +5,7 @@ use crate::common::error::Result;
 use crate::common::units::{Size, Time};
 use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::Limits;
-use crate::sandbox::{self, Finished, Role, Status, Stop};
+use crate::sandbox::{self, Finished, Role, Sandbox, Status, Stop};
 use crate::toolchain::Program;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
@@ -59,6 +59,10 @@ impl Solution {
         }
         let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
         attempt()
+    }
+
+    pub(super) fn in_sandbox<R>(&mut self, work: impl FnOnce(&mut Sandbox) -> Result<R>) -> Result<R> {
+        self.runner.in_sandbox(&self.program, Role::Solution, work)
     }
 
     pub(super) fn run_limits(&self) -> sandbox::Limits {

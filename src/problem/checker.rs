@@ -37,8 +37,24 @@ pub struct Interactor {
 pub enum Scale {
     /// It is the test's points.
     Absolute,
+    /// It is the test's points, and fewer than this many fail the test.
+    AtLeast(f64),
     /// This much is all that the test is worth.
     OutOf(f64),
+}
+
+impl Scale {
+    /// What a checker may lose by printing its points with few decimals.
+    pub const SLACK: f64 = 1e-6;
+
+    /// The fewest points that pass, where that is known.
+    pub fn passing(self) -> Option<f64> {
+        match self {
+            Scale::Absolute => None,
+            Scale::AtLeast(worth) => Some(worth - Scale::SLACK),
+            Scale::OutOf(full) => Some(full),
+        }
+    }
 }
 
 /// What the jury's programs are told for one test.
@@ -48,6 +64,8 @@ pub struct Flags {
     pub checker: Vec<String>,
     /// What those come to for a built-in checker.
     pub comparison: Option<Builtin>,
+    /// What its score means, in place of the problem's scale.
+    pub scale: Option<Scale>,
     /// The arguments of each validator.
     pub validators: Vec<Vec<String>>,
 }

@@ -1,7 +1,7 @@
 //! From the PROBLEM on a command line to a loaded problem.
 
 use super::native::CONFIG;
-use super::{Format, Problem, archive, bundled, icpc, library_checker, links, native, plain, polygon};
+use super::{Format, KnownSolution, Problem, archive, bundled, icpc, library_checker, links, native, plain, polygon};
 use crate::common::error::{Error, Result, usage};
 use crate::common::files;
 use crate::common::text::suggestion;
@@ -120,7 +120,8 @@ fn problem_inside(plain: &Problem) -> Option<String> {
 
 /// The solver that a package prefers, or else any accepted solution, in a language that is installed.
 fn solver_that_runs(problem: &Problem, toolchain: &Toolchain) -> Option<PathBuf> {
-    let accepted = problem.solutions.iter().filter(|known| known.expected.is_accepted()).map(|known| &known.path);
+    let is_plain = |known: &&KnownSolution| known.expected.is_accepted() && known.entry.is_none();
+    let accepted = problem.solutions.iter().filter(is_plain).map(|known| &known.path);
     let is_installed = |path: &Path| toolchain.languages.by_extension(path).is_some_and(Toolchain::is_installed);
     let runs = |path: &&PathBuf| files::walk(path).is_ok_and(|sources| sources.iter().any(|path| is_installed(path)));
     problem.solver.iter().chain(accepted).find(runs).filter(|_| problem.interactor.is_none()).cloned()

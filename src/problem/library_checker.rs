@@ -121,10 +121,10 @@ pub fn load(root: &Path) -> Result<Problem> {
             .copied()
             .collect();
         let permitted = kinds.iter().filter(|kind| kind.1 || solution.wrong).flat_map(|kind| kind.2).copied().collect();
-        problem.solutions.push(KnownSolution {
-            path: path(&format!("sol/{}", solution.name))?,
-            expected: Expected::PerTest { required, permitted },
-        });
+        problem.solutions.push(KnownSolution::new(
+            path(&format!("sol/{}", solution.name))?,
+            Expected::PerTest { required, permitted },
+        ));
     }
 
     let hashes = root.join("hash.json");

@@ -145,10 +145,9 @@ impl Problem {
         if self.format == Format::LibraryChecker {
             return self.jury_source(&solution.path, toolchain);
         }
-        Ok(Source {
-            extras: self.extras.clone(),
-            ..Source::read(toolchain, &solution.path, None, Surroundings::Alone)?
-        })
+        let mut source = Source::read(toolchain, &solution.path, None, Surroundings::Alone)?;
+        solution.entry.as_ref().map(|entry| source.start_at(entry)).transpose()?;
+        Ok(Source { extras: self.extras.clone(), ..source })
     }
 
     pub fn jury_source(&self, path: &Path, toolchain: &'static Toolchain) -> Result<Source> {

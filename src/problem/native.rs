@@ -152,7 +152,7 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
             .map(|path| Interactor { path, protocol: protocol.unwrap_or(Protocol::Testlib) });
         // Its solver cannot run alone.
         let expected = super::Expected::Overall(crate::common::verdict::Verdict::Ac);
-        problem.solutions.extend(problem.solver.take().map(|path| super::KnownSolution { path, expected }));
+        problem.solutions.extend(problem.solver.take().map(|path| super::KnownSolution::new(path, expected)));
     }
     if let Some(full) = config.full_score {
         problem.scale = Scale::OutOf(

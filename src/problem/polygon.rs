@@ -1,6 +1,7 @@
 //! Full Polygon packages, described by `problem.xml`.
 
-use super::scoring::{Awards, Fold, Group, Part, Selection};
+use super::scoring::{Fold, Group, Part, Selection};
+use super::solutions::python_2_warning;
 use super::{
     CheckerSpec, Expected, Flags, Format, Interactor, KnownSolution, Problem, Protocol, Scale, StoredTest, TestSpec,
 };
@@ -67,13 +68,13 @@ pub fn load(root: &Path) -> Result<Problem> {
         let path = loader.source(node)?;
         let kind = below(node, "source").first().and_then(|source| source.attribute("type")).unwrap_or_default();
         if ["python.2", "python.pypy2"].contains(&kind) {
-            problem.warnings.push(format!("{} is skipped: it is in Python 2", path.display()));
+            problem.warnings.push(python_2_warning(&path));
             continue;
         }
         if tag == "main" {
             problem.solver = Some(path.clone());
         }
-        problem.solutions.push(KnownSolution { path, expected });
+        problem.solutions.push(KnownSolution::new(path, expected));
     }
     let testsets = below(judging, "testset");
     let testset = testsets.iter().find(|set| set.attribute("name") == Some("tests")).or(testsets.first());
@@ -94,6 +95,13 @@ fn expected(tag: &str) -> Option<Expected> {
         _ => return None,
     };
     Some(Expected::PerTest { required: required.to_vec(), permitted: permitted.to_vec() })
+}
+
+/// An older testlib fails on `--group`, so a checker is given it only if it reads it.
+fn asks_for_group(checker: &CheckerSpec) -> bool {
+    let CheckerSpec::Program { path, .. } = checker else { return false };
+    let source = text::as_utf8(files::read(path).unwrap_or_default());
+    ["checker.group(", "checker.testset("].iter().any(|call| source.contains(call))
 }
 
 impl Loader<'_> {
@@ -138,7 +146,7 @@ impl Loader<'_> {
         let points = |node: Node| {
             node.attribute("points").and_then(|points| points.parse().ok()).filter(|points: &f64| points.is_finite())
         };
-        let mut groups: Vec<Group> = Vec::new();
+        let (mut groups, asks_for_group) = (Vec::<Group>::new(), asks_for_group(&problem.checker));
         let listed = below(testset, "tests/test");
         let count = if listed.is_empty() { self.number(testset, "test-count")? as usize } else { listed.len() };
         for number in 1..=count {
@@ -159,7 +167,13 @@ impl Loader<'_> {
             let args = ["--testset", "tests", "--group", group].map(str::to_owned)
                 [..if group.is_empty() { 2 } else { 4 }]
                 .to_vec();
-            let flags = Flags { validators: vec![args; problem.validators.len()], ..Flags::default() }.into();
+            let flags = Flags {
+                checker: if asks_for_group { args.clone() } else { Vec::new() },
+                scale: Some(points(node).filter(|&worth| worth > 0.0).map_or(Scale::Absolute, Scale::AtLeast)),
+                validators: vec![args; problem.validators.len()],
+                comparison: None,
+            }
+            .into();
             let answer = Some(self.numbered(testset, "answer-path-pattern", number)?).filter(|path| path.exists());
             problem.tests.push(TestSpec::Stored(StoredTest {
                 name,
@@ -193,8 +207,7 @@ impl Loader<'_> {
         let parts = groups
             .into_iter()
             .flat_map(|group| if group.name.is_empty() { group.parts } else { vec![Part::Group(group)] });
-        problem.scoring =
-            is_scored.then(|| Group { awards: Some(Awards::Graded), ..Group::new("", Fold::Sum, parts.collect()) });
+        problem.scoring = is_scored.then(|| Group::new("", Fold::Sum, parts.collect()));
         Ok(())
     }
 }

@@ -1,13 +1,11 @@
 //! Groups of tests with points, and the score that a submission's results add up to.
 
+use super::Scale;
 use crate::common::error::{Blame, Result, usage};
 use crate::common::verdict::{Points, Ruling, Verdict};
 use globset::Glob;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
-
-/// What a checker may lose by printing its points with few decimals.
-const SLACK: f64 = 1e-6;
 
 /// A group of tests or of further groups. `T` names tests: by [`Selection`] in a problem, and by index in its suite.
 #[derive(Clone, Debug, Serialize)]
@@ -23,17 +21,8 @@ pub struct Group<T = Selection> {
     pub rejected: f64,
     /// The most that it can score, where its parts do not say.
     pub maximum: Option<f64>,
-    /// It holds for the groups inside too. With none, a checker may award what it likes.
-    pub awards: Option<Awards>,
-}
-
-/// How the points that a checker awards relate to a test's worth.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub enum Awards {
-    /// Fewer fail the test, which keeps them.
-    Graded,
-    /// More are a fault of the jury.
-    Bounded,
+    /// Whether a checker's score must lie within the test's worth, here and in the groups inside.
+    pub is_bounded: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -89,7 +78,7 @@ impl<T> Group<T> {
             stops_at_failure: false,
             rejected: 0.0,
             maximum: None,
-            awards: None,
+            is_bounded: false,
         }
     }
 }
@@ -123,7 +112,7 @@ impl Group {
                 }
             }
         }
-        let Group { fold, stops_at_failure, rejected, maximum, awards, .. } = *self;
+        let Group { fold, stops_at_failure, rejected, maximum, is_bounded, .. } = *self;
         Ok(Group {
             name: self.name.clone(),
             parts,
@@ -132,7 +121,7 @@ impl Group {
             stops_at_failure,
             rejected,
             maximum,
-            awards,
+            is_bounded,
         })
     }
 }
@@ -224,29 +213,24 @@ impl Group<usize> {
 
     /// Holds what a checker said of test `place` against what the test is worth.
     pub fn review(&self, place: usize, ruling: &mut Ruling) {
-        let Some(Points::Absolute(points)) = ruling.points.filter(|_| ruling.is_accepted()) else { return };
-        match self.terms_of(place, None) {
-            Some((Awards::Graded, worth)) if points < worth - SLACK => {
-                ruling.verdict = Verdict::Wa;
-                ruling.message = format!("earned {} points: {}", fraction(points, Some(worth)), ruling.message);
+        let Some(worth) = self.worth_of(place).filter(|_| self.is_bounded && ruling.is_accepted()) else { return };
+        let what = match ruling.points {
+            Some(Points::Absolute(points)) if !(0.0..=worth + Scale::SLACK).contains(&points) => {
+                format!("the impossible score {}", fraction(points, Some(worth).filter(|worth| worth.is_finite())))
             }
-            Some((Awards::Bounded, worth)) if !(0.0..=worth + SLACK).contains(&points) => {
-                let score = fraction(points, Some(worth).filter(|worth| worth.is_finite()));
-                *ruling = Ruling::new(Verdict::Je, format!("the output validator gave the impossible score {score}"));
+            None | Some(Points::Share(_)) if worth.is_infinite() => {
+                "no score.txt, which an unbounded score needs".to_owned()
             }
-            _ => {}
-        }
+            _ => return,
+        };
+        *ruling = Ruling::new(Verdict::Je, format!("the output validator gave {what}"));
     }
 
-    /// The rule for a test and its worth, unless points are free there or count for nothing.
-    fn terms_of(&self, place: usize, outer: Option<Awards>) -> Option<(Awards, f64)> {
-        if self.maximum == Some(0.0) {
-            return None;
-        }
-        let awards = self.awards.or(outer);
-        self.parts.iter().find_map(|part| match part {
-            Part::Group(group) => group.terms_of(place, awards),
-            Part::Tests(own, worth) => Some((awards?, *worth)).filter(|_| *own == place),
+    /// `None` for a test whose points count for nothing.
+    fn worth_of(&self, place: usize) -> Option<f64> {
+        self.parts.iter().filter(|_| self.maximum != Some(0.0)).find_map(|part| match part {
+            Part::Group(group) => group.worth_of(place),
+            Part::Tests(own, worth) => (*own == place).then_some(*worth),
         })
     }
 }

@@ -11,6 +11,21 @@ use std::path::{Path, PathBuf};
 pub struct KnownSolution {
     pub path: PathBuf,
     pub expected: Expected,
+    /// For a folder, the file or class that starts it, where the package says.
+    pub entry: Option<String>,
+    /// Whether its time has a say in the time limit.
+    pub is_timed: bool,
+}
+
+impl KnownSolution {
+    pub fn new(path: PathBuf, expected: Expected) -> KnownSolution {
+        KnownSolution { path, expected, entry: None, is_timed: true }
+    }
+}
+
+/// The warning for a package's solution in Python 2, which would only get CE.
+pub fn python_2_warning(path: &Path) -> String {
+    format!("{} is skipped: it is in Python 2", path.display())
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +34,8 @@ pub enum Expected {
     Overall(Verdict),
     /// Some test gets one of `required`, if there are any, and every other test is accepted or `permitted`.
     PerTest { required: Vec<Verdict>, permitted: Vec<Verdict> },
+    /// Some points and not all, whatever the tests' verdicts.
+    Partial,
 }
 
 pub const FOLDERS: [(&str, Verdict); 6] = [
@@ -34,6 +51,7 @@ impl Expected {
     pub fn is_met(&self, overall: Verdict, tests: impl Iterator<Item = Verdict> + Clone) -> bool {
         match self {
             Expected::Overall(wanted) => overall == *wanted,
+            Expected::Partial => !matches!(overall, Ce | Je),
             Expected::PerTest { required, permitted } => {
                 let is_allowed = |verdict| verdict == Ac || required.contains(&verdict) || permitted.contains(&verdict);
                 is_allowed(overall)
@@ -59,6 +77,7 @@ impl fmt::Display for Expected {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verdicts = match self {
             Expected::Overall(verdict) => vec![*verdict],
+            Expected::Partial => return f.pad("a partial score"),
             Expected::PerTest { required, permitted } if required.is_empty() => [&[Ac], &permitted[..]].concat(),
             Expected::PerTest { required, .. } => required.clone(),
         };
@@ -82,6 +101,6 @@ pub fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<KnownS
     solutions.sort_by_key(|&(place, _)| place);
     Ok(solutions
         .into_iter()
-        .map(|(place, path)| KnownSolution { path, expected: Expected::Overall(FOLDERS[place].1) })
+        .map(|(place, path)| KnownSolution::new(path, Expected::Overall(FOLDERS[place].1)))
         .collect())
 }

@@ -57,6 +57,22 @@ pub fn read(toolchain: &'static Toolchain, folder: &Path, surroundings: Surround
     })
 }
 
+impl Source {
+    /// Makes the file or class called `entry` the one that starts a folder. A single file has no other.
+    pub fn start_at(&mut self, entry: &str) -> Result<()> {
+        let Some((main, members)) = &mut self.folder else { return Ok(()) };
+        members.insert(main.clone(), std::mem::take(&mut self.bytes));
+        let class = entry.rsplit('.').next().unwrap_or(entry);
+        let is_class = |name: &&PathBuf| {
+            name.file_stem().is_some_and(|stem| stem == class) && name.extension() == main.extension()
+        };
+        let found = members.keys().find(|name| *name == Path::new(entry)).or(members.keys().find(is_class));
+        *main = found.cloned().ok_or_else(|| usage!("{} has no entry point `{entry}`", self.path.display()))?;
+        self.bytes = members.remove(main).unwrap_or_default();
+        Ok(())
+    }
+}
+
 /// The language with the most files, and the file of it that starts the program.
 fn main_file(
     toolchain: &'static Toolchain,

@@ -27,6 +27,7 @@ pub fn derive(context: Context, rule: DerivedTime) -> Result<Duration> {
     let timed = problem
         .solutions
         .iter()
+        .filter(|known| known.is_timed)
         .filter(|known| known.expected.is_accepted() || (rule.counts_wrong_solutions && !may_be_slow(known)));
     let runnable = timed
         .filter_map(|known| problem.source_of(known, toolchain).ok())

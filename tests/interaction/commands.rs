@@ -61,6 +61,17 @@ fn stress_finds_the_losing_game_and_shows_it() {
 }
 
 #[test]
+fn each_submission_of_a_batch_runs_its_own_program() {
+    let space = game();
+    space.write("all/1.c", bisection(15)).write("all/2.c", "int main(void) { return 1; }");
+    space.write("all/3.c", bisection(14)).write("all/4.c", bisection(15) + "\n");
+    for jobs in [1, 2] {
+        let lines = space.run(&format!("judge p all --json -j {jobs}")).json_lines();
+        assert_eq!(lines.iter().map(|line| &line["verdict"]).collect::<Vec<_>>(), ["AC", "RE", "WA", "AC"]);
+    }
+}
+
+#[test]
 fn solve_says_that_the_problem_is_interactive() {
     game().run_with_stdin("solve p", "1\n").exits(2).stderr_has("is interactive");
 }

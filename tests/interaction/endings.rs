@@ -56,6 +56,13 @@ fn a_deadlock_is_tle_with_a_hint_to_flush() {
 }
 
 #[test]
+fn an_interactors_work_does_not_use_up_the_wall_limit() {
+    let judge = |scene| stage("icpc", "", &[scene]).run(&format!("judge p s.c --json {BRIEF}"));
+    judge("hy byj").verdict_is("AC");
+    judge("huh byj").verdict_is("TLE").message_has("flush the output");
+}
+
+#[test]
 fn hanging_after_the_dialogue_is_tle_with_no_hint_to_flush() {
     stage("testlib", "", &["yZ j"]).run(&format!("judge p s.c --json {BRIEF}")).verdict_is("TLE").never_says("flush");
 }

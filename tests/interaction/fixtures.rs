@@ -10,6 +10,7 @@ const ACTOR: &str = r#"#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 static char word[256];
 static void step(char letter);
@@ -29,6 +30,7 @@ static void act(const char *script) {
         case 'z': usleep(30000); break;
         case 'Z': for (;;) pause();
         case 's': for (volatile int spin = 0;; spin ^= 1) {}
+        case 'b': while (clock() < 1500000) {} break;      /* busy for 1.5 s */
         case 'm': for (;;) { volatile char *page = malloc(4096); *page = 1; }
         case 'k': abort();
         case 'x': exit(9);

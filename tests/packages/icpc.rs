@@ -131,3 +131,19 @@ fn a_submission_in_a_missing_or_unknown_language_is_listed_as_skipped() {
     space.run("verify p").exits(0).stdout_has("a.absent is skipped").stdout_has("b.unheard is skipped");
     space.run("gen p --out made").exits(0);
 }
+
+#[test]
+fn all_matching_rules_hold_together_and_one_that_is_not_checked_is_named() {
+    let space = icpc(MODERN);
+    let rules = "rejected/*: {permitted: [AC, RTE]}\nrejected/abs.c: {permitted: [AC, WA, RTE], message: far}\n";
+    space.write("p/submissions/submissions.yaml", rules).write("p/submissions/rejected/abs.c", wrong());
+    let outcome = space.run("verify p");
+    outcome.exits(1).stdout_has("and gets WA").stderr_has("`message` under `rejected/abs.c` is not checked");
+}
+
+#[test]
+fn a_solution_in_python_2_is_skipped() {
+    let space = icpc("");
+    space.write("p/submissions/accepted/old.py", "#!/usr/bin/env python2\nprint 3\n");
+    space.run("verify p").exits(0).stderr_has("old.py is skipped: it is in Python 2");
+}

@@ -50,6 +50,20 @@ fn a_python_folder_starts_at_its_main_file() {
 }
 
 #[test]
+fn a_folder_starts_at_the_entry_point_that_the_package_names() {
+    if needs("python3") {
+        let space = icpc(MODERN);
+        space.write("p/submissions/accepted/parts/add.py", "def add(a, b):\n    return a + b\n");
+        space.write(
+            "p/submissions/accepted/parts/solve.py",
+            "from add import add\nprint(add(*map(int, input().split())))\n",
+        );
+        space.write("p/submissions/submissions.yaml", "accepted/parts: {entrypoint: solve.py}");
+        space.run("verify p").exits(0).stdout_has("2 solutions");
+    }
+}
+
+#[test]
 fn a_build_script_makes_the_validator() {
     let space = icpc("validation: custom\n");
     space.write("p/output_validators/check/source.txt", icpc_checker());

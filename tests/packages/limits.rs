@@ -65,3 +65,10 @@ fn the_memory_and_output_limits_are_the_package_s() {
     space.run("judge p big.c --json").verdict_is("MLE");
     space.write("loud.c", c(r#"printf("%2000000d", 3);"#)).run("judge p loud.c --json").verdict_is("OLE");
 }
+
+#[test]
+fn a_solution_can_be_kept_out_of_the_time_limit() {
+    let space = without_timelimit(&format!("{MODERN}limits:\n  time_multipliers: {{ac_to_time_limit: 25}}\n"));
+    space.write("p/submissions/submissions.yaml", "accepted/slow.c: {use_for_time_limit: false}");
+    assert_eq!(time_limit(space.write("p/submissions/accepted/slow.c", slow("a + b"))), 1.0);
+}

@@ -1,6 +1,6 @@
 //! Aggregation in ICPC packages.
 
-use crate::fixtures::{ICPC_CHECKER, scores, with_tests};
+use crate::fixtures::{ICPC_CHECKER, PARROT, scores, with_tests};
 
 fn package(header: &str, file: &str, settings: &[(&str, &str)], tests: &[(&str, &str)]) -> String {
     let space = with_tests("p/data", tests);
@@ -90,11 +90,28 @@ fn modern_groups_are_pass_fail_min_or_sum_and_may_require_others() {
 fn an_unbounded_score_has_no_maximum() {
     let tests = [("secret/1", "score 1000"), ("secret/2", "score 0.5")];
     assert_eq!(modern(&[("secret", "max_score: unbounded")], &tests), "AC 1000.5/-, secret AC 1000.5/-");
+    assert_eq!(modern(&[("secret", "max_score: unbounded")], &[("secret/1", "ok")]), "JE -/-");
 }
 
 #[test]
 fn an_impossible_score_is_je() {
-    for result in ["score 101", "score -1", "score nan", "score_multiplier 1.5", "score 1 score_multiplier 1"] {
+    for result in
+        ["score 101", "score -1", "score nan", "score_multiplier 1.5", "score 1 score_multiplier 1", "score 1 no"]
+    {
         assert_eq!(modern(&[], &[("secret/1", result)]), "JE -/-", "{result}");
     }
+}
+
+#[test]
+fn subtasks_may_share_a_test_and_a_partial_solution_needs_some_points_but_not_all() {
+    let space = with_tests("p/data/secret", &[("a/1", "1"), ("b/1", "1"), ("b/2", "2")]);
+    for (name, answer) in [("a/1", "1\n"), ("b/1", "1\n"), ("b/2", "2\n")] {
+        space.write(format!("p/data/secret/{name}.ans"), answer);
+    }
+    space.write("p/problem.yaml", "type: scoring").write("p/.timelimit", "2");
+    let verify = |source: &str| space.write("p/submissions/partially_accepted/s.c", source).run("verify p");
+    let printing = |text| format!("#include <stdio.h>\nint main(void) {{ puts(\"{text}\"); }}");
+    verify(&printing("1")).exits(0);
+    verify(&printing("0")).exits(1).stdout_has("should get a partial score, and gets WA with 0/3 points");
+    verify(PARROT).exits(1).stdout_has("gets AC with 3/3 points");
 }

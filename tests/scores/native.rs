@@ -1,6 +1,6 @@
 //! `[[groups]]` and `full_score` in `problem.toml`.
 
-use crate::fixtures::{native, scores};
+use crate::fixtures::{ICPC_CHECKER, native, scores};
 
 pub const SUBTASKS: &str = "[[groups]]\nname = 'a'\npoints = 20\n[[groups]]\nname = 'b'\npoints = 30\n\
     [[groups]]\nname = 'c'\npoints = 50\nrequires = ['a']\n";
@@ -83,4 +83,11 @@ fn a_faulty_group_is_refused_with_the_reason() {
     ] {
         native(&format!("[[groups]]\n{group}"), &[("a", "ok")]).run("judge p s.c").exits(2).stderr_has(reason);
     }
+}
+
+#[test]
+fn a_short_score_from_an_icpc_checker_is_wa_too() {
+    let space = native("", &[("1", "score 5"), ("2", "score_multiplier 0.2"), ("3", "score 10")]);
+    space.write("p/problem.toml", "full_score = 10\n[checker]\nprogram = 'checker.c'\nprotocol = 'icpc'\n");
+    assert_eq!(scores(space.write("p/checker.c", ICPC_CHECKER)), "WA 56.666666667/100");
 }

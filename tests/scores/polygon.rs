@@ -4,7 +4,7 @@ use crate::fixtures::{PARROT, TESTLIB_CHECKER, scores};
 use crate::support::Workspace;
 
 /// Each test is its group, its points and its result.
-fn package(groups: &str, tests: &[(&str, u32, &str)]) -> Workspace {
+pub fn package(groups: &str, tests: &[(&str, u32, &str)]) -> Workspace {
     let (space, mut listed) = (Workspace::new(), String::new());
     for (number, (group, points, result)) in (1..).zip(tests) {
         listed += &format!("<test group='{group}' points='{points}'/>");
@@ -44,4 +44,16 @@ fn fewer_points_than_a_test_is_worth_are_kept_but_are_not_ac() {
     let space = package("", &[("", 10, "points 4"), ("", 10, "percent 50")]);
     assert_eq!(scores(&space), "WA 9/20");
     space.run("judge p s.c --json").message_has("earned 4/10 points");
+    space.run("check p p/tests/01 p/tests/01 p/tests/01.a --json").verdict_is("WA");
+}
+
+#[test]
+fn a_checker_that_reads_its_group_is_given_it_also_once_exported() {
+    let space = package("", &[("a", 10, "a"), ("b", 10, "b")]);
+    let checker = r#"#include <stdio.h>
+// As checker.group() does.
+int main(int argc, char **argv) { return argc != 8 || fgetc(fopen(argv[2], "r")) != argv[7][0]; }"#;
+    assert_eq!(scores(space.write("p/files/check.c", checker)), "AC 20/20, a AC 10/10, b AC 10/10");
+    space.run("export p --out q").exits(0);
+    space.run("judge q s.c --json").verdict_is("AC");
 }

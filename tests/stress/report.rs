@@ -94,5 +94,5 @@ fn saving_to_a_bundled_problem_works_after_making_the_copy_that_is_advised() {
 
 #[test]
 fn loose_files_have_nowhere_to_save_to() {
-    numbers(1).run("stress echo.c --generator seed.c --save").exits(2).stderr_has("needs a problem folder");
+    numbers(1).run("stress echo.c --generator seed.c --save").exits(2).stderr_has("needs a folder with a problem.toml");
 }

@@ -184,3 +184,22 @@ fn other_languages_run_cold() {
     workspace.run("stress sol.py --generator gen.py --exhaustive --time-limit 20s --json").proves(2);
     workspace.run("stress sol.py --lang pypy --generator gen.py --exhaustive --shrink-time 0s --json").failure("RE");
 }
+
+/// The fork server moves a program's code and constants, unless they are too large for that.
+#[test]
+fn constants_of_any_size_stay_whole_and_read_only() {
+    if !needs("python3") {
+        return;
+    }
+    let workspace = numbers(3);
+    for size in [64, 3 << 20, 9 << 20] {
+        let body = format!(
+            "static const char table[{size}] = {{1, [{size} - 1] = 2}}; volatile char *cells = (char *)table;
+            if (getpgrp() == getpid() && n < 3 || cells[0] != 1 || cells[{size} - 1] != 2) n = 0;
+            if (n == 3) cells[0] = 3;"
+        );
+        workspace.write("sol.c", crate::fixtures::number_c(&body));
+        let outcome = stress(&workspace, "namespaces", "sol.c --generator gen.py --reference echo.c");
+        assert_eq!(outcome.failing_input("RE"), "3\n");
+    }
+}

@@ -3,7 +3,7 @@
 use super::entries;
 use super::yaml::Yaml;
 use crate::common::error::{Result, usage};
-use crate::problem::scoring::{Awards, Fold, Group, Part, Selection};
+use crate::problem::scoring::{Fold, Group, Part, Selection};
 use crate::problem::{Builtin, CheckerSpec, Flags, Problem, StoredTest, TestSpec};
 use std::path::Path;
 use std::sync::Arc;
@@ -60,8 +60,8 @@ pub fn load(
     } else {
         Group::new("data", Fold::Sum, parts)
     };
-    let awards = (!is_legacy).then_some(Awards::Bounded);
-    problem.scoring = is_scored.then_some(Group { maximum: legacy_maximum(&top).or(root.maximum), awards, ..root });
+    let is_bounded = !is_legacy;
+    problem.scoring = is_scored.then_some(Group { maximum: legacy_maximum(&top).or(root.maximum), is_bounded, ..root });
     Ok(())
 }
 
@@ -115,7 +115,7 @@ impl Loader<'_> {
             _ => settings.words(key),
         };
         let validators = self.problem.validators.iter().map(|path| for_one(path).unwrap_or_default()).collect();
-        Ok(Arc::new(Flags { checker, comparison, validators }))
+        Ok(Arc::new(Flags { checker, comparison, scale: None, validators }))
     }
 
     fn group(&mut self, folder: &Path, name: &str, settings: &Yaml, depth: u32) -> Result<Group> {

@@ -1,6 +1,7 @@
 //! Writing a problem as a legacy ICPC package, for DOMjudge and Kattis.
 
 mod destination;
+mod scripts;
 mod statement;
 mod validators;
 
@@ -80,7 +81,7 @@ pub fn export(context: Context, out: &Path) -> Result<Exported> {
 
     let mut known = problem.solutions.clone();
     if !known.iter().any(|known| known.expected.is_accepted()) {
-        known.extend(problem.solver.clone().map(|path| KnownSolution { path, expected: Expected::Overall(Ac) }));
+        known.extend(problem.solver.clone().map(|path| KnownSolution::new(path, Expected::Overall(Ac))));
     }
     context.progress.stage("judging the solutions", Some(known.len() as u64));
     let placed = parallel::map(&mut court.benches(known.len()), known.iter(), |bench, known| {

@@ -1,17 +1,16 @@
 //! The jury's programs as a package's validators: each a flat folder with `build` and `run` scripts.
 
 use super::destination::Destination;
-use super::fit_name;
+use super::{fit_name, scripts};
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::common::text::shell_words;
 use crate::jury::Jury;
-use crate::problem::{Builtin, CheckerSpec, Protocol, Scale};
+use crate::problem::{Builtin, CheckerSpec, Protocol};
 use crate::toolchain::Kit;
 use crate::workflow::Context;
 use crate::workflow::suite::Test;
 use hardcase_checkers::internal::{Comparison, Layout};
-use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The format needs an input validator, even where the problem has none.
@@ -31,16 +30,11 @@ with open(sys.argv[2], "rb") as answer:
 /// Returns the lines of `problem.yaml` that say how outputs are validated.
 pub fn write(context: Context, tests: &[Test], jury: &Jury, destination: &mut Destination) -> Result<String> {
     let problem = context.problem;
-    let flags = &tests[0].flags;
-    if tests.iter().any(|test| test.flags.checker != flags.checker) {
-        return Err(usage!("{problem} gives its checker other flags for different tests, which cannot be exported"));
-    }
-    let with = |args: &[String]| shell_words(args.iter().chain(&flags.checker).map(Into::into));
     for (index, (path, member)) in problem.validators.iter().zip(jury.validator.members()).enumerate() {
         let script = if member.kit(&[Kit::Validator])?.is_some() {
             "exec PROGRAM --icpc".to_owned()
         } else {
-            input_script(
+            scripts::input_validator(
                 tests.iter().map(|test| test.flags.validators.get(index).map_or(&[][..], |args| args)).collect(),
             )
         };
@@ -49,38 +43,27 @@ pub fn write(context: Context, tests: &[Test], jury: &Jury, destination: &mut De
     if problem.validators.is_empty() {
         destination.put("input_validators/any.py", ANY_INPUT.as_bytes())?;
     }
-    let testlib_verdict = testlib_verdict(problem.scale);
+    let script_for = |protocol, args| scripts::output_validator(context, tests, protocol, args);
     let (path, script, validation) = match (&problem.interactor, &problem.checker) {
-        (Some(interactor), _) if interactor.protocol == Protocol::Icpc => {
-            (&interactor.path, format!("exec PROGRAM \"$1\" \"$2\" \"$3\" {}", with(&[])), "custom interactive")
+        (Some(interactor), CheckerSpec::Program { .. }) if interactor.protocol == Protocol::Testlib => {
+            return Err(usage!(
+                "{problem} has both an interactor and a checker, and a package has one program for both"
+            ));
         }
-        (Some(interactor), checker) => {
-            if let CheckerSpec::Program { .. } = checker {
-                return Err(usage!(
-                    "{problem} has both an interactor and a checker, and a package has one program for both"
-                ));
-            }
-            let script = format!("PROGRAM \"$1\" \"$3/log\" \"$2\" 2>\"$3/judgemessage.txt\"\n{testlib_verdict}");
-            (&interactor.path, script, "custom interactive")
-        }
+        (Some(interactor), _) => (&interactor.path, script_for(interactor.protocol, &[])?, "custom interactive"),
         (None, CheckerSpec::Program { path, protocol, args, .. }) => {
-            let is_kit = jury
-                .checker
-                .member()
-                .map(|member| member.program())
-                .transpose()?
-                .is_some_and(|program| program.kit().is_some());
-            let script = if is_kit || *protocol == Some(Protocol::Icpc) {
-                format!("exec PROGRAM \"$1\" \"$2\" \"$3\" {}", with(args))
-            } else {
-                format!(
-                    "cat >\"$3/output\"\nPROGRAM \"$1\" \"$3/output\" \"$2\" {} >\"$3/judgemessage.txt\" 2>&1\n{testlib_verdict}",
-                    with(args)
-                )
-            };
-            (path, script, "custom")
+            let program = jury.checker.member().map(|member| member.program()).transpose()?;
+            let is_kit = program.is_some_and(|program| program.kit().is_some());
+            let protocol = if is_kit { Protocol::Icpc } else { protocol.unwrap_or(Protocol::Testlib) };
+            (path, script_for(protocol, args)?, "custom")
         }
         (None, CheckerSpec::Builtin(builtin)) => {
+            let flags = &tests[0].flags;
+            if tests.iter().any(|test| test.flags.checker != flags.checker) {
+                return Err(usage!(
+                    "{problem} gives the default validator other flags for different tests, which cannot be exported"
+                ));
+            }
             let Builtin(comparison) = flags.comparison.unwrap_or(*builtin);
             if comparison.layout != Layout::Lines {
                 return Ok(default_flags(comparison));
@@ -91,38 +74,6 @@ pub fn write(context: Context, tests: &[Test], jury: &Jury, destination: &mut De
     };
     put_program(context, destination, "output_validators/checker", path, &script)?;
     Ok(format!("validation: {validation}\n"))
-}
-
-/// The package has no groups, so an input is valid if it is so with the arguments of any of them.
-fn input_script(choices: BTreeSet<&[String]>) -> String {
-    let attempt = |args: &&[String]| {
-        format!("validate {}\ncase $? in 0 | 42) exit 42 ;; esac\n", shell_words(args.iter().map(Into::into)))
-    };
-    let setup = if choices.len() == 1 {
-        r#"validate() { PROGRAM "$@"; }"#
-    } else {
-        r#"input=$(mktemp) || exit 1
-trap 'rm -f "$input"' EXIT
-cat >"$input"
-validate() { PROGRAM "$@" <"$input"; }"#
-    };
-    format!("{setup}\n{}exit 43", choices.iter().map(attempt).collect::<String>())
-}
-
-/// Turns testlib's exit code into the format's. Points pass or fail as they do under hardcase.
-fn testlib_verdict(scale: Scale) -> String {
-    let is_enough = match scale {
-        Scale::Absolute => "> 0".to_owned(),
-        Scale::OutOf(full) => format!(">= {full}"),
-    };
-    format!(
-        r#"case $? in
-0) exit 42 ;;
-1 | 2 | 4 | 8) grep -q '^Traceback' "$3/judgemessage.txt" || exit 43 ;;
-7) awk '$1 == "points" && $2 + 0 {is_enough} {{ ok = 1 }} END {{ exit !ok }}' "$3/judgemessage.txt" && exit 42 || exit 43 ;;
-esac
-exit 1"#
-    )
 }
 
 fn default_flags(comparison: Comparison) -> String {

@@ -42,7 +42,11 @@ impl Judgement {
 
     pub fn is_as_expected(&self) -> bool {
         let tests = self.tests.iter().map(|test| test.ruling.verdict);
-        self.expected.as_ref().is_none_or(|expected| expected.is_met(self.ruling.verdict, tests))
+        let is_partial = |score: &Score| score.points > 0.0 && score.maximum.is_none_or(|most| score.points < most);
+        self.expected.as_ref().is_none_or(|expected| {
+            expected.is_met(self.ruling.verdict, tests)
+                && (*expected != Expected::Partial || self.score.as_ref().is_none_or(is_partial))
+        })
     }
 
     pub fn should_pass(&self) -> bool {

@@ -68,6 +68,7 @@ impl<'a> Court<'a> {
                 Ok(Key::of(&(
                     &test.name,
                     &test.flags.checker,
+                    test.flags.scale,
                     hash(&test.input)?,
                     test.answer.as_ref().map(hash).transpose()?,
                 )))

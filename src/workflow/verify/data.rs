@@ -92,7 +92,10 @@ pub fn answers(subject: Subject) -> Result<Check> {
 pub fn duplicates(subject: Subject) -> Result<Check> {
     let (mut check, mut first) = (Check::new("tests-distinct", "no input stands twice, samples aside"), HashMap::new());
     for (test, hash) in subject.tests.iter().zip(input_hashes(subject)?).filter(|(test, _)| !test.is_sample) {
-        let earlier = first.entry(hash).or_insert(&test.name);
+        // Subtasks may share a test.
+        let group =
+            test.name.rsplit_once('/').filter(|_| subject.context.problem.scoring.is_some()).map(|(group, _)| group);
+        let earlier = first.entry((group, hash)).or_insert(&test.name);
         if **earlier != test.name {
             let advice = "remove one; for a generator, check that it uses its seed, or lower `count`";
             check.add(Severity::Fault, format!("tests {earlier} and {} have the same input", test.name), advice);

@@ -6,6 +6,7 @@ use crate::common::error::{Error, Result};
 use crate::common::units::counted;
 use crate::common::verdict::Verdict;
 use crate::common::{parallel, text};
+use crate::problem::scoring::fraction;
 use crate::problem::{Expected, KnownSolution};
 use crate::toolchain::Source;
 use crate::workflow::event::{Event, Sink};
@@ -88,7 +89,10 @@ pub fn verdicts(judged: &Judged) -> Check {
             judgement.failures().map(|test| test.ruling.verdict).chain([ruling.verdict]).collect();
         got.sort_by_key(|&verdict| (verdict != ruling.verdict, verdict));
         got.dedup();
-        let got = got.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" and ");
+        let mut got = got.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" and ");
+        got.extend(
+            judgement.score.as_ref().map(|score| format!(" with {} points", fraction(score.points, score.maximum))),
+        );
         let test = judgement.failures().next().map(|test| format!("; test {}", test.name)).unwrap_or_default();
         let message = format!("{submission} should get {expected}, and gets {got}{test}: {}", ruling.message);
         let advice = if ruling.is_accepted() {

@@ -45,9 +45,11 @@ impl Timed<'_> {
 
 pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
     let is_slow = |judgement: &Judgement| judgement.expected.as_ref().is_some_and(|expected| expected.is_too_slow());
+    let solutions = &subject.context.problem.solutions;
     let counted: Vec<_> = judged
         .solutions
         .iter()
+        .filter(|(source, _)| solutions.iter().any(|known| known.is_timed && known.path == source.path))
         .filter(|(_, judgement)| !judgement.tests.is_empty() && (judgement.should_pass() || is_slow(judgement)))
         .collect();
     let measured = counted.iter().map(|(source, judgement)| Ok((subject.context.toolchain.key_of(source)?, judgement)));
