@@ -45,7 +45,7 @@ impl Judge {
         let submissions = Submissions::gather(&self.submissions, language, toolchain)?;
         global.settle_time_limit(&mut problem, toolchain)?;
         let earlier = self.since.as_deref().map(Earlier::read).transpose()?;
-        let mut reports = Reports::new(&self.files, Kind::Judge)?;
+        let mut reports = Reports::new(&self.files, Kind::Judge, global)?;
         reports.add(match (global.json, submissions.is_batch || earlier.is_some()) {
             (true, _) => Box::new(JsonReport::new(Kind::Judge, earlier)),
             (false, true) => Box::new(BatchReport::new(earlier)),

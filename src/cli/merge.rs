@@ -27,7 +27,7 @@ impl Merge {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let shards = Shards::read(&self.journals)?;
         let findings = shards.findings(&Cache::open()?)?;
-        let mut reports = Reports::new(&self.files, Kind::Stress)?;
+        let mut reports = Reports::new(&self.files, Kind::Stress, global)?;
         reports.add(if global.json { Box::new(JsonReport::new(Kind::Stress, None)) } else { Box::new(StressReport) });
         let (exit, replay) = (exit_of(&findings), replay_command(&shards.header.command, &findings));
         let reported = reports.event(&Event::Stressed { solution: shards.header.solution, findings, replay });

@@ -1,5 +1,6 @@
 //! The reports of one command, all fed the same events.
 
+use super::Global;
 use crate::common::error::{Blame, Error, Result, usage};
 use crate::common::files;
 use crate::report::csv::CsvReport;
@@ -11,6 +12,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
+
+/// The extensions, besides those of sources, of files that hardcase reads.
+const DATA: [&str; 9] = ["in", "ans", "h", "hpp", "toml", "yaml", "zip", "jsonl", "journal"];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -30,7 +34,7 @@ pub struct Reports(Vec<Box<dyn Report>>);
 
 impl Reports {
     /// Starts the files that were asked for, so that a path which cannot be written is known before any work.
-    pub fn new(options: &FileOptions, kind: Kind) -> Result<Reports> {
+    pub fn new(options: &FileOptions, kind: Kind, global: &Global) -> Result<Reports> {
         let formats: [(_, _, Start); 3] = [
             ("--html", &options.html, |file, kind| Ok(Box::new(HtmlReport::new(file, kind)?))),
             ("--junit", &options.junit, |file, kind| Ok(Box::new(JunitReport::new(file, kind)?))),
@@ -39,6 +43,14 @@ impl Reports {
         let (mut reports, mut taken) = (Reports(Vec::new()), Vec::new());
         for (flag, path, start) in formats {
             let Some(path) = path else { continue };
+            // As in `--csv *.py`, where the option was taken for a switch.
+            let is_data = path.extension().is_some_and(|extension| DATA.iter().any(|known| extension == *known));
+            if path.is_file() && (is_data || global.toolchain()?.languages.by_extension(path).is_some()) {
+                return Err(usage!(
+                    "{flag} would overwrite {}, which is no report; give it a file name of its own",
+                    path.display()
+                ));
+            }
             let report =
                 FileReport::new(path, kind, start).or_usage(|| format!("{flag}: cannot write {}", path.display()))?;
             if let Some((other, _)) = taken.iter().find(|(_, target)| *target == report.target) {

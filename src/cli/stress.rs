@@ -94,7 +94,7 @@ impl Stress {
         if !self.input.as_deref().is_some_and(files::is_stdin) {
             interrupt::defer();
         }
-        let mut reports = Reports::new(&self.files, Kind::Stress)?;
+        let mut reports = Reports::new(&self.files, Kind::Stress, global)?;
         reports.add(if global.json { Box::new(JsonReport::new(Kind::Stress, None)) } else { Box::new(StressReport) });
         let context = global.context(&problem, toolchain);
         let findings = match &cluster {

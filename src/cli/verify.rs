@@ -33,7 +33,7 @@ impl Verify {
         if names.is_empty() {
             return Err(usage!("this folder is no problem, and there is none under ./problems/; name one"));
         }
-        let mut reports = Reports::new(&self.files, Kind::Verify)?;
+        let mut reports = Reports::new(&self.files, Kind::Verify, global)?;
         reports.add(if global.json {
             Box::new(JsonReport::new(Kind::Verify, None))
         } else {

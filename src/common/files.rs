@@ -19,7 +19,12 @@ pub fn is_stdin(path: &Path) -> bool {
 
 /// What to call a file in a message.
 pub fn name(path: &Path) -> String {
-    if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
+    if is_stdin(path) { "standard input".to_owned() } else { spelt(path) }
+}
+
+/// A path as text. Names that are not UTF-8 stay apart.
+pub fn spelt(path: &Path) -> String {
+    super::text::lossless(path.as_os_str().as_encoded_bytes())
 }
 
 /// Opens a file, or standard input for `-`.
@@ -85,7 +90,7 @@ pub fn walk(root: &Path) -> Result<Vec<PathBuf>> {
             Err(error) => return Err(usage!("cannot list {}: {error}", root.display())),
         }
     }
-    paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b)));
     Ok(paths)
 }
 

@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 const MOST_RELAYED_TURNS: usize = 500;
 /// How long an interactor that is still at work is awaited before it is told that the solution has failed.
 const SETTLING: Duration = Duration::from_secs(3);
+/// How long it must be seen asleep to count as waiting. Linux also shows that state for a process that was preempted
+/// inside a call which might sleep.
+const AT_REST: Duration = Duration::from_millis(30);
 
 const SOLUTION: usize = 0;
 const INTERACTOR: usize = 1;
@@ -105,8 +108,8 @@ struct Attempt<'a> {
     is_relayed: bool,
     transcript: Transcript,
     solution_ended: Option<Instant>,
-    /// How many times in a row the interactor was seen waiting for a solution that has gone.
-    idle_samples: u32,
+    /// Since when the interactor has been seen waiting for a solution that has gone.
+    idle_since: Option<Instant>,
     interactor_was_first: bool,
 }
 
@@ -130,7 +133,7 @@ impl<'a> Attempt<'a> {
             is_relayed,
             transcript: Transcript::default(),
             solution_ended: None,
-            idle_samples: 0,
+            idle_since: None,
             interactor_was_first: false,
         })
     }
@@ -214,8 +217,9 @@ impl<'a> Attempt<'a> {
         // interactor finishes with what it has been sent, and the solution counts as first only if it then waits.
         let is_clean = solution.finished().is_some_and(|finished| (self.rules.is_clean)(&finished));
         let is_idle = !is_clean && solution.line.is_consumed() && interactor.sandbox.is_idle();
-        self.idle_samples = if is_idle { self.idle_samples + 1 } else { 0 };
-        if is_clean || self.idle_samples >= 2 || waited > SETTLING {
+        let now = Instant::now();
+        self.idle_since = is_idle.then(|| self.idle_since.unwrap_or(now));
+        if is_clean || self.idle_since.is_some_and(|since| now - since >= AT_REST) || waited > SETTLING {
             solution.line.close();
         }
     }

@@ -65,9 +65,8 @@ impl Generator {
         }
         let call = Call { args: &args, input: b"", limits: self.member.limits, most_output: LARGEST_TEXT };
         let (finished, input) = self.runner.capture(&*self.member.program()?, Role::Helper, call)?;
-        if !finished.exit.succeeded() {
-            return Err(self.member.failure(&finished).about(format_args!("with the arguments `{}`", args.join(" "))));
-        }
+        let succeeded = self.member.require_success(&finished);
+        succeeded.map_err(|error| error.about(format_args!("with the arguments `{}`", args.join(" "))))?;
         Ok(text::as_unix(input))
     }
 

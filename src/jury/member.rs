@@ -64,6 +64,14 @@ impl Member {
         }
     }
 
+    /// The JE for a run that did not succeed. An interpreter exits with 0 even if a thread has crashed.
+    pub fn require_success(&self, finished: &Finished) -> Result<()> {
+        if !finished.exit.succeeded() {
+            return Err(self.failure(finished));
+        }
+        if self.program()?.has_crashed(&finished.stderr) { Err(self.fault("crashed", finished)) } else { Ok(()) }
+    }
+
     /// The JE for a run that did not end as its protocol allows.
     pub fn failure(&self, finished: &Finished) -> Error {
         let what = match finished.exit.stop {

@@ -26,7 +26,7 @@ impl Convention<'_> {
     pub fn is_content(self, finished: &Finished) -> bool {
         match (self.protocol, finished.exit.status) {
             (Protocol::Icpc, Status::Code(42)) | (Protocol::Testlib, Status::Code(0 | 7)) => true,
-            (Protocol::Testlib, Status::Code(_)) => finished.stderr.head(MESSAGE_LINES).starts_with(PARTIAL),
+            (Protocol::Testlib, Status::Code(code)) => percentage(code, &finished.stderr.head(MESSAGE_LINES)).is_some(),
             _ => false,
         }
     }
@@ -53,16 +53,11 @@ impl Convention<'_> {
                 judge_error!("{member} gave a score that is not a number: {}", text::shortened(text.as_bytes()))
             })
         };
-        // Its exit code is the percentage, so only the words tell it from the other verdicts.
-        if let Some((percent, _)) = words
-            .strip_prefix(PARTIAL)
-            .and_then(|rest| rest.split_once(')'))
-            .filter(|_| self.protocol == Protocol::Testlib)
-        {
-            return Ok(self.graded(self.share(number(percent)? / 100.0)?, &words));
+        if let Some(percent) = percentage(code, &words).filter(|_| self.protocol == Protocol::Testlib) {
+            return Ok(self.graded(self.share(f64::from(percent) / 100.0)?, &words));
         }
         match (self.protocol, code) {
-            (Protocol::Testlib, 0) => Ok(Ruling::ACCEPTED),
+            (Protocol::Testlib, 0) => member.require_success(finished).map(|()| Ruling::ACCEPTED),
             // Interpreters exit with 1 on an uncaught exception, which is also testlib's code for WA.
             (Protocol::Testlib, 1 | 2) if member.program()?.has_crashed(&finished.stderr) => {
                 Err(member.fault("crashed", finished))
@@ -133,6 +128,13 @@ impl Convention<'_> {
         });
         Ruling { points: Some(points), ..ruling }
     }
+}
+
+/// testlib's partial score. Its exit code is the number, or 50 more, so only the words tell it from the other verdicts;
+/// and the words alone could be the contestant's, quoted.
+fn percentage(code: i32, words: &str) -> Option<u16> {
+    let percent: u16 = words.strip_prefix(PARTIAL)?.split_once(')')?.0.parse().ok()?;
+    [0, 50].iter().any(|base| (base + i32::from(percent)) % 256 == code).then_some(percent)
 }
 
 fn rejection(member: &Member, prefix: &str, words: &str) -> Ruling {

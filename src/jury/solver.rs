@@ -34,7 +34,7 @@ impl Solver {
         }
         let (finished, answer) =
             self.runner.capture(&*self.member.program()?, Role::Helper, call(&self.member, input))?;
-        if finished.exit.succeeded() { Ok(text::as_unix(answer)) } else { Err(self.member.failure(&finished)) }
+        self.member.require_success(&finished).map(|()| text::as_unix(answer))
     }
 
     /// Writes the answer as it comes, holding none of it.
@@ -42,7 +42,7 @@ impl Solver {
         let member = &self.member;
         let Some(kit) = member.kit(&[Kit::Solver])? else {
             let finished = self.runner.stream(&*member.program()?, Role::Helper, call(member, input), output)?;
-            return if finished.exit.succeeded() { Ok(()) } else { Err(member.failure(&finished)) };
+            return member.require_success(&finished);
         };
         let ask =
             |solver: &mut Resident| solver.begin().put_blob(input).send().and_then(|_| receive(member, solver, output));

@@ -121,7 +121,11 @@ impl One {
             (member.program()?, Call { args: &self.args, input, limits: member.limits, most_output: 64 * MIB });
         let (finished, printed) = self.runner.capture(&program, Role::Helper, call)?;
         match (finished.exit.status, finished.exit.stop) {
-            (Status::Code(0 | 42), None) => Ok(None),
+            (Status::Code(0), None) => member.require_success(&finished).map(|()| None),
+            (Status::Code(42), None) => Ok(None),
+            (Status::Code(_), None) if program.language.broken.iter().any(|words| finished.stderr.mentions(words)) => {
+                Err(member.fault("crashed", &finished))
+            }
             (status @ Status::Code(_), None) => {
                 let said = [finished.stderr.tail(6), text::tail(&printed, 6, 0), format!("{member} {status}")];
                 let words = said.into_iter().find(|words| !words.trim().is_empty()).unwrap_or_default();

@@ -125,9 +125,9 @@ impl Sandbox {
         self.channel.send(&Request::Start(command.clone()), descriptors).or_judge(|| "the launcher failed")
     }
 
-    /// Whether every thread of the running program is asleep at this moment.
+    /// Whether a program is running, and every thread of it is asleep at this moment.
     pub fn is_idle(&self) -> bool {
-        super::launcher::is_asleep(self.keeper.id() as i32)
+        super::launcher::program_is_asleep(self.keeper.id() as i32)
     }
 
     /// Kills the running program, if there still is one.

@@ -38,6 +38,8 @@ pub struct Language {
     pub env: BTreeMap<String, String>,
     pub out_of_memory: Vec<String>,
     pub crash: Vec<String>,
+    /// Words that mark a crash as a fault of the program, whatever its input.
+    pub broken: Vec<String>,
     /// A source that is built once. Every other build starts with a copy of what that left in `{dir}/.primed`.
     pub primer: String,
     pub hello: String,

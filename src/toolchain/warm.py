@@ -6,6 +6,7 @@ Usage: warm.py SCRIPT ARGS...
 import atexit
 import builtins
 import gc
+import io
 import os
 import sys
 import types
@@ -45,6 +46,12 @@ def flush() -> None:
             stream.flush()
 
 
+def awaits_finalising(thing: object) -> bool:
+    if not hasattr(type(thing), "__del__"):
+        return False
+    return not isinstance(thing, io.IOBase) or (not thing.closed and thing.writable())
+
+
 def run(code: types.CodeType) -> int:
     """Runs the script, then the parts of the interpreter's shutdown that a script can notice."""
     main = sys.modules["__main__"] = types.ModuleType("__main__")
@@ -65,7 +72,8 @@ def run(code: types.CodeType) -> int:
     del main, sys.modules["__main__"]
     gc.collect()
     flush()
-    return status
+    # What another module keeps alive is finalised only by a real shutdown. Objects from before the fork are not listed.
+    return status or int(any(map(awaits_finalising, gc.get_objects())))
 
 
 def serve() -> None:

@@ -30,7 +30,7 @@ pub fn judge(context: Context, submissions: &Submissions, options: Options, repo
     let court = Court::convene(context, options.all_tests)?;
     report(Event::problem(context.problem, court.tests()))?;
     let judge = |source: &Source, bench: &mut Vec<_>| match if options.resume { court.recall(source)? } else { None } {
-        Some(earlier) => Ok((Judgement { submission: source.path.to_string_lossy().into_owned(), ..earlier }, true)),
+        Some(earlier) => Ok((Judgement { submission: files::spelt(&source.path), ..earlier }, true)),
         None => court.judge_and_remember(source, bench).map(|judgement| (judgement, false)),
     };
     if let Some(source) = lone {

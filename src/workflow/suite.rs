@@ -193,10 +193,8 @@ fn realize<'a>(
     if !jury.validator.is_absent() {
         cache.value("valid", Key::of(&(jury.validator.key()?, hash, origin.is_some())), || {
             match (origin, &test.input) {
-                (None, Data::File(path)) => match jury.validator.admit(&input)? {
-                    Admission::Refused(why) => Err(usage!("{} is not a valid input: {why}", path.display())),
-                    _ => Ok(()),
-                },
+                (None, Data::File(path)) => objection_to_stored(jury, &input)?
+                    .map_or(Ok(()), |why| Err(usage!("{} is not a valid input: {why}", path.display()))),
                 _ => require_valid(jury, origin.map(|generator| &generator.member), &input),
             }
         })?;
@@ -208,6 +206,18 @@ fn realize<'a>(
             Some(remembered(Key::of(&("answer", solver.member.program()?.key, hash)), &mut || solver.answer(&input))?);
     }
     Ok(test)
+}
+
+/// Solutions get a stored test as it is, so only blanks at the ends of its lines and at its own end are forgiven.
+fn objection_to_stored(jury: &mut Jury, input: &[u8]) -> Result<Option<String>> {
+    fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        text.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
+    }
+    match jury.validator.admit(input)? {
+        Admission::Refused(why) => Ok(Some(why)),
+        Admission::Tidied(tidied) if !lines(&tidied).eq(lines(input)) => jury.validator.objection(input),
+        _ => Ok(None),
+    }
 }
 
 /// An invalid input from a generator is the jury's fault.

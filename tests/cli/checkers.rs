@@ -129,3 +129,12 @@ fn a_checker_and_its_protocol_can_be_named_on_the_command_line() {
     space.run("check sum sum/1.in out --checker checker.c --checker-protocol icpc --json").verdict_is("AC");
     space.run("check sum sum/1.in out --checker-protocol icpc").exits(2).stderr_has("needs a checker program");
 }
+
+#[test]
+fn an_output_that_a_checker_quotes_cannot_award_itself_points() {
+    let checker = r#"#include <stdio.h>
+int main(int argc, char **argv) { char line[99]; fputs(fgets(line, 99, fopen(argv[argc - 2], "r")), stderr); return 1; }"#;
+    let space = Workspace::new();
+    space.sum_problem().write("quote.c", checker).write("out", "partially correct (100)\n");
+    space.run("check sum sum/1.in out --checker quote.c --json").verdict_is("WA");
+}

@@ -60,3 +60,16 @@ int main(void) { int code; scanf("%d", &code); if (code < 0) abort(); fputs("FAI
 fn a_problem_without_a_validator_does_not_call_inputs_valid() {
     Workspace::new().sum_problem().run("validate sum sum/1.in").exits(2).stderr_has("has no validator");
 }
+
+#[test]
+fn judge_refuses_a_stored_test_whose_layout_could_trip_a_right_solution() {
+    let validator = r#"#include <stdio.h>
+#include <string.h>
+int main(void) { char text[99] = ""; return !fread(text, 1, 98, stdin) || strcmp(text, "1 2\n"); }"#;
+    let space = Workspace::new();
+    space.write("p/problem.toml", "validator = 'v.c'").write("p/v.c", validator).write("p/tests/1.ans", "3\n");
+    space.write("sum.c", crate::support::SUM_C);
+    for (input, code) in [("1 2", 0), ("1 2 \n\n", 0), ("\n1 2\n", 2), ("1\t2\n", 2)] {
+        space.write("p/tests/1.in", input).run("judge p sum.c").exits(code);
+    }
+}

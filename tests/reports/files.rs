@@ -70,3 +70,13 @@ fn names_and_output_stay_text_in_the_terminal() {
         outcome.exits(1).stdout_has(MARKUP_NAME_SHOWN).never_says("\x1b[2J").never_says("\x01");
     }
 }
+
+#[test]
+fn a_report_never_replaces_a_source_or_a_test() {
+    let workspace = class();
+    for path in ["class/a.c", "sum/1.in"] {
+        let before = workspace.read(path);
+        workspace.run(&format!("judge sum --csv {path} class")).exits(2).stderr_has("--csv would overwrite");
+        assert_eq!(workspace.read(path), before);
+    }
+}

@@ -60,3 +60,39 @@ fn a_solution_that_does_not_compile_is_ce() {
     let outcome = workspace.run("stress typo.c --generator seed.c --json");
     outcome.stdout_has("typo.c").never_says("hardcase_warm").failure("CE");
 }
+
+#[test]
+fn a_jury_program_that_crashes_in_a_thread_is_named_though_it_exits_with_0() {
+    if !needs("python3") {
+        return;
+    }
+    let workspace = numbers(1);
+    workspace.write("thread.py", "import threading\nthreading.Thread(target=lambda: 1 // 0).start()\n");
+    workspace.write("Thread.rs", "fn main() { let _ = std::thread::spawn(|| panic!()).join(); }");
+    for file in ["thread.py", "Thread.rs"] {
+        for role in ["generator", "reference", "validator", "checker"] {
+            let generator = if role == "generator" { "" } else { "--generator seed.c" };
+            let outcome = workspace.run(&format!("stress echo.c {generator} --{role} {file} --cases 5 --json"));
+            blames(&outcome, &[role, &format!("{file} crashed")]);
+        }
+    }
+}
+
+#[test]
+fn a_validator_may_reject_by_an_assertion_but_a_missing_module_is_its_own_fault() {
+    if needs("python3") {
+        let workspace = numbers(1);
+        let line = "stress echo.c --generator seed.c --validator v.py --json";
+        blames(&workspace.write("v.py", "assert False").run(line), &["the generator seed.c"]);
+        blames(&workspace.write("v.py", "import nosuch").run(line), &["the validator v.py crashed", "nosuch"]);
+    }
+}
+
+#[test]
+fn a_node_checker_that_throws_a_string_has_crashed() {
+    if needs("node") {
+        let outcome =
+            numbers(1).write("c.js", "throw 'boom';").run("stress echo.c --generator seed.c --checker c.js --json");
+        blames(&outcome, &["the checker c.js crashed"]);
+    }
+}

@@ -90,3 +90,18 @@ fn unseeded_random_differs_from_case_to_case() {
     workspace.write("gen.py", "import os, random\nassert os.getpgrp() != os.getpid()\nprint(random.getrandbits(99))\n");
     assert_eq!(workspace.run("stress echo.c --generator gen.py --cases 20 -j1 --json").exits(0).json()["distinct"], 20);
 }
+
+#[test]
+fn a_generator_loses_no_output_to_a_file_that_another_module_keeps_alive() {
+    if !needs("python3") {
+        return;
+    }
+    let workspace = numbers(1);
+    workspace.write("fast.py", "out = open(1, 'w')\n").write("crash.c", crate::fixtures::number_c("abort();"));
+    let kept_by_typing = "import typing\nout = open(1, 'w')\nclass P:\n    def f(self): pass\ntyping.List[P]";
+    for start in [kept_by_typing, "from fast import out"] {
+        workspace.write("gen.py", format!("{start}\nprint(7, file=out)\n"));
+        let outcome = workspace.run("stress crash.c --generator gen.py --shrink-time 0s --json");
+        assert_eq!(outcome.failing_input("RE"), "7\n");
+    }
+}

@@ -4,6 +4,7 @@ use crate::fixture::{c, printing};
 use crate::support::{Outcome, SUM_C, Workspace};
 use rustix::process::{Pid, Signal, kill_process};
 use std::io::{BufRead, BufReader};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
 
@@ -119,4 +120,13 @@ fn a_thousand_submissions_are_all_reported() {
         space.write(format!("class/{student}/main.c"), printing(if student % 4 == 0 { "a * b" } else { "a + b" }));
     }
     space.sum_problem().run("judge sum class").exits(1).stdout_has("1,000 submissions: 750 AC, 250 WA");
+}
+
+#[test]
+fn file_names_that_are_not_utf_8_stay_apart() {
+    let (space, name) = (Workspace::new(), std::ffi::OsStr::from_bytes);
+    space.sum_problem().write(name(b"class/\xfe.c"), SUM_C).write(name(b"class/\xff.c"), printing("a * b"));
+    let first = space.run("judge sum class --json");
+    assert_eq!(verdicts(&first), [r"class/\xfe.c AC", r"class/\xff.c WA"]);
+    space.write("old.jsonl", &first.stdout).run("judge sum class --json --since old.jsonl").stdout_is("");
 }

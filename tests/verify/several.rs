@@ -47,7 +47,7 @@ fn json_has_a_line_for_each_check_and_each_solution() {
     assert!(lines.iter().all(|line| line["schema"] == 1 && line["problem"] == "p"), "{outcome}");
     let names: Vec<_> =
         lines.iter().map(|line| line["check"].as_str().or(line["submission"].as_str()).unwrap()).collect();
-    let expected = "tests-valid jury-runs answers-accepted tests-distinct checker-probes validator-probes \
+    let expected = "tests-valid jury-runs answers-accepted checker-probes tests-distinct validator-probes \
         solutions/accepted/sum.c solutions/wrong_answer/product.c \
         solution-verdicts tests-strong time-limit generators-deterministic tests-locked";
     assert_eq!(names.join(" "), expected);

@@ -152,8 +152,13 @@ fn add_folder(folder: &Path, total: &mut u64, cap: u64) {
     }
 }
 
+/// Whether the launcher under `keeper` has a program, all of which is asleep.
+pub fn program_is_asleep(keeper: i32) -> bool {
+    is_asleep(keeper) && children(keeper).into_iter().any(|launcher| !children(launcher).is_empty())
+}
+
 /// Whether all threads of a process and of its descendants wait for something other than a core or a disk.
-pub fn is_asleep(pid: i32) -> bool {
+fn is_asleep(pid: i32) -> bool {
     let sleeps = |thread| {
         let stat = fs::read(format!("/proc/{pid}/task/{thread}/stat")).unwrap_or_default();
         stat.rsplit(|&byte| byte == b')').next().is_some_and(|fields| fields.starts_with(b" S"))

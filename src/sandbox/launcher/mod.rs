@@ -14,7 +14,7 @@ mod sys;
 use super::protocol::{Channel, Isolation, MOST_DESCRIPTORS, Reply, Request, Role, Setup};
 use super::scratch;
 use footprint::Footprint;
-pub use meter::is_asleep;
+pub use meter::program_is_asleep;
 use rustix::process::{self, Signal};
 use std::fs::{DirBuilder, File};
 use std::io;

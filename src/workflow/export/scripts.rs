@@ -10,13 +10,14 @@ use std::collections::{BTreeSet, HashMap};
 
 /// Turns testlib's ending into the format's.
 const TESTLIB_VERDICT: &str = r#"code=$? words="$3/judgemessage.txt"
-case $(head -n 1 "$words") in
-'partially correct (100)'*) exit 42 ;;
-'partially correct ('*) exit 43 ;;
+case $code:$(head -n 1 "$words") in
+1[05]0:'partially correct (100)'*) exit 42 ;;
+*:'partially correct ('*) exit 43 ;;
 esac
+grep -q -e '^Traceback' -e '^Exception in thread' "$words" && exit 1
 case $code in
 0) exit 42 ;;
-1 | 2 | 4 | 8) grep -q '^Traceback' "$words" || exit 43 ;;
+1 | 2 | 4 | 8) exit 43 ;;
 7) awk -v full="$full" '$1 == "points" && $2 + 0 > 0 && $2 + 0 >= full + 0 { ok = 1 } END { exit !ok }' "$words" && exit 42 || exit 43 ;;
 esac
 exit 1"#;

@@ -10,8 +10,8 @@ pub use trial::{rule, run_test, trial};
 use super::Context;
 use super::suite::{self, Answers, Data, Test};
 use crate::common::error::{Error, Result};
-use crate::common::parallel;
 use crate::common::verdict::{Ruling, Verdict};
+use crate::common::{files, parallel};
 use crate::jury::{Checker, Jury, Solution};
 use crate::problem::scoring::{Group, Score};
 use crate::sandbox::Isolation;
@@ -119,7 +119,7 @@ impl<'a> Court<'a> {
     pub fn judge(&self, source: &Source, checkers: &mut [Checker], step: &(dyn Fn() + Sync)) -> Result<Judgement> {
         let Context { problem, toolchain, .. } = self.context;
         let mut judgement = Judgement {
-            submission: source.path.to_string_lossy().into_owned(),
+            submission: files::spelt(&source.path),
             language: source.language.id.clone(),
             ruling: Ruling::ACCEPTED,
             isolation: Isolation::None,

@@ -20,12 +20,12 @@ pub use tester::Failure;
 pub use merge::Shards;
 pub use shard::{MOST_SHARDS, Shard};
 
-use super::{Context, generate};
-use crate::common::error::{Error, Result, usage};
+use super::{Context, generate, single};
+use crate::common::error::{Error, Result};
 use crate::common::units::counted;
 use crate::common::verdict::{Ruling, Verdict};
-use crate::common::{files, interrupt, text};
-use crate::jury::{Admission, Generator};
+use crate::common::{files, interrupt};
+use crate::jury::Generator;
 use crate::sandbox::Isolation;
 use crate::toolchain::{Cache, Key, Source};
 use journal::{Header, Journal, StoredFailure};
@@ -259,10 +259,7 @@ fn go_on(
 
 fn replay(context: Context, tester: &mut Tester, plan: &Plan, findings: &mut Findings) -> Result<()> {
     let Inputs::File(path) = &plan.inputs else { return Ok(()) };
-    let (input, started) = (text::as_unix(files::read(path)?), Instant::now());
-    if let Admission::Refused(why) = tester.jury.validator.admit(&input)? {
-        return Err(usage!("{} is not a valid input: {why}", files::name(path)));
-    }
+    let (input, started) = (single::read_input(&mut tester.jury, path)?, Instant::now());
     findings.ending = match tester.test(&input)? {
         None => Ending::Finished,
         Some(failure) => {
