@@ -15,8 +15,8 @@ use std::time::{Duration, Instant};
 const MOST_RELAYED_TURNS: usize = 500;
 /// How long an interactor that is still at work is awaited before it is told that the solution has failed.
 const SETTLING: Duration = Duration::from_secs(3);
-/// How long it must be seen asleep to count as waiting. Linux also shows that state for a process that was preempted
-/// inside a call which might sleep.
+/// How long it must be seen asleep to count as waiting. Linux also shows that state for a moment, or for as long
+/// as the process is preempted, inside a call that only might sleep.
 const AT_REST: Duration = Duration::from_millis(30);
 
 const SOLUTION: usize = 0;
