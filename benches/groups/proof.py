@@ -37,15 +37,17 @@ def run_watched(contestant: Contestant) -> tuple[float, int]:
 def measure(shop: Workshop) -> Iterator[Figure]:
     stress(shop).run()
     arguments = ["stress", "1525", str(IDA_STAR), "--exhaustive", "-j2", "--json"]
-    seconds, peak = run_watched(shop.hardcase(arguments, is_complete))
-    yield Figure("IDA* on all boards", f"{seconds:.1f} s")
-    yield footprint("IDA* on all boards", peak, under_mib=64)
-
+    whole = shop.hardcase(arguments, is_complete)
+    before, peak = run_watched(whole)
     journals = [shop.scratch / f"{number}.journal" for number in range(1, SHARDS + 1)]
     laps = [
         shop.hardcase([*arguments, f"--shard={n}/{SHARDS}", f"--journal={path}"], passed(BOARDS // SHARDS)).run()
         for n, path in enumerate(journals, 1)
     ]
+    # A whole run on either side of the shards evens out a drift in the machine's speed.
+    seconds = (before + whole.run()) / 2
+    yield Figure("IDA* on all boards", f"{seconds:.1f} s")
+    yield footprint("IDA* on all boards", peak, under_mib=64)
     shop.hardcase(["merge", "--json", *journals], is_complete).run()
     yield cost(f"{SHARDS} shards in turn", Timing("", sum(laps), BOARDS), Timing("one run", seconds, BOARDS), 1.2)
     yield cost("the slowest shard", Timing("", max(laps), 1), Timing("the mean", statistics.mean(laps), 1), 1.2)

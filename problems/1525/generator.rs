@@ -3,9 +3,19 @@
 
 mod table;
 
+use std::fmt;
 use table::{BOARDS, FARTHEST, Table, board_at};
 
 const UNSOLVABLE: usize = FARTHEST as usize + 1;
+
+/// The board at an index. It is worked out only as it is printed, which a shard skips for the boards of the others.
+struct Drawn(usize);
+
+impl fmt::Display for Drawn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        board_at(self.0).chunks(3).try_for_each(|row| writeln!(f, "{} {} {}", row[0], row[1], row[2]))
+    }
+}
 
 fn main() {
     let table = Table::build();
@@ -32,8 +42,6 @@ fn main() {
             }
             Some(other) => panic!("unknown argument `{other}`: use uniform, farthest, each-distance or each-blank"),
         };
-        for row in board_at(index).chunks(3) {
-            c.line(row);
-        }
+        write!(c, "{}", Drawn(index));
     })
 }
