@@ -1,6 +1,7 @@
 // Breadth-first search over boards packed as nine-digit numbers, with distances in a std::map.
 #include <iostream>
 #include <map>
+#include <memory_resource>
 #include <queue>
 
 constexpr int SOLVED = 123456780;
@@ -8,12 +9,13 @@ constexpr int PLACE[9] = {100000000, 10000000, 1000000, 100000, 10000, 1000, 100
 constexpr int STEPS[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
 
 struct Visit {
-    std::map<int, int>::iterator entry;
+    std::pmr::map<int, int>::iterator entry;
     int previous;
 };
 
 int fewest_moves(int start) {
-    std::map<int, int> distance{{start, 0}};
+    std::pmr::monotonic_buffer_resource arena;
+    std::pmr::map<int, int> distance({{start, 0}}, &arena);
     std::queue<Visit> queue;
     for (queue.push({distance.begin(), start}); !queue.empty(); queue.pop()) {
         auto [entry, previous] = queue.front();

@@ -34,6 +34,12 @@ fn neighbours(board: Board) -> impl Iterator<Item = Board> {
     )
 }
 
+/// No move changes the parity of the number of pairs of tiles that are out of order.
+fn is_solvable(board: Board) -> bool {
+    let smaller_after = |cell: usize| board[cell..].iter().filter(|&&tile| tile != b'0' && tile < board[cell]).count();
+    (0..9).map(smaller_after).sum::<usize>() & 1 == 0
+}
+
 fn fewest_moves(start: Board) -> i32 {
     let (mut near, mut far) = (Search::new(start), Search::new(SOLVED));
     let mut moves = 0;
@@ -51,5 +57,6 @@ fn fewest_moves(start: Board) -> i32 {
 fn main() {
     let input = io::read_to_string(io::stdin()).unwrap();
     let tiles: Vec<u8> = input.bytes().filter(u8::is_ascii_digit).collect();
-    println!("{}", fewest_moves(tiles.try_into().unwrap()));
+    let board = tiles.try_into().unwrap();
+    println!("{}", if is_solvable(board) { fewest_moves(board) } else { -1 });
 }
