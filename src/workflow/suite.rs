@@ -236,8 +236,7 @@ pub fn hash_mismatches(context: Context, tests: &[Test]) -> Result<Vec<String>> 
                 format!("{}.{extension}", test.name),
                 data.map(|data| data.read(&context.toolchain.cache)).transpose()?,
             );
-            let hash =
-                bytes.map(|bytes| Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>());
+            let hash = bytes.as_deref().map(sha256_hex);
             if listed.remove(&name) != hash {
                 mismatches.push(format!("{name} does not match hash.json"));
             }
@@ -245,4 +244,9 @@ pub fn hash_mismatches(context: Context, tests: &[Test]) -> Result<Vec<String>> 
     }
     mismatches.extend(listed.into_keys().map(|name| format!("hash.json lists {name}, which is no test")));
     Ok(mismatches)
+}
+
+/// As `sha256sum` prints it.
+pub fn sha256_hex(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -123,8 +123,9 @@ fn place(
     if folders.is_empty() {
         return Ok(Err(format!("the format has no folder for {}", known.expected)));
     }
+    let mut judge = |source: &Source| court.recall(source)?.map_or_else(|| court.judge_and_remember(source, bench), Ok);
     // Where several verdicts are allowed, the one that it gets decides.
-    let own = court.recall(&source)?.map_or_else(|| court.judge_and_remember(&source, bench), Ok)?;
+    let own = judge(&source)?;
     let (folder, wanted, also) =
         *folders.iter().find(|(_, verdict, _)| *verdict == own.ruling.verdict).unwrap_or(&folders[0]);
     // Kattis runs Python with PyPy.
@@ -136,8 +137,7 @@ fn place(
         .filter(|pypy| source.language.id == "python" && Toolchain::is_installed(pypy));
     let mut judged = vec![(source.language, own)];
     if let Some(language) = pypy {
-        let source = Source { language, ..source.clone() };
-        judged.push((language, court.recall(&source)?.map_or_else(|| court.judge_and_remember(&source, bench), Ok)?));
+        judged.push((language, judge(&Source { language, ..source.clone() })?));
     }
     for (language, judgement) in judged {
         let mut verdicts = judgement.failures().map(|test| test.ruling.verdict);

@@ -4,8 +4,7 @@ use crate::common::error::{Result, usage};
 use crate::common::text::shell_words;
 use crate::problem::{Flags, Protocol};
 use crate::workflow::Context;
-use crate::workflow::suite::Test;
-use sha2::{Digest, Sha256};
+use crate::workflow::suite::{Test, sha256_hex};
 use std::collections::{BTreeSet, HashMap};
 
 /// Turns testlib's ending into the format's.
@@ -74,8 +73,7 @@ fn settings(context: Context, tests: &[Test], args: &[String]) -> Result<String>
         return Ok(usual + "\n");
     }
     for test in tests {
-        let digest = Sha256::digest(test.input.read(&context.toolchain.cache)?);
-        let hash: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash = sha256_hex(&test.input.read(&context.toolchain.cache)?);
         let line = line_for(&test.flags);
         if let Some((other, _)) = seen.insert(hash.clone(), (&test.name, line.clone())).filter(|(_, it)| *it != line) {
             let name = &test.name;

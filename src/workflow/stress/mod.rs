@@ -78,6 +78,11 @@ impl Plan {
         }
     }
 
+    /// How many cases the whole run has, where `--cases` or the size of the space tells.
+    fn total(&self, space: Option<Space>) -> Option<u64> {
+        [self.cases, space.and_then(Space::countable)].into_iter().flatten().min()
+    }
+
     pub fn seed(&self) -> Option<u64> {
         if let Inputs::Random { seed } = self.inputs { Some(seed) } else { None }
     }

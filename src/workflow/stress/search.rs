@@ -50,8 +50,7 @@ pub fn search(
         }
     };
     let time = time_allowed(context, generator, plan, findings.space);
-    let total = [plan.cases, findings.space.and_then(Space::countable)].into_iter().flatten().min();
-    let left = total.map(|total| shard.share_of(total).saturating_sub(before));
+    let left = plan.total(findings.space).map(|total| shard.share_of(total).saturating_sub(before));
     progress.stage("stress", left);
 
     let (started, mut is_exhausted) = (Instant::now(), false);

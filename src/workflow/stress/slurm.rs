@@ -6,7 +6,7 @@
 use super::journal::{self, Header, Journal};
 use super::merge::Shards;
 use super::sbatch::Queue;
-use super::{Findings, Plan, Shard, Space, conclude, prepare};
+use super::{Findings, Plan, Shard, conclude, prepare};
 use crate::common::error::{Error, Result, judge_error};
 use crate::common::{files, text};
 use crate::sandbox::poll;
@@ -62,8 +62,7 @@ pub fn run(context: Context, source: &Source, plan: &Plan, cluster: &Cluster) ->
             }
         }
         context.progress.inform(&format!("journals and logs are in {}", folder.display()));
-        let total = [plan.cases, header.space.and_then(Space::countable)].into_iter().flatten().min();
-        let watched = watch(context, &queue, &paths, total);
+        let watched = watch(context, &queue, &paths, plan.total(header.space));
         if let Err(error) = queue.cancel_all() {
             context.progress.note(&error.to_string());
         }
