@@ -20,7 +20,11 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     /// A case made by hand, for testing a checker.
-    pub fn new(input: impl Read + 'a, output: impl Read + 'a, answer: Option<&'a [u8]>) -> Case<'a> {
+    pub fn new(
+        input: impl Read + 'a,
+        output: impl Read + 'a,
+        answer: Option<&'a [u8]>,
+    ) -> Case<'a> {
         Case {
             input: Reader::of_input(input),
             output: Reader::of_output(output),
@@ -38,16 +42,21 @@ impl<'a> Case<'a> {
 ///
 /// `Ok` accepts, provided that only blanks are left in the output.
 ///
-/// Alone, the program takes `INPUT OUTPUT [ANSWER]` and exits 0, 1 or 3 as testlib does. Where the third argument is
-/// a folder it takes `INPUT ANSWER FEEDBACK_DIR` with the output on standard input, and exits 42 or 43.
+/// Alone, the program takes `INPUT OUTPUT [ANSWER]` and exits 0, 1 or 3 as testlib does. Where the
+/// third argument is a folder it takes `INPUT ANSWER FEEDBACK_DIR` with the output on standard
+/// input, and exits 42 or 43.
 pub fn checker(mut check: impl FnMut(&mut Case) -> Result<(), Fault>) -> ! {
     run("hardcase-kit/1 checker\n", &mut check)
 }
 
-/// Runs a checker that also reads the jury's answer, its second argument. Otherwise it is like [`checker`].
+/// Runs a checker that also reads the jury's answer, its second argument. Otherwise it is like
+/// [`checker`].
 pub fn comparing_checker(mut check: impl FnMut(&mut Case, &mut Reader) -> Result<(), Fault>) -> ! {
     run("hardcase-kit/1 comparing checker\n", &mut |case| {
-        let mut answer = case.answer.take().ok_or_else(|| jury_fault("this checker needs the jury's answer"))?;
+        let mut answer = case
+            .answer
+            .take()
+            .ok_or_else(|| jury_fault("this checker needs the jury's answer"))?;
         check(case, &mut answer)
     })
 }
@@ -57,22 +66,30 @@ type Check<'a> = &'a mut dyn FnMut(&mut Case) -> Result<(), Fault>;
 fn run(marker: &str, check: Check) -> ! {
     Wire::serve_if_resident(marker, |wire| {
         let input = wire.blob()?;
-        let answer = if wire.number()? == 1 { Some(wire.blob()?) } else { None };
+        let answer = if wire.number()? == 1 {
+            Some(wire.blob()?)
+        } else {
+            None
+        };
         let mut output = wire.stream();
         let outcome = decide(check, Case::new(&input[..], &mut output, answer.as_deref()));
-        // The verdict goes first, so that hardcase can stop sending a long output that is already wrong.
+        // The verdict goes first, so that hardcase can stop sending a long output that is already
+        // wrong.
         output.wire.send_outcome(&outcome)?;
         io::copy(&mut output, &mut io::sink()).map(drop)
     });
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     match &arguments[..] {
-        [input, answer, feedback, ..] if feedback.is_dir() => {
-            exit_as_icpc(decide_files(check, input, io::stdin().lock(), Some(answer)), feedback)
-        }
-        [input, output, rest @ ..] => {
-            exit_as_testlib(open(output).and_then(|output| decide_files(check, input, output, rest.first())))
-        }
-        _ => exit_as_testlib(Err(jury_fault("usage: INPUT OUTPUT [ANSWER], or INPUT ANSWER FEEDBACK_DIR < OUTPUT"))),
+        [input, answer, feedback, ..] if feedback.is_dir() => exit_as_icpc(
+            decide_files(check, input, io::stdin().lock(), Some(answer)),
+            feedback,
+        ),
+        [input, output, rest @ ..] => exit_as_testlib(
+            open(output).and_then(|output| decide_files(check, input, output, rest.first())),
+        ),
+        _ => exit_as_testlib(Err(jury_fault(
+            "usage: INPUT OUTPUT [ANSWER], or INPUT ANSWER FEEDBACK_DIR < OUTPUT",
+        ))),
     }
 }
 
@@ -81,10 +98,18 @@ fn decide(check: Check, mut case: Case) -> Result<(), Fault> {
     case.output.end()
 }
 
-fn decide_files(check: Check, input: &Path, output: impl Read, answer: Option<&PathBuf>) -> Result<(), Fault> {
-    let answer = answer.map(|path| fs::read(path).map_err(|error| unreadable(path, &error))).transpose()?;
+fn decide_files(
+    check: Check,
+    input: &Path,
+    output: impl Read,
+    answer: Option<&PathBuf>,
+) -> Result<(), Fault> {
+    let answer = answer
+        .map(|path| fs::read(path).map_err(|error| unreadable(path, &error)))
+        .transpose()?;
     let case = Case::new(open(input)?, output, answer.as_deref());
-    catch_unwind(AssertUnwindSafe(|| decide(check, case))).unwrap_or_else(|_| Err(jury_fault("the checker panicked")))
+    catch_unwind(AssertUnwindSafe(|| decide(check, case)))
+        .unwrap_or_else(|_| Err(jury_fault("the checker panicked")))
 }
 
 fn open(path: &Path) -> Result<File, Fault> {
@@ -110,5 +135,9 @@ fn exit_as_icpc(outcome: Result<(), Fault>, feedback: &Path) -> ! {
     if fs::write(feedback.join("judgemessage.txt"), format!("{fault}\n")).is_err() {
         eprintln!("{fault}");
     }
-    exit(if fault.blame() == Blame::Output { 43 } else { 3 })
+    exit(if fault.blame() == Blame::Output {
+        43
+    } else {
+        3
+    })
 }

@@ -15,7 +15,8 @@ pub enum Layout {
     Lines,
     /// Every byte.
     Exact,
-    /// As in the ICPC default validator, where VT and FF are blanks too and a byte-order mark is not.
+    /// As in the ICPC default validator, where VT and FF are blanks too and a byte-order mark is
+    /// not.
     Icpc {
         /// Whether every run of blanks must be the answer's.
         same_spaces: bool,
@@ -47,7 +48,11 @@ const SPARE_DIGITS: usize = 4096;
 
 impl Comparison {
     /// The same tokens, however they are laid out.
-    pub const TOKENS: Comparison = Comparison { layout: Layout::Free, ignore_case: false, tolerance: None };
+    pub const TOKENS: Comparison = Comparison {
+        layout: Layout::Free,
+        ignore_case: false,
+        tolerance: None,
+    };
 
     /// Compares a streamed output with the answer.
     pub fn compare(&self, output: impl Read, answer: &[u8]) -> Result<(), Fault> {
@@ -64,37 +69,58 @@ impl Comparison {
             let longest = expected.len() + SPARE_DIGITS;
             let Some(found) = output.token(longest)? else {
                 let what = if count == 1 { "is empty" } else { "ends early" };
-                return Err(wrong(format!("the output {what}: expected {} as token {count}", quote(expected))));
+                return Err(wrong(format!(
+                    "the output {what}: expected {} as token {count}",
+                    quote(expected)
+                )));
             };
             if found.len() > longest || !self.matches(found, expected) {
                 let difference = self.describe(found, expected);
-                return Err(wrong(format!("line {}, token {count}: {difference}", output.line_number())));
+                return Err(wrong(format!(
+                    "line {}, token {count}: {difference}",
+                    output.line_number()
+                )));
             }
             if self.layout == Layout::Lines && output.line_number() != answer.line_number() {
                 let (found, expected) = (output.line_number(), answer.line_number());
-                return Err(wrong(format!("token {count} is on line {found}, and belongs on line {expected}")));
+                return Err(wrong(format!(
+                    "token {count} is on line {found}, and belongs on line {expected}"
+                )));
             }
         }
         output.end()
     }
 
-    fn compare_as_icpc(&self, mut output: impl Read, mut answer: &[u8], same_spaces: bool) -> Result<(), Fault> {
+    fn compare_as_icpc(
+        &self,
+        mut output: impl Read,
+        mut answer: &[u8],
+        same_spaces: bool,
+    ) -> Result<(), Fault> {
         let mut whole = Vec::new();
         output.read_to_end(&mut whole)?;
         let mut rest = &whole[..];
         loop {
-            let ((found_gap, found), (expected_gap, expected)) = (icpc_token(&mut rest), icpc_token(&mut answer));
+            let ((found_gap, found), (expected_gap, expected)) =
+                (icpc_token(&mut rest), icpc_token(&mut answer));
             let difference = match (found, expected) {
                 ([], [_, ..]) => format!("the output ends early: expected {}", quote(expected)),
                 ([_, ..], []) => format!("expected the end, found {}", quote(found)),
                 _ if !self.matches(found, expected) => self.describe(found, expected),
                 _ if same_spaces && found_gap != expected_gap => {
-                    format!("expected the blanks {}, found {}", quote(expected_gap), quote(found_gap))
+                    format!(
+                        "expected the blanks {}, found {}",
+                        quote(expected_gap),
+                        quote(found_gap)
+                    )
                 }
                 ([], []) => return Ok(()),
                 _ => continue,
             };
-            return Err(wrong(format!("{}: {difference}", place(&whole, whole.len() - rest.len() - found.len()))));
+            return Err(wrong(format!(
+                "{}: {difference}",
+                place(&whole, whole.len() - rest.len() - found.len())
+            )));
         }
     }
 
@@ -102,23 +128,38 @@ impl Comparison {
         if found == expected {
             return true;
         }
-        if let Some((tolerance, expected)) = self.tolerance.and_then(|t| Some((t, number::real(expected)?))) {
+        if let Some((tolerance, expected)) = self
+            .tolerance
+            .and_then(|t| Some((t, number::real(expected)?)))
+        {
             let bound = tolerance.absolute.max(tolerance.relative * expected.abs());
             // A decimal that lies exactly on the bound may be parsed to just beyond it.
             let rounding = (2.0 * f64::EPSILON * expected.abs().max(bound)).min(bound * 1e-3);
-            return number::real(found).is_some_and(|found| (found - expected).abs() <= bound + rounding);
+            return number::real(found)
+                .is_some_and(|found| (found - expected).abs() <= bound + rounding);
         }
         self.ignore_case && found.eq_ignore_ascii_case(expected)
     }
 
     fn describe(&self, found: &[u8], expected: &[u8]) -> String {
-        let same = found.iter().zip(expected).take_while(|(a, b)| a == b).count();
-        let (skipped, detail) = match (self.tolerance, number::real(found), number::real(expected)) {
-            (Some(_), Some(found), Some(expected)) => (0, format!(" (off by {:.2e})", (found - expected).abs())),
+        let same = found
+            .iter()
+            .zip(expected)
+            .take_while(|(a, b)| a == b)
+            .count();
+        let (skipped, detail) = match (self.tolerance, number::real(found), number::real(expected))
+        {
+            (Some(_), Some(found), Some(expected)) => {
+                (0, format!(" (off by {:.2e})", (found - expected).abs()))
+            }
             _ if same > 30 => (same - 10, format!(" (from character {})", same - 9)),
             _ => (0, String::new()),
         };
-        format!("expected {}, found {}{detail}", quote(&expected[skipped..]), quote(&found[skipped..]))
+        format!(
+            "expected {}, found {}{detail}",
+            quote(&expected[skipped..]),
+            quote(&found[skipped..])
+        )
     }
 }
 
@@ -139,7 +180,11 @@ fn compare_bytes(output: impl Read, answer: &[u8]) -> Result<(), Fault> {
             Err(error) if error.kind() == ErrorKind::Interrupted => continue,
             chunk => chunk?,
         };
-        let same = chunk.iter().zip(&answer[at..]).take_while(|(a, b)| a == b).count();
+        let same = chunk
+            .iter()
+            .zip(&answer[at..])
+            .take_while(|(a, b)| a == b)
+            .count();
         if same == 0 {
             break;
         }
@@ -152,6 +197,15 @@ fn compare_bytes(output: impl Read, answer: &[u8]) -> Result<(), Fault> {
     if found.is_empty() && at == answer.len() {
         return Ok(());
     }
-    let show = |rest: &[u8]| rest.split_inclusive(|&byte| byte == b'\n').next().map_or("the end".to_owned(), quote);
-    Err(wrong(format!("{}: expected {}, found {}", place(answer, at), show(&answer[at..]), show(&found))))
+    let show = |rest: &[u8]| {
+        rest.split_inclusive(|&byte| byte == b'\n')
+            .next()
+            .map_or("the end".to_owned(), quote)
+    };
+    Err(wrong(format!(
+        "{}: expected {}, found {}",
+        place(answer, at),
+        show(&answer[at..]),
+        show(&found)
+    )))
 }

@@ -3,7 +3,8 @@
 use std::fmt::{self, Write};
 use std::io;
 
-/// Whose fault a [`Fault`] is. The numbers are those of the resident protocol, where 0 means success.
+/// Whose fault a [`Fault`] is. The numbers are those of the resident protocol, where 0 means
+/// success.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blame {
     /// The contestant's output is wrong.
@@ -39,7 +40,11 @@ pub fn jury_fault(message: impl Into<String>) -> Fault {
 impl Fault {
     #[cold]
     pub(crate) fn new(blame: Blame, message: String) -> Fault {
-        Fault(Box::new(Details { blame, message, offset: None }))
+        Fault(Box::new(Details {
+            blame,
+            message,
+            offset: None,
+        }))
     }
 
     pub(crate) fn at(mut self, offset: usize) -> Fault {
@@ -71,13 +76,16 @@ impl From<io::Error> for Fault {
     }
 }
 
-/// Renders untrusted bytes for a message: in backticks, cut after 40 bytes, with anything unprintable escaped.
+/// Renders untrusted bytes for a message: in backticks, cut after 40 bytes, with anything
+/// unprintable escaped.
 pub fn quote(bytes: &[u8]) -> String {
     const SHOWN: usize = 40;
     let mut shown = &bytes[..bytes.len().min(SHOWN)];
     match std::str::from_utf8(shown) {
         // The cut fell inside a character.
-        Err(error) if bytes.len() > SHOWN && error.error_len().is_none() => shown = &shown[..error.valid_up_to()],
+        Err(error) if bytes.len() > SHOWN && error.error_len().is_none() => {
+            shown = &shown[..error.valid_up_to()]
+        }
         _ => {}
     }
     let mut text = String::from("`");

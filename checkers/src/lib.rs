@@ -1,8 +1,8 @@
 //! Checkers, validators and reference solvers for hardcase problems.
 //!
-//! A program calls one of [`checker`], [`comparing_checker`], [`validator`] or [`solver`] from `main`. Under hardcase
-//! it stays resident and serves many cases, so tables built before that call are built once. The same binary also
-//! works alone, in the testlib and ICPC conventions.
+//! A program calls one of [`checker`], [`comparing_checker`], [`validator`] or [`solver`] from
+//! `main`. Under hardcase it stays resident and serves many cases, so tables built before that call
+//! are built once. The same binary also works alone, in the testlib and ICPC conventions.
 //!
 //! ```no_run
 //! use hardcase_checkers::{checker, wrong};

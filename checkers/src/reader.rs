@@ -12,8 +12,8 @@ const FULL_BUFFER: usize = 1 << 16;
 
 /// Reads an input, output or answer in constant memory.
 ///
-/// It skips a leading byte-order mark, and blanks (space, tab, CR and LF) before whatever it reads. A failed read
-/// is WA on the contestant's output, and the jury's fault on the input or the answer.
+/// It skips a leading byte-order mark, and blanks (space, tab, CR and LF) before whatever it reads.
+/// A failed read is WA on the contestant's output, and the jury's fault on the input or the answer.
 pub struct Reader<'a> {
     source: Box<dyn Read + 'a>,
     blame: Blame,
@@ -46,7 +46,15 @@ impl<'a> Reader<'a> {
     }
 
     fn new(source: impl Read + 'a, blame: Blame) -> Reader<'a> {
-        Reader { source: Box::new(source), blame, buffer: vec![0; 256], start: 0, end: 0, line: 1, fresh: true }
+        Reader {
+            source: Box::new(source),
+            blame,
+            buffer: vec![0; 256],
+            start: 0,
+            end: 0,
+            line: 1,
+            fresh: true,
+        }
     }
 
     /// The line, counted from 1, of the token or line read last.
@@ -58,12 +66,16 @@ impl<'a> Reader<'a> {
     /// A fault of whoever wrote this text: WA for an output, the jury's for an input or answer.
     #[cold]
     pub fn reject(&self, message: impl Into<String>) -> Fault {
-        let whose = if self.blame == Blame::Jury { "the jury's answer is wrong: " } else { "" };
+        let whose = if self.blame == Blame::Jury {
+            "the jury's answer is wrong: "
+        } else {
+            ""
+        };
         Fault::new(self.blame, format!("{whose}{}", message.into()))
     }
 
-    /// The next token, or `None` at the end. One longer than `longest` bytes is cut to `longest + 1`, which is
-    /// enough to reject it; the rest stays unread.
+    /// The next token, or `None` at the end. One longer than `longest` bytes is cut to `longest +
+    /// 1`, which is enough to reject it; the rest stays unread.
     #[inline]
     pub fn token(&mut self, longest: usize) -> Result<Option<&[u8]>, Fault> {
         if !self.skip_blanks()? {
@@ -74,8 +86,8 @@ impl<'a> Reader<'a> {
         Ok(Some(&self.buffer[self.start - length..self.start]))
     }
 
-    /// The rest of the next line that is not empty, without the blanks at its ends, or `None` at the end.
-    /// One longer than `longest` bytes is cut to `longest + 1`.
+    /// The rest of the next line that is not empty, without the blanks at its ends, or `None` at
+    /// the end. One longer than `longest` bytes is cut to `longest + 1`.
     #[inline(always)]
     pub fn line(&mut self, longest: usize) -> Result<Option<&[u8]>, Fault> {
         let length = match self.enter_short_line(longest) {
@@ -87,12 +99,15 @@ impl<'a> Reader<'a> {
         Ok(Some(&self.buffer[self.start - length..self.start]))
     }
 
-    /// The next token, which must be an integer in `range`, in plain spelling: `+3`, `03`, `-0` and `3.0` are not.
+    /// The next token, which must be an integer in `range`, in plain spelling: `+3`, `03`, `-0` and
+    /// `3.0` are not.
     pub fn integer(&mut self, range: RangeInclusive<i64>) -> Result<i64, Fault> {
         let value = self.parse("an integer", number::integer)?;
         if !range.contains(&value) {
             let (line, low, high) = (self.line, range.start(), range.end());
-            return Err(self.reject(format!("line {line}: {value} is not between {low} and {high}")));
+            return Err(self.reject(format!(
+                "line {line}: {value} is not between {low} and {high}"
+            )));
         }
         Ok(value)
     }
@@ -102,11 +117,15 @@ impl<'a> Reader<'a> {
         self.parse("a number", number::real)
     }
 
-    /// Checks that only blanks are left. A checker's output is checked like this before it is accepted.
+    /// Checks that only blanks are left. A checker's output is checked like this before it is
+    /// accepted.
     pub fn end(&mut self) -> Result<(), Fault> {
         match self.token(64)?.map(quote) {
             None => Ok(()),
-            Some(extra) => Err(self.malformed(format!("line {}: expected the end, found {extra}", self.line))),
+            Some(extra) => Err(self.malformed(format!(
+                "line {}: expected the end, found {extra}",
+                self.line
+            ))),
         }
     }
 
@@ -118,11 +137,18 @@ impl<'a> Reader<'a> {
                 None => quote(token),
             },
         };
-        Err(self.malformed(format!("line {}: expected {what}, found {found}", self.line)))
+        Err(self.malformed(format!(
+            "line {}: expected {what}, found {found}",
+            self.line
+        )))
     }
 
     fn malformed(&self, message: String) -> Fault {
-        self.reject(if self.blame == Blame::Output { format!("malformed output: {message}") } else { message })
+        self.reject(if self.blame == Blame::Output {
+            format!("malformed output: {message}")
+        } else {
+            message
+        })
     }
 
     /// Moves to the next byte that is not blank, and says whether there is one.
@@ -143,11 +169,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The fast path for outputs of very many lines: if one LF is followed by a line that is short, whole in the buffer
-    /// and free of blanks, moves to that line and gives its length.
+    /// The fast path for outputs of very many lines: if one LF is followed by a line that is short,
+    /// whole in the buffer and free of blanks, moves to that line and gives its length.
     #[inline(always)]
     fn enter_short_line(&mut self, longest: usize) -> Option<usize> {
-        let [b'\n', ahead @ ..] = self.buffer.get(self.start..self.end)?.get(..SHORT_LINE)? else { return None };
+        let [b'\n', ahead @ ..] = self.buffer.get(self.start..self.end)?.get(..SHORT_LINE)? else {
+            return None;
+        };
         let length = ahead.iter().position(|&byte| byte <= b' ')?;
         if ahead[length] != b'\n' || length == 0 || length > longest {
             return None;
@@ -168,14 +196,18 @@ impl<'a> Reader<'a> {
         Ok(length)
     }
 
-    /// Counts the bytes before the first that `ends` accepts, up to `longest + 1`, and has them all in the buffer.
+    /// Counts the bytes before the first that `ends` accepts, up to `longest + 1`, and has them all
+    /// in the buffer.
     #[inline]
     fn measure(&mut self, longest: usize, ends: impl Fn(u8) -> bool) -> Result<usize, Fault> {
         let most = longest.saturating_add(1);
         let mut length = 0;
         loop {
             let available = (self.end - self.start).min(most);
-            if let Some(more) = self.buffer[self.start + length..self.start + available].iter().position(|&b| ends(b)) {
+            if let Some(more) = self.buffer[self.start + length..self.start + available]
+                .iter()
+                .position(|&b| ends(b))
+            {
                 return Ok(length + more);
             }
             length = available;
@@ -185,7 +217,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether the line is blank after its first `kept` bytes. Any amount of blanks is passed without being stored.
+    /// Whether the line is blank after its first `kept` bytes. Any amount of blanks is passed
+    /// without being stored.
     #[cold]
     fn only_blanks_follow(&mut self, kept: usize) -> Result<bool, Fault> {
         loop {
@@ -220,7 +253,8 @@ impl<'a> Reader<'a> {
         self.start = 0;
         // Most texts are tiny, so the buffer grows only for those that fill it.
         if was_full && (self.buffer.len() < FULL_BUFFER || self.end > self.buffer.len() / 2) {
-            self.buffer.resize((self.buffer.len() * 2).max(FULL_BUFFER), 0);
+            self.buffer
+                .resize((self.buffer.len() * 2).max(FULL_BUFFER), 0);
         }
         loop {
             match self.source.read(&mut self.buffer[self.end..]) {

@@ -6,7 +6,8 @@ use crate::wire::Wire;
 use std::io::{self, BufWriter, Write};
 use std::process::exit;
 
-/// Runs a solver, which reads one input and writes its answer to the second argument. The answer is streamed.
+/// Runs a solver, which reads one input and writes its answer to the second argument. The answer is
+/// streamed.
 ///
 /// Alone, the program is an ordinary solution that uses standard input and output.
 pub fn solver(mut solve: impl FnMut(&mut Reader, &mut dyn Write) -> Result<(), Fault>) -> ! {
@@ -21,7 +22,10 @@ pub fn solver(mut solve: impl FnMut(&mut Reader, &mut dyn Write) -> Result<(), F
         wire.send_blob(b"")?;
         wire.send_outcome(&outcome)
     });
-    if let Err(fault) = answer(Reader::of_input(io::stdin().lock()), &mut io::stdout().lock()) {
+    if let Err(fault) = answer(
+        Reader::of_input(io::stdin().lock()),
+        &mut io::stdout().lock(),
+    ) {
         eprintln!("{fault}");
         exit(1)
     }

@@ -4,7 +4,8 @@ use crate::fault::{Blame, Fault, quote};
 use crate::number;
 use std::ops::RangeInclusive;
 
-/// Reads a test input byte by byte: every space and line end must be asked for. A fault names the offending byte.
+/// Reads a test input byte by byte: every space and line end must be asked for. A fault names the
+/// offending byte.
 pub struct Strict<'a> {
     bytes: &'a [u8],
     at: usize,
@@ -14,7 +15,11 @@ pub struct Strict<'a> {
 impl<'a> Strict<'a> {
     /// A reader at the start of `bytes`.
     pub fn new(bytes: &'a [u8]) -> Strict<'a> {
-        Strict { bytes, at: 0, last_token: 0 }
+        Strict {
+            bytes,
+            at: 0,
+            last_token: 0,
+        }
     }
 
     /// Reads an integer in `range`, in plain spelling. `name` is what the statement calls it.
@@ -22,12 +27,21 @@ impl<'a> Strict<'a> {
         let token = self.token(name)?;
         match number::integer(token) {
             Some(value) if range.contains(&value) => Ok(value),
-            _ => Err(self.not(name, &format!("an integer from {} to {}", range.start(), range.end()), token)),
+            _ => Err(self.not(
+                name,
+                &format!("an integer from {} to {}", range.start(), range.end()),
+                token,
+            )),
         }
     }
 
     /// Reads `count` integers in `range`, with one space between them, and the end of their line.
-    pub fn integers(&mut self, name: &str, count: usize, range: RangeInclusive<i64>) -> Result<Vec<i64>, Fault> {
+    pub fn integers(
+        &mut self,
+        name: &str,
+        count: usize,
+        range: RangeInclusive<i64>,
+    ) -> Result<Vec<i64>, Fault> {
         let mut values = Vec::new();
         for index in 0..count {
             if index > 0 {
@@ -38,7 +52,8 @@ impl<'a> Strict<'a> {
         self.newline().map(|()| values)
     }
 
-    /// Reads a decimal in `range` with a number of digits after the point in `decimals`, and no exponent.
+    /// Reads a decimal in `range` with a number of digits after the point in `decimals`, and no
+    /// exponent.
     pub fn real(
         &mut self,
         name: &str,
@@ -47,23 +62,42 @@ impl<'a> Strict<'a> {
     ) -> Result<f64, Fault> {
         let token = self.token(name)?;
         match number::plain_real(token) {
-            Some((value, digits)) if range.contains(&value) && decimals.contains(&digits) => Ok(value),
+            Some((value, digits)) if range.contains(&value) && decimals.contains(&digits) => {
+                Ok(value)
+            }
             _ => {
-                let (low, high, fewest, most) = (range.start(), range.end(), decimals.start(), decimals.end());
-                Err(self.not(name, &format!("a number from {low} to {high} with {fewest} to {most} decimals"), token))
+                let (low, high, fewest, most) =
+                    (range.start(), range.end(), decimals.start(), decimals.end());
+                Err(self.not(
+                    name,
+                    &format!("a number from {low} to {high} with {fewest} to {most} decimals"),
+                    token,
+                ))
             }
         }
     }
 
     /// Reads a word of ASCII characters from `alphabet`, with a length in `length`.
-    pub fn word(&mut self, name: &str, length: RangeInclusive<usize>, alphabet: &str) -> Result<&'a [u8], Fault> {
+    pub fn word(
+        &mut self,
+        name: &str,
+        length: RangeInclusive<usize>,
+        alphabet: &str,
+    ) -> Result<&'a [u8], Fault> {
         let token = self.token(name)?;
-        if let Some(stray) = token.iter().position(|byte| !alphabet.as_bytes().contains(byte)) {
+        if let Some(stray) = token
+            .iter()
+            .position(|byte| !alphabet.as_bytes().contains(byte))
+        {
             self.at = self.last_token + stray;
             return Err(self.expected(&format!("a character of {name} (one of `{alphabet}`)")));
         }
         if !length.contains(&token.len()) {
-            return Err(self.not(name, &format!("{} to {} characters long", length.start(), length.end()), token));
+            return Err(self.not(
+                name,
+                &format!("{} to {} characters long", length.start(), length.end()),
+                token,
+            ));
         }
         Ok(token)
     }
@@ -78,7 +112,8 @@ impl<'a> Strict<'a> {
         self.byte(b'\n', "the end of the line")
     }
 
-    /// Whether everything has been read. A validator's input is checked for this before it is accepted.
+    /// Whether everything has been read. A validator's input is checked for this before it is
+    /// accepted.
     pub fn at_end(&self) -> bool {
         self.at == self.bytes.len()
     }
@@ -89,12 +124,19 @@ impl<'a> Strict<'a> {
     }
 
     pub(crate) fn end(&self) -> Result<(), Fault> {
-        if self.at_end() { Ok(()) } else { Err(self.expected("the end of the file")) }
+        if self.at_end() {
+            Ok(())
+        } else {
+            Err(self.expected("the end of the file"))
+        }
     }
 
     fn token(&mut self, name: &str) -> Result<&'a [u8], Fault> {
         let rest = &self.bytes[self.at..];
-        let length = rest.iter().position(|byte| !byte.is_ascii_graphic()).unwrap_or(rest.len());
+        let length = rest
+            .iter()
+            .position(|byte| !byte.is_ascii_graphic())
+            .unwrap_or(rest.len());
         if length == 0 {
             return Err(self.expected(name));
         }
@@ -137,6 +179,11 @@ impl<'a> Strict<'a> {
 pub fn place(bytes: &[u8], offset: usize) -> String {
     let before = &bytes[..offset.min(bytes.len())];
     let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-    let column = before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1;
+    let column = before
+        .iter()
+        .rev()
+        .take_while(|&&byte| byte != b'\n')
+        .count()
+        + 1;
     format!("line {line}, column {column}")
 }

@@ -8,7 +8,8 @@ use std::process::exit;
 
 /// Runs a validator. `Ok` accepts, provided that the whole input has been read.
 ///
-/// Alone, the program reads standard input and exits 0 or 3 as testlib does, or 42 or 43 when given `--icpc`.
+/// Alone, the program reads standard input and exits 0 or 3 as testlib does, or 42 or 43 when given
+/// `--icpc`.
 pub fn validator(mut validate: impl FnMut(&mut Strict) -> Result<(), Fault>) -> ! {
     let mut decide = |bytes: &[u8]| {
         let mut input = Strict::new(bytes);
@@ -18,9 +19,17 @@ pub fn validator(mut validate: impl FnMut(&mut Strict) -> Result<(), Fault>) -> 
         let input = wire.blob()?;
         wire.send_outcome(&decide(&input))
     });
-    let (valid, invalid) = if std::env::args_os().any(|argument| argument == "--icpc") { (42, 43) } else { (0, 3) };
+    let (valid, invalid) = if std::env::args_os().any(|argument| argument == "--icpc") {
+        (42, 43)
+    } else {
+        (0, 3)
+    };
     let mut input = Vec::new();
-    let Err(fault) = io::stdin().read_to_end(&mut input).map_err(Fault::from).and_then(|_| decide(&input)) else {
+    let Err(fault) = io::stdin()
+        .read_to_end(&mut input)
+        .map_err(Fault::from)
+        .and_then(|_| decide(&input))
+    else {
         exit(valid)
     };
     match fault.offset() {

@@ -11,22 +11,32 @@ pub(crate) struct Wire {
 }
 
 impl Wire {
-    /// Answers requests until hardcase closes the socket, then exits. Returns at once if the program runs alone.
+    /// Answers requests until hardcase closes the socket, then exits. Returns at once if the
+    /// program runs alone.
     ///
-    /// `marker` is the greeting, and being in the binary is how hardcase tells a kit program from a plain one.
-    pub(crate) fn serve_if_resident(marker: &str, mut answer: impl FnMut(&mut Wire) -> io::Result<()>) {
+    /// `marker` is the greeting, and being in the binary is how hardcase tells a kit program from a
+    /// plain one.
+    pub(crate) fn serve_if_resident(
+        marker: &str,
+        mut answer: impl FnMut(&mut Wire) -> io::Result<()>,
+    ) {
         if std::env::var_os("HARDCASE_RESIDENT").is_none() {
             return;
         }
-        // SAFETY: hardcase sets the variable only where it has opened descriptor 3, and nothing else owns that.
+        // SAFETY: hardcase sets the variable only where it has opened descriptor 3, and nothing
+        // else owns that.
         let socket = unsafe { File::from_raw_fd(3) };
-        let mut wire = Wire { socket: BufReader::new(socket) };
-        let served = wire.send_blob(std::hint::black_box(marker).as_bytes()).and_then(|()| {
-            while !wire.socket.fill_buf()?.is_empty() {
-                answer(&mut wire)?;
-            }
-            Ok(())
-        });
+        let mut wire = Wire {
+            socket: BufReader::new(socket),
+        };
+        let served = wire
+            .send_blob(std::hint::black_box(marker).as_bytes())
+            .and_then(|()| {
+                while !wire.socket.fill_buf()?.is_empty() {
+                    answer(&mut wire)?;
+                }
+                Ok(())
+            });
         std::process::exit(if served.is_ok() { 0 } else { 3 })
     }
 
@@ -44,21 +54,35 @@ impl Wire {
 
     /// A stream that arrives as blobs and ends with an empty one.
     pub(crate) fn stream(&mut self) -> Stream<'_> {
-        Stream { wire: self, left: 0, ended: false }
+        Stream {
+            wire: self,
+            left: 0,
+            ended: false,
+        }
     }
 
     pub(crate) fn send_blob(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.socket.get_mut().write_all(&[&(bytes.len() as u64).to_le_bytes(), bytes].concat())
+        self.socket
+            .get_mut()
+            .write_all(&[&(bytes.len() as u64).to_le_bytes(), bytes].concat())
     }
 
     /// Sends the status, the offending byte's offset plus one (or 0), and the message.
     pub(crate) fn send_outcome(&mut self, outcome: &Result<(), Fault>) -> io::Result<()> {
         let (status, offset, message) = match outcome {
             Ok(()) => (0, 0, String::new()),
-            Err(fault) => (fault.blame() as u64, fault.offset().map_or(0, |at| at as u64 + 1), fault.to_string()),
+            Err(fault) => (
+                fault.blame() as u64,
+                fault.offset().map_or(0, |at| at as u64 + 1),
+                fault.to_string(),
+            ),
         };
-        let head = [status, offset, message.len() as u64].map(u64::to_le_bytes).concat();
-        self.socket.get_mut().write_all(&[&head, message.as_bytes()].concat())
+        let head = [status, offset, message.len() as u64]
+            .map(u64::to_le_bytes)
+            .concat();
+        self.socket
+            .get_mut()
+            .write_all(&[&head, message.as_bytes()].concat())
     }
 }
 
@@ -79,6 +103,10 @@ impl Read for Stream<'_> {
         }
         let count = (&mut self.wire.socket).take(self.left).read(buffer)?;
         self.left -= count as u64;
-        if count == 0 { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(count) }
+        if count == 0 {
+            Err(io::ErrorKind::UnexpectedEof.into())
+        } else {
+            Ok(count)
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The source of a generator's choices, and the buffer that it prints to.
 //!
-//! A choice is recorded as a *rank*: 0 is the value nearest zero, then 1, -1, 2, -2 and so on within the bounds.
-//! Enumeration counts ranks up and shrinking lowers them.
+//! A choice is recorded as a *rank*: 0 is the value nearest zero, then 1, -1, 2, -2 and so on
+//! within the bounds. Enumeration counts ranks up and shrinking lowers them.
 
 use crate::random::Random;
 use std::fmt;
@@ -10,7 +10,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// How many random cases in a row [`Choices::require`] may discard.
 const ATTEMPTS: usize = 100_000;
-/// A cap on ranks holds for this many choices, so that a loop which waits for a fresh value still ends.
+/// A cap on ranks holds for this many choices, so that a loop which waits for a fresh value still
+/// ends.
 const CAPPED_CHOICES: u64 = 1000;
 
 pub(crate) type Case<'a> = &'a mut dyn FnMut(&mut Choices);
@@ -32,15 +33,20 @@ pub(crate) struct Choice {
 
 enum Source {
     /// Random values. Ranks stay at or below `cap` (0 for none) while `capped` choices are left.
-    Random { random: Random, cap: u64, capped: u64 },
+    Random {
+        random: Random,
+        cap: u64,
+        capped: u64,
+    },
     /// The given ranks, then random ones or zeros, for at most `limit` choices.
     Replay { fill: Option<Random>, limit: usize },
 }
 
 /// Answers a generator's questions and collects what it prints.
 ///
-/// Print with `write!(c, ...)`, `writeln!(c, ...)` and [`line`](Choices::line). `println!` works too, but is slower,
-/// what it prints comes before the rest, and outside hardcase [`require`](Choices::require) cannot take it back.
+/// Print with `write!(c, ...)`, `writeln!(c, ...)` and [`line`](Choices::line). `println!` works
+/// too, but is slower, what it prints comes before the rest, and outside hardcase
+/// [`require`](Choices::require) cannot take it back.
 pub struct Choices {
     /// The generator's arguments, without the seed.
     pub args: Vec<String>,
@@ -64,18 +70,26 @@ impl Choices {
         assert!(low <= high, "integer({low}, {high}): the range is empty");
         let most = high.abs_diff(low);
         let rank = match &mut self.source {
-            Source::Random { random, capped: 0, .. } => {
+            Source::Random {
+                random, capped: 0, ..
+            } => {
                 let value = low.wrapping_add(random.up_to(most) as i64);
                 if !self.recording {
                     return value;
                 }
                 rank_of(value, low, high)
             }
-            Source::Random { random, cap, capped } => {
+            Source::Random {
+                random,
+                cap,
+                capped,
+            } => {
                 *capped -= 1;
                 random.up_to(most.min(*cap))
             }
-            Source::Replay { limit, .. } if self.record.len() >= *limit => abandon(Ending::TooManyChoices),
+            Source::Replay { limit, .. } if self.record.len() >= *limit => {
+                abandon(Ending::TooManyChoices)
+            }
             Source::Replay { fill, .. } => match self.given.get(self.record.len()) {
                 Some(&rank) => rank.min(most),
                 None => fill.as_mut().map_or(0, |random| random.up_to(most)),
@@ -85,7 +99,8 @@ impl Choices {
         value_at(rank, low, high)
     }
 
-    /// Discards this case unless `condition` holds: a random run draws again, and an exhaustive one skips it.
+    /// Discards this case unless `condition` holds: a random run draws again, and an exhaustive one
+    /// skips it.
     pub fn require(&mut self, condition: bool) {
         if !condition {
             abandon(Ending::Discarded)
@@ -106,13 +121,26 @@ impl Choices {
     #[inline]
     pub fn write_fmt(&mut self, arguments: fmt::Arguments) {
         if !self.silent {
-            self.text.write_fmt(arguments).expect("a Display implementation failed");
+            self.text
+                .write_fmt(arguments)
+                .expect("a Display implementation failed");
         }
     }
 
     pub(crate) fn new(args: Vec<String>) -> Choices {
-        let source = Source::Replay { fill: None, limit: 0 };
-        Choices { args, source, given: vec![], recording: false, record: vec![], text: vec![], silent: false }
+        let source = Source::Replay {
+            fill: None,
+            limit: 0,
+        };
+        Choices {
+            args,
+            source,
+            given: vec![],
+            recording: false,
+            record: vec![],
+            text: vec![],
+            silent: false,
+        }
     }
 
     pub(crate) fn is_random(&self) -> bool {
@@ -136,7 +164,11 @@ impl Choices {
         discard: &mut dyn FnMut() -> io::Result<()>,
     ) -> io::Result<()> {
         let capped = if cap == 0 { 0 } else { CAPPED_CHOICES };
-        self.source = Source::Random { random: Random::new(seed), cap, capped };
+        self.source = Source::Random {
+            random: Random::new(seed),
+            cap,
+            capped,
+        };
         self.recording = recording;
         for _ in 0..ATTEMPTS {
             if self.run(case) == Ending::Made {
@@ -144,21 +176,36 @@ impl Choices {
             }
             discard()?;
         }
-        Err(io::Error::new(io::ErrorKind::Other, format!("`require` discarded {ATTEMPTS} random cases in a row")))
+        Err(io::Error::new(
+            io::ErrorKind::Other,
+            format!("`require` discarded {ATTEMPTS} random cases in a row"),
+        ))
     }
 
-    /// Makes the case of the ranks in `given`. Further choices are random if `fill` is a seed, and rank 0 if it is 0.
+    /// Makes the case of the ranks in `given`. Further choices are random if `fill` is a seed, and
+    /// rank 0 if it is 0.
     pub(crate) fn replay(&mut self, case: Case, fill: u64, limit: usize) -> Ending {
-        self.source = Source::Replay { fill: (fill != 0).then(|| Random::new(fill)), limit };
+        self.source = Source::Replay {
+            fill: (fill != 0).then(|| Random::new(fill)),
+            limit,
+        };
         self.recording = true;
         self.run(case)
     }
 
-    /// Sets `given` to the case after the recorded one, as an odometer would. Returns false after the last.
+    /// Sets `given` to the case after the recorded one, as an odometer would. Returns false after
+    /// the last.
     pub(crate) fn advance(&mut self) -> bool {
         self.given.clear();
-        let Some(last) = self.record.iter().rposition(|choice| choice.rank < choice.most) else { return false };
-        self.given.extend(self.record[..=last].iter().map(|choice| choice.rank));
+        let Some(last) = self
+            .record
+            .iter()
+            .rposition(|choice| choice.rank < choice.most)
+        else {
+            return false;
+        };
+        self.given
+            .extend(self.record[..=last].iter().map(|choice| choice.rank));
         self.given[last] += 1;
         true
     }
@@ -168,7 +215,9 @@ impl Choices {
         self.text.clear();
         match catch_unwind(AssertUnwindSafe(|| case(self))) {
             Ok(()) => Ending::Made,
-            Err(payload) => *payload.downcast().unwrap_or_else(|panic| resume_unwind(panic)),
+            Err(payload) => *payload
+                .downcast()
+                .unwrap_or_else(|panic| resume_unwind(panic)),
         }
     }
 }
@@ -186,9 +235,16 @@ fn value_at(rank: u64, low: i64, high: i64) -> i64 {
         return high.wrapping_sub(rank as i64);
     }
     let paired = low.unsigned_abs().min(high as u64);
-    let (size, positive) =
-        if rank <= 2 * paired { (rank / 2 + rank % 2, rank % 2 == 1) } else { (rank - paired, high as u64 > paired) };
-    if positive { size as i64 } else { (size as i64).wrapping_neg() }
+    let (size, positive) = if rank <= 2 * paired {
+        (rank / 2 + rank % 2, rank % 2 == 1)
+    } else {
+        (rank - paired, high as u64 > paired)
+    };
+    if positive {
+        size as i64
+    } else {
+        (size as i64).wrapping_neg()
+    }
 }
 
 fn rank_of(value: i64, low: i64, high: i64) -> u64 {
@@ -196,7 +252,11 @@ fn rank_of(value: i64, low: i64, high: i64) -> u64 {
         return value.abs_diff(0.clamp(low, high));
     }
     let (size, paired) = (value.unsigned_abs(), low.unsigned_abs().min(high as u64));
-    if size <= paired { 2 * size - u64::from(value > 0) } else { size + paired }
+    if size <= paired {
+        2 * size - u64::from(value > 0)
+    } else {
+        size + paired
+    }
 }
 
 #[cfg(test)]
@@ -205,7 +265,11 @@ mod tests {
 
     #[test]
     fn ranks_list_a_range_outward_from_zero() {
-        let listed = |low: i64, high: i64| (0..=high.abs_diff(low)).map(|r| value_at(r, low, high)).collect::<Vec<_>>();
+        let listed = |low: i64, high: i64| {
+            (0..=high.abs_diff(low))
+                .map(|r| value_at(r, low, high))
+                .collect::<Vec<_>>()
+        };
         assert_eq!(listed(-2, 4), [0, 1, -1, 2, -2, 3, 4]);
         assert_eq!(listed(-3, 1), [0, 1, -1, -2, -3]);
         assert_eq!(listed(5, 7), [5, 6, 7]);
@@ -214,11 +278,25 @@ mod tests {
 
     #[test]
     fn a_value_is_found_again_from_its_rank() {
-        let edges = [i64::MIN, i64::MIN + 1, -5, -1, 0, 1, 3, i64::MAX - 1, i64::MAX];
+        let edges = [
+            i64::MIN,
+            i64::MIN + 1,
+            -5,
+            -1,
+            0,
+            1,
+            3,
+            i64::MAX - 1,
+            i64::MAX,
+        ];
         for (first, &low) in edges.iter().enumerate() {
             for (last, &high) in edges.iter().enumerate().skip(first) {
                 for &value in &edges[first..=last] {
-                    assert_eq!(value_at(rank_of(value, low, high), low, high), value, "{low}..={high}");
+                    assert_eq!(
+                        value_at(rank_of(value, low, high), low, high),
+                        value,
+                        "{low}..={high}"
+                    );
                 }
             }
         }

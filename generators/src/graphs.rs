@@ -1,4 +1,5 @@
-//! Trees and graphs on the vertices 1 to n, as lists of edges. An exhaustive run lists each labelled one once.
+//! Trees and graphs on the vertices 1 to n, as lists of edges. An exhaustive run lists each
+//! labelled one once.
 
 use crate::choices::Choices;
 
@@ -10,7 +11,8 @@ impl Choices {
         if n == 1 {
             return Vec::new();
         }
-        // Decode a Prüfer sequence, always cutting off the lowest leaf. Vertex n is left to the last.
+        // Decode a Prüfer sequence, always cutting off the lowest leaf. Vertex n is left to the
+        // last.
         let mut parents: Vec<usize> = (2..n).map(|_| self.integer(1, n as i64) as usize).collect();
         parents.push(n);
         let mut children = vec![0usize; n + 1];
@@ -36,20 +38,29 @@ impl Choices {
         edges
     }
 
-    /// A graph with `m` edges and no loops or double edges, drawn uniformly. Each edge has its lower end first, and
-    /// the list is sorted by the higher end: [`shuffle`](Choices::shuffle) it where the order matters.
+    /// A graph with `m` edges and no loops or double edges, drawn uniformly. Each edge has its
+    /// lower end first, and the list is sorted by the higher end: [`shuffle`](Choices::shuffle) it
+    /// where the order matters.
     #[track_caller]
     pub fn graph(&mut self, n: usize, m: usize) -> Vec<(usize, usize)> {
         assert!(m <= pairs(n), "graph({n}, {m}): too many edges");
         edges_at(&self.subset(m, 0, pairs(n) as i64 - 1))
     }
 
-    /// Like [`graph`](Choices::graph), but connected. A random one is a random tree with random further edges.
+    /// Like [`graph`](Choices::graph), but connected. A random one is a random tree with random
+    /// further edges.
     #[track_caller]
     pub fn connected_graph(&mut self, n: usize, m: usize) -> Vec<(usize, usize)> {
-        assert!(n >= 1 && (n - 1..=pairs(n)).contains(&m), "connected_graph({n}, {m}): no such graph exists");
+        assert!(
+            n >= 1 && (n - 1..=pairs(n)).contains(&m),
+            "connected_graph({n}, {m}): no such graph exists"
+        );
         let edges = edges_at(&self.ascending(m, pairs(n) as i64 - 1, |c| {
-            let mut taken: Vec<i64> = c.tree(n).iter().map(|&(u, v)| (pairs(v - 1) + u - 1) as i64).collect();
+            let mut taken: Vec<i64> = c
+                .tree(n)
+                .iter()
+                .map(|&(u, v)| (pairs(v - 1) + u - 1) as i64)
+                .collect();
             taken.sort_unstable();
             let mut passed = 0;
             for free in c.subset(m - (n - 1), 0, pairs(n) as i64 - n as i64) {
@@ -71,7 +82,8 @@ fn pairs(n: usize) -> usize {
     n * n.saturating_sub(1) / 2
 }
 
-/// The edges at ascending places in the list (1,2), (1,3), (2,3), (1,4), ..., which is the same for every n.
+/// The edges at ascending places in the list (1,2), (1,3), (2,3), (1,4), ..., which is the same for
+/// every n.
 fn edges_at(places: &[i64]) -> Vec<(usize, usize)> {
     let mut high = 2;
     let edge = |&place: &i64| {

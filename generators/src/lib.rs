@@ -1,8 +1,9 @@
 //! Test generators for hardcase that are random, exhaustive and shrinkable at once.
 //!
-//! A generator is a function that asks [`Choices`] for bounded integers and prints an input. Answered at random it is
-//! a random generator. Answered like an odometer it lists every input. With recorded answers lowered or dropped it
-//! shrinks a failure, and the result is still a valid input.
+//! A generator is a function that asks [`Choices`] for bounded integers and prints an input.
+//! Answered at random it is a random generator. Answered like an odometer it lists every input.
+//! With recorded answers lowered or dropped it shrinks a failure, and the result is still a valid
+//! input.
 //!
 //! ```no_run
 //! hardcase_generators::generator(|c| {
@@ -13,7 +14,8 @@
 //! });
 //! ```
 //!
-//! One seed gives the same bytes in every release, on every machine, and in the C++ and Python ports.
+//! One seed gives the same bytes in every release, on every machine, and in the C++ and Python
+//! ports.
 
 #![warn(missing_docs)]
 
@@ -31,8 +33,8 @@ pub use choices::Choices;
 use std::io::Write;
 use std::process::exit;
 
-/// Runs a generator. Under hardcase it stays resident, so tables built before this call are built once; `case`
-/// itself must depend on nothing but its choices and arguments.
+/// Runs a generator. Under hardcase it stays resident, so tables built before this call are built
+/// once; `case` itself must depend on nothing but its choices and arguments.
 ///
 /// Alone, the program takes `ARGS... SEED` and prints one input.
 pub fn generator(mut case: impl FnMut(&mut Choices)) -> ! {
@@ -45,10 +47,14 @@ pub fn generator(mut case: impl FnMut(&mut Choices)) -> ! {
             exit(2)
         };
         let mut choices = Choices::new(args);
-        choices.draw(&mut case, seed, 0, false, &mut || Ok(())).and_then(|()| {
-            let mut stdout = std::io::stdout().lock();
-            stdout.write_all(&choices.text).and_then(|()| stdout.flush())
-        })
+        choices
+            .draw(&mut case, seed, 0, false, &mut || Ok(()))
+            .and_then(|()| {
+                let mut stdout = std::io::stdout().lock();
+                stdout
+                    .write_all(&choices.text)
+                    .and_then(|()| stdout.flush())
+            })
     };
     if let Err(error) = &done {
         eprintln!("{error}");

@@ -1,7 +1,7 @@
 //! The random stream. It is a stored format: no change here may alter what a seed gives.
 
-/// xoshiro256++, seeded through SplitMix64. Each word is used as two halves, low first, which halves the work of the
-/// Python port.
+/// xoshiro256++, seeded through SplitMix64. Each word is used as two halves, low first, which
+/// halves the work of the Python port.
 #[derive(Clone)]
 pub(crate) struct Random {
     state: [u64; 4],
@@ -16,7 +16,10 @@ impl Random {
             let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
             mixed ^ (mixed >> 31)
         });
-        Random { state, spare_half: None }
+        Random {
+            state,
+            spare_half: None,
+        }
     }
 
     #[inline]
@@ -37,8 +40,8 @@ impl Random {
         word & 0xFFFF_FFFF
     }
 
-    /// A uniform number from 0 to `most`, by Lemire's multiply-and-reject method: on one half where `most` fits 32
-    /// bits, else on two.
+    /// A uniform number from 0 to `most`, by Lemire's multiply-and-reject method: on one half where
+    /// `most` fits 32 bits, else on two.
     #[inline]
     pub(crate) fn up_to(&mut self, most: u64) -> u64 {
         if most <= 0xFFFF_FFFF {
@@ -71,7 +74,8 @@ mod tests {
     #[test]
     fn the_words_are_those_of_rand() {
         for seed in [0, 1, 2, 1525, u64::MAX] {
-            let (mut ours, mut theirs) = (Random::new(seed), Xoshiro256PlusPlus::seed_from_u64(seed));
+            let (mut ours, mut theirs) =
+                (Random::new(seed), Xoshiro256PlusPlus::seed_from_u64(seed));
             for _ in 0..1000 {
                 assert_eq!(ours.up_to(u64::MAX), theirs.next_u64());
             }

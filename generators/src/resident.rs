@@ -16,10 +16,15 @@ const WALK_BYTES: usize = 1 << 20;
 
 /// Answers requests until hardcase closes the socket.
 pub(crate) fn serve(choices: &mut Choices, case: Case) -> io::Result<()> {
-    // SAFETY: hardcase sets `HARDCASE_RESIDENT` only where it has opened descriptor 3, and nothing else owns that.
+    // SAFETY: hardcase sets `HARDCASE_RESIDENT` only where it has opened descriptor 3, and nothing
+    // else owns that.
     let socket = unsafe { File::from_raw_fd(3) };
     let printed = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let mut wire = Wire { requests: BufReader::new(&socket), replies: BufWriter::new(&socket), printed };
+    let mut wire = Wire {
+        requests: BufReader::new(&socket),
+        replies: BufWriter::new(&socket),
+        printed,
+    };
     wire.send_blob(std::hint::black_box(MARKER).as_bytes())?;
     loop {
         wire.replies.flush()?;
@@ -29,7 +34,9 @@ pub(crate) fn serve(choices: &mut Choices, case: Case) -> io::Result<()> {
         match wire.number()? {
             DRAW => {
                 let (seed, cap, recording) = (wire.number()?, wire.number()?, wire.number()? == 1);
-                choices.draw(case, seed, cap, recording, &mut || wire.take_printed().map(drop))?;
+                choices.draw(case, seed, cap, recording, &mut || {
+                    wire.take_printed().map(drop)
+                })?;
                 wire.send_case(choices, Ending::Made)?;
             }
             REPLAY => {
@@ -44,9 +51,15 @@ pub(crate) fn serve(choices: &mut Choices, case: Case) -> io::Result<()> {
     }
 }
 
-/// Runs up to `steps` cases in odometer order. It passes `skip` of them in silence, then sends every `stride`th.
+/// Runs up to `steps` cases in odometer order. It passes `skip` of them in silence, then sends
+/// every `stride`th.
 fn walk(wire: &mut Wire, choices: &mut Choices, case: Case) -> io::Result<()> {
-    let (steps, mut skip, stride, limit) = (wire.number()?, wire.number()?, wire.number()?, wire.number()? as usize);
+    let (steps, mut skip, stride, limit) = (
+        wire.number()?,
+        wire.number()?,
+        wire.number()?,
+        wire.number()? as usize,
+    );
     choices.given = wire.numbers()?;
     let (mut made, mut sent, mut more, mut unsent) = (0, 0, true, false);
     for _ in 0..steps {
@@ -93,7 +106,9 @@ impl Wire<'_> {
     }
 
     fn send_numbers(&mut self, numbers: impl IntoIterator<Item = u64>) -> io::Result<()> {
-        numbers.into_iter().try_for_each(|number| self.replies.write_all(&number.to_le_bytes()))
+        numbers
+            .into_iter()
+            .try_for_each(|number| self.replies.write_all(&number.to_le_bytes()))
     }
 
     fn send_blob(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -101,10 +116,16 @@ impl Wire<'_> {
         self.replies.write_all(bytes)
     }
 
-    /// Sends the ending, each choice's rank and highest rank, and the text. Returns the size of the last two.
+    /// Sends the ending, each choice's rank and highest rank, and the text. Returns the size of the
+    /// last two.
     fn send_case(&mut self, choices: &Choices, ending: Ending) -> io::Result<usize> {
         self.send_numbers([ending as u64, 2 * choices.record.len() as u64])?;
-        self.send_numbers(choices.record.iter().flat_map(|choice| [choice.rank, choice.most]))?;
+        self.send_numbers(
+            choices
+                .record
+                .iter()
+                .flat_map(|choice| [choice.rank, choice.most]),
+        )?;
         let mut text = self.take_printed()?;
         text.extend_from_slice(&choices.text);
         self.send_blob(&text)?;

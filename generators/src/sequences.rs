@@ -1,4 +1,5 @@
-//! Picks, lists, permutations, samples and strings. An exhaustive run lists each possible result once.
+//! Picks, lists, permutations, samples and strings. An exhaustive run lists each possible result
+//! once.
 
 use crate::choices::Choices;
 use std::collections::HashMap;
@@ -32,7 +33,8 @@ impl Choices {
         items
     }
 
-    /// `count` different integers from `low` to `high`, in any order. They shrink toward `low`, `low + 1`, ...
+    /// `count` different integers from `low` to `high`, in any order. They shrink toward `low`,
+    /// `low + 1`, ...
     #[track_caller]
     pub fn distinct(&mut self, count: usize, low: i64, high: i64) -> Vec<i64> {
         let last = last_offset("distinct", count, low, high);
@@ -42,16 +44,24 @@ impl Choices {
             .map(|index| {
                 let other = index + self.integer(0, last - index);
                 let here = moved.remove(&index).unwrap_or(index);
-                low + if other == index { here } else { moved.insert(other, here).unwrap_or(other) }
+                low + if other == index {
+                    here
+                } else {
+                    moved.insert(other, here).unwrap_or(other)
+                }
             })
             .collect()
     }
 
-    /// `count` different integers from `low` to `high`, ascending. They shrink toward `low`, `low + 1`, ...
+    /// `count` different integers from `low` to `high`, ascending. They shrink toward `low`, `low +
+    /// 1`, ...
     #[track_caller]
     pub fn subset(&mut self, count: usize, low: i64, high: i64) -> Vec<i64> {
         let last = last_offset("subset", count, low, high);
-        self.ascending(count, last, |c| c.distinct(count, 0, last)).into_iter().map(|offset| low + offset).collect()
+        self.ascending(count, last, |c| c.distinct(count, 0, last))
+            .into_iter()
+            .map(|offset| low + offset)
+            .collect()
     }
 
     /// `length` characters from `alphabet`. They shrink toward its first.
@@ -63,8 +73,8 @@ impl Choices {
 
     /// `count` ascending numbers from 0 to `last`, whose choices are the gaps between them.
     ///
-    /// Random gaps would crowd the numbers at the top, so a random case takes them from `sample` instead, and
-    /// records the gaps that would have given them.
+    /// Random gaps would crowd the numbers at the top, so a random case takes them from `sample`
+    /// instead, and records the gaps that would have given them.
     pub(crate) fn ascending(
         &mut self,
         count: usize,

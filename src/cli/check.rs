@@ -1,7 +1,7 @@
 //! `hardcase check`.
 
 use super::options::CheckerOptions;
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::{Error, Result, usage};
 use crate::common::files;
 use crate::common::verdict::{Ruling, Verdict};
@@ -27,26 +27,47 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self, global: &Global) -> Result<Exit> {
-        if [&self.input, &self.output].into_iter().chain(&self.answer).filter(|path| files::is_stdin(path)).count() > 1
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
+        if [&self.input, &self.output]
+            .into_iter()
+            .chain(&self.answer)
+            .filter(|path| files::is_stdin(path))
+            .count()
+            > 1
         {
-            return Err(usage!("only one of INPUT, OUTPUT and ANSWER can be standard input"));
+            return Err(usage!(
+                "only one of INPUT, OUTPUT and ANSWER can be standard input"
+            ));
         }
         let (mut problem, toolchain) = global.open(&self.problem)?;
         self.checker.apply(&mut problem)?;
-        let checked =
-            match single::check(global.context(&problem, toolchain), &self.input, &self.output, self.answer.as_deref())
-            {
-                Err(Error::Judge(message)) => {
-                    Checked { ruling: Ruling::new(Verdict::Je, message), input: String::new(), diff: None }
-                }
-                checked => checked?,
-            };
+        let checked = match single::check(
+            global.context(&problem, toolchain),
+            &self.input,
+            &self.output,
+            self.answer.as_deref(),
+        ) {
+            Err(Error::Judge(message)) => Checked {
+                ruling: Ruling::new(Verdict::Je, message),
+                input: String::new(),
+                diff: None,
+            },
+            checked => checked?,
+        };
         console::clear_bar();
-        let Ruling { verdict, message, points } = &checked.ruling;
-        Exit::from(*verdict).after(match global.json {
-            true => json::print(Some(&problem), json!({ "verdict": verdict, "message": message, "points": points })),
-            false if *verdict == Verdict::Je => console::print(&terminal::ruling(&checked.ruling, "")),
+        let Ruling {
+            verdict,
+            message,
+            points,
+        } = &checked.ruling;
+        ExitStatus::from(*verdict).after(match global.json {
+            true => json::print(
+                Some(&problem),
+                json!({ "verdict": verdict, "message": message, "points": points }),
+            ),
+            false if *verdict == Verdict::Je => {
+                console::print(&terminal::ruling(&checked.ruling, ""))
+            }
             false => console::print(&terminal::checked(&checked)),
         })
     }

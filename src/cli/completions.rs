@@ -1,21 +1,25 @@
 //! `hardcase completions`.
 
-use super::{Cli, Exit};
+use super::{Cli, ExitStatus};
 use crate::common::error::Result;
 use crate::report::console;
 use clap::CommandFactory;
 
 /// Print a script that completes hardcase's commands in a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hardcase completions bash > ~/.local/share/bash-completion/completions/hardcase")]
+#[command(
+    after_help = "Example:\n  hardcase completions bash > ~/.local/share/bash-completion/completions/hardcase"
+)]
 pub struct Completions {
     shell: clap_complete::Shell,
 }
 
 impl Completions {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<ExitStatus> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "hardcase", &mut script);
-        Exit::Success.after(console::print_raw(String::from_utf8_lossy(&script).trim_end()))
+        ExitStatus::Success.after(console::print_raw(
+            String::from_utf8_lossy(&script).trim_end(),
+        ))
     }
 }

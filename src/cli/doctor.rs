@@ -1,6 +1,6 @@
 //! `hardcase doctor`.
 
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::Result;
 use crate::report::{self, console, json};
 use crate::workflow::doctor;
@@ -11,10 +11,14 @@ use crate::workflow::doctor;
 pub struct Doctor {}
 
 impl Doctor {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let diagnosis = doctor::examine(global.toolchain()?, global.jobs(), &console::Bar)?;
         console::clear_bar();
-        let exit = if diagnosis.is_healthy() { Exit::Success } else { Exit::Rejected };
+        let exit = if diagnosis.is_healthy() {
+            ExitStatus::Success
+        } else {
+            ExitStatus::Rejected
+        };
         exit.after(match global.json {
             true => json::print(None, report::doctor::json(&diagnosis)),
             false => console::print(&report::doctor::text(&diagnosis)),

@@ -5,7 +5,7 @@ use crate::common::verdict::Verdict;
 
 /// Over several results, the highest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
+pub enum ExitStatus {
     /// Accepted, valid, nothing found.
     Success = 0,
     /// Rejected, invalid, or a fault found.
@@ -19,9 +19,10 @@ pub enum Exit {
     Interrupted = 130,
 }
 
-impl Exit {
-    /// This exit, once its result has been printed. A reader that has gone does not change a verdict.
-    pub fn after(self, printed: Result<()>) -> Result<Exit> {
+impl ExitStatus {
+    /// This exit, once its result has been printed. A reader that has gone does not change a
+    /// verdict.
+    pub fn after(self, printed: Result<()>) -> Result<ExitStatus> {
         match printed {
             Ok(()) | Err(Error::OutputClosed) => Ok(self),
             Err(error) => Err(error),
@@ -29,23 +30,23 @@ impl Exit {
     }
 }
 
-impl From<Verdict> for Exit {
-    fn from(verdict: Verdict) -> Exit {
+impl From<Verdict> for ExitStatus {
+    fn from(verdict: Verdict) -> ExitStatus {
         match verdict {
-            Verdict::Ac => Exit::Success,
-            Verdict::Je => Exit::JudgeError,
-            _ => Exit::Rejected,
+            Verdict::Ac => ExitStatus::Success,
+            Verdict::Je => ExitStatus::JudgeError,
+            _ => ExitStatus::Rejected,
         }
     }
 }
 
-impl From<&Error> for Exit {
-    fn from(error: &Error) -> Exit {
+impl From<&Error> for ExitStatus {
+    fn from(error: &Error) -> ExitStatus {
         match error {
-            Error::OutputClosed => Exit::Success,
-            Error::Usage(_) => Exit::Usage,
-            Error::Judge(_) => Exit::JudgeError,
-            Error::Interrupted => Exit::Interrupted,
+            Error::OutputClosed => ExitStatus::Success,
+            Error::Usage(_) => ExitStatus::Usage,
+            Error::Judge(_) => ExitStatus::JudgeError,
+            Error::Interrupted => ExitStatus::Interrupted,
         }
     }
 }

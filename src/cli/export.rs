@@ -1,6 +1,6 @@
 //! `hardcase export`.
 
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::Result;
 use crate::common::interrupt;
 use crate::common::text::printable_name;
@@ -28,23 +28,29 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let (mut problem, toolchain) = global.open(&self.problem)?;
         problem.limits.force(self.time_limit, self.memory_limit);
         interrupt::defer();
         global.settle_time_limit(&mut problem, toolchain)?;
-        let Exported { tests, limits, solutions, left_out } =
-            export::export(global.context(&problem, toolchain), &self.out)?;
+        let Exported {
+            tests,
+            limits,
+            solutions,
+            left_out,
+        } = export::export(global.context(&problem, toolchain), &self.out)?;
         console::clear_bar();
         let out = self.out.to_string_lossy();
         if global.json {
             let left_out: Vec<_> = left_out
                 .iter()
-                .map(|(submission, message)| json!({ "submission": submission, "message": message }))
+                .map(
+                    |(submission, message)| json!({ "submission": submission, "message": message }),
+                )
                 .collect();
             let (time, memory) = (limits.time.as_millis(), limits.memory / KIB);
             let fields = json!({ "out": out, "tests": tests, "solutions": solutions, "time_limit_ms": time, "memory_limit_kib": memory, "left_out": left_out });
-            return Exit::Success.after(json::print(Some(&problem), fields));
+            return ExitStatus::Success.after(json::print(Some(&problem), fields));
         }
         let mut text = format!(
             "wrote {} with {} and {}\n",
@@ -58,11 +64,13 @@ impl Export {
             Size(limits.memory),
             Size(limits.output)
         );
-        text.extend(
-            left_out
-                .iter()
-                .map(|(name, reason)| format!("\nleft out {}: {}", printable_name(name), printable_name(reason))),
-        );
-        Exit::Success.after(console::print(&text))
+        text.extend(left_out.iter().map(|(name, reason)| {
+            format!(
+                "\nleft out {}: {}",
+                printable_name(name),
+                printable_name(reason)
+            )
+        }));
+        ExitStatus::Success.after(console::print(&text))
     }
 }

@@ -1,6 +1,6 @@
 //! `hardcase gen`.
 
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::{Result, usage};
 use crate::common::text::printable_name;
 use crate::common::units::counted;
@@ -20,7 +20,8 @@ use std::path::PathBuf;
 pub struct Gen {
     /// A folder, a name under ./problems/, or a bundled id
     problem: PathBuf,
-    /// A folder for NAME.in and NAME.ans; or a .jsonl file, or - for standard output, for one test a line
+    /// A folder for NAME.in and NAME.ans; or a .jsonl file, or - for standard output, for one test
+    /// a line
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
     /// Write this many random inputs
@@ -33,17 +34,24 @@ pub struct Gen {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// An argument for the generator; repeat it for more
-    #[arg(long, value_name = "ARG", requires = "drawn", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "ARG",
+        requires = "drawn",
+        allow_hyphen_values = true
+    )]
     generator_arg: Vec<String>,
 }
 
 impl Gen {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let seed = self.random.map(|_| self.seed.unwrap_or_else(seeds::fresh));
         let selection = match self.random.zip(seed) {
             Some((count, seed)) => Selection::Random { count, seed },
             None if self.seed.is_some() => {
-                return Err(usage!("--seed needs --random: the suite and --exhaustive never vary"));
+                return Err(usage!(
+                    "--seed needs --random: the suite and --exhaustive never vary"
+                ));
             }
             None if self.exhaustive => Selection::Exhaustive,
             None => Selection::Suite,
@@ -61,14 +69,20 @@ impl Gen {
         }
         let mut writer = TestWriter::create(&self.out, &toolchain.cache)?;
         let (mut written, mut unanswered) = (0u64, 0u64);
-        generate::generate(global.context(&problem, toolchain), selection, &self.generator_arg, &mut |test| {
-            if to_stdout && written == 0 && std::io::IsTerminal::is_terminal(&std::io::stdout()) {
-                console::clear_bar();
-            }
-            written += 1;
-            unanswered += u64::from(test.answer.is_none());
-            writer.write(&test)
-        })?;
+        generate::generate(
+            global.context(&problem, toolchain),
+            selection,
+            &self.generator_arg,
+            &mut |test| {
+                if to_stdout && written == 0 && std::io::IsTerminal::is_terminal(&std::io::stdout())
+                {
+                    console::clear_bar();
+                }
+                written += 1;
+                unanswered += u64::from(test.answer.is_none());
+                writer.write(&test)
+            },
+        )?;
         writer.finish()?;
         console::clear_bar();
         if unanswered > 0 {
@@ -78,12 +92,17 @@ impl Gen {
             ));
         }
         let out = self.out.to_string_lossy();
-        Exit::Success.after(match (to_stdout, global.json) {
+        ExitStatus::Success.after(match (to_stdout, global.json) {
             (true, _) => Ok(()),
-            (false, true) => json::print(Some(&problem), json!({ "tests": written, "out": out, "seed": seed })),
-            (false, false) => {
-                console::print(&format!("wrote {} to {}", counted(written, "test"), printable_name(&out)))
-            }
+            (false, true) => json::print(
+                Some(&problem),
+                json!({ "tests": written, "out": out, "seed": seed }),
+            ),
+            (false, false) => console::print(&format!(
+                "wrote {} to {}",
+                counted(written, "test"),
+                printable_name(&out)
+            )),
         })
     }
 }

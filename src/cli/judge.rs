@@ -2,7 +2,7 @@
 
 use super::options::SolutionOptions;
 use super::reports::{FileOptions, Reports};
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::Result;
 use crate::common::{files, interrupt};
 use crate::report::Kind;
@@ -16,7 +16,9 @@ use std::path::PathBuf;
 
 /// Judge source files on a problem's tests
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  hardcase judge 1525 main.cpp\n  hardcase judge ./my-problem submissions/ --json")]
+#[command(
+    after_help = "Examples:\n  hardcase judge 1525 main.cpp\n  hardcase judge ./my-problem submissions/ --json"
+)]
 pub struct Judge {
     /// A folder, a name under ./problems/, or a bundled id
     problem: PathBuf,
@@ -39,30 +41,43 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let (mut problem, toolchain) = global.open(&self.problem)?;
         let language = self.solution.apply(&mut problem, toolchain)?;
         let submissions = Submissions::gather(&self.submissions, language, toolchain)?;
         global.settle_time_limit(&mut problem, toolchain)?;
         let earlier = self.since.as_deref().map(Earlier::read).transpose()?;
         let mut reports = Reports::new(&self.files, Kind::Judge, global)?;
-        reports.add(match (global.json, submissions.is_batch || earlier.is_some()) {
-            (true, _) => Box::new(JsonReport::new(Kind::Judge, earlier)),
-            (false, true) => Box::new(BatchReport::new(earlier)),
-            (false, false) => Box::new(SingleReport),
-        });
+        reports.add(
+            match (global.json, submissions.is_batch || earlier.is_some()) {
+                (true, _) => Box::new(JsonReport::new(Kind::Judge, earlier)),
+                (false, true) => Box::new(BatchReport::new(earlier)),
+                (false, false) => Box::new(SingleReport),
+            },
+        );
         if !self.submissions.iter().any(|path| files::is_stdin(path)) {
             interrupt::defer();
         }
-        let (options, mut exit) = (Options { all_tests: self.all_tests, resume: self.resume }, Exit::Success);
-        let judged = batch::judge(global.context(&problem, toolchain), &submissions, options, &mut |event| {
-            exit = exit.max(match &event {
-                Event::Judged(judgement) => judgement.ruling.verdict.into(),
-                Event::Skipped { is_error: true, .. } => Exit::Usage,
-                _ => Exit::Success,
-            });
-            reports.event(&event)
-        });
+        let (options, mut exit) = (
+            Options {
+                all_tests: self.all_tests,
+                resume: self.resume,
+            },
+            ExitStatus::Success,
+        );
+        let judged = batch::judge(
+            global.context(&problem, toolchain),
+            &submissions,
+            options,
+            &mut |event| {
+                exit = exit.max(match &event {
+                    Event::Judged(judgement) => judgement.ruling.verdict.into(),
+                    Event::Skipped { is_error: true, .. } => ExitStatus::Usage,
+                    _ => ExitStatus::Success,
+                });
+                reports.event(&event)
+            },
+        );
         reports.finish(judged).map(|()| exit)
     }
 }

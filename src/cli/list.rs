@@ -1,6 +1,6 @@
 //! `hardcase list`.
 
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::Result;
 use crate::common::text::printable_name;
 use crate::common::units::{KIB, Size, Time};
@@ -14,15 +14,17 @@ use serde_json::json;
 pub struct List {}
 
 impl List {
-    pub fn run(self, global: &Global) -> Result<Exit> {
-        let mut rows = vec![terminal::heading(&["problem", "time", "memory", "source", "title"])];
-        let mut exit = Exit::Success;
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
+        let mut rows = vec![terminal::heading(&[
+            "problem", "time", "memory", "source", "title",
+        ])];
+        let mut exit = ExitStatus::Success;
         for (name, problem) in problem::available(global.toolchain()?) {
             let problem = match problem {
                 Ok(problem) => problem,
                 Err(error) => {
                     console::error(&error);
-                    exit = exit.max(Exit::from(&error));
+                    exit = exit.max(ExitStatus::from(&error));
                     continue;
                 }
             };
@@ -33,13 +35,21 @@ impl List {
             }
             let cells = [
                 name,
-                if problem.limits.derived.is_some() { "derived".to_owned() } else { Time(time).to_string() },
+                if problem.limits.derived.is_some() {
+                    "derived".to_owned()
+                } else {
+                    Time(time).to_string()
+                },
                 Size(memory).to_string(),
                 problem.origin(),
                 problem.title,
             ];
             rows.push(cells.iter().map(|cell| printable_name(cell)).collect());
         }
-        exit.after(if global.json { Ok(()) } else { console::print(&terminal::table(&rows)) })
+        exit.after(if global.json {
+            Ok(())
+        } else {
+            console::print(&terminal::table(&rows))
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::reports::{FileOptions, Reports};
 use super::stress::{exit_of, replay_command};
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::Result;
 use crate::report::Kind;
 use crate::report::json::JsonReport;
@@ -24,13 +24,24 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let shards = Shards::read(&self.journals)?;
         let findings = shards.findings(&Cache::open()?)?;
         let mut reports = Reports::new(&self.files, Kind::Stress, global)?;
-        reports.add(if global.json { Box::new(JsonReport::new(Kind::Stress, None)) } else { Box::new(StressReport) });
-        let (exit, replay) = (exit_of(&findings), replay_command(&shards.header.command, &findings));
-        let reported = reports.event(&Event::Stressed { solution: shards.header.solution, findings, replay });
+        reports.add(if global.json {
+            Box::new(JsonReport::new(Kind::Stress, None))
+        } else {
+            Box::new(StressReport)
+        });
+        let (exit, replay) = (
+            exit_of(&findings),
+            replay_command(&shards.header.command, &findings),
+        );
+        let reported = reports.event(&Event::Stressed {
+            solution: shards.header.solution,
+            findings,
+            replay,
+        });
         reports.finish(reported).map(|()| exit)
     }
 }

@@ -8,12 +8,12 @@ mod export;
 mod generate;
 mod judge;
 mod list;
+mod long_runs;
 mod merge;
 mod new;
 mod options;
 mod reports;
 mod solve;
-mod spread;
 mod stress;
 mod validate;
 mod verify;
@@ -23,13 +23,18 @@ use crate::common::interrupt;
 use crate::report::console;
 use crate::sandbox;
 use clap::{Parser, Subcommand};
-use exit::Exit;
+use exit::ExitStatus;
 use options::Global;
 use std::process::ExitCode;
 
 /// Judges submissions, generates test data, and finds the input that breaks a solution.
 #[derive(Parser)]
-#[command(name = "hardcase", version, max_term_width = 110, after_help = "Example:\n  hardcase judge 1525 main.cpp")]
+#[command(
+    name = "hardcase",
+    version,
+    max_term_width = 110,
+    after_help = "Example:\n  hardcase judge 1525 main.cpp"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -63,12 +68,12 @@ pub fn main() -> ExitCode {
         if !matches!(error, Error::OutputClosed) {
             console::error(&error);
         }
-        Exit::from(&error)
+        ExitStatus::from(&error)
     });
     ExitCode::from(exit as u8)
 }
 
-fn run(Cli { command, global }: Cli) -> Result<Exit> {
+fn run(Cli { command, global }: Cli) -> Result<ExitStatus> {
     match command {
         Command::List(list) => list.run(&global),
         Command::Judge(judge) => judge.run(&global),

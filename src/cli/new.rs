@@ -1,6 +1,6 @@
 //! `hardcase new`.
 
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::{Blame, Result, usage};
 use crate::common::text::printable_name;
 use crate::common::text::shell_words;
@@ -11,7 +11,9 @@ use std::path::{Path, PathBuf};
 
 /// Start a problem from a small, complete one that passes `verify`
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  hardcase new problems/subarray\n  hardcase new subarray --lang python")]
+#[command(
+    after_help = "Examples:\n  hardcase new problems/subarray\n  hardcase new subarray --lang python"
+)]
 pub struct New {
     /// The folder to write it in, which must be empty or not exist yet
     dir: PathBuf,
@@ -32,7 +34,11 @@ type Entry = (&'static str, &'static str, &'static str);
 
 macro_rules! entry {
     ($folder:literal, $name:expr, $purpose:literal) => {
-        ($name, include_str!(concat!("../templates/", $folder, "/", $name)), $purpose)
+        (
+            $name,
+            include_str!(concat!("../templates/", $folder, "/", $name)),
+            $purpose,
+        )
     };
 }
 
@@ -40,17 +46,33 @@ macro_rules! programs {
     ($folder:literal, $extension:literal) => {
         [
             entry!($folder, concat!("generator.", $extension), "makes inputs"),
-            entry!($folder, concat!("validator.", $extension), "refuses inputs that the statement does not allow"),
+            entry!(
+                $folder,
+                concat!("validator.", $extension),
+                "refuses inputs that the statement does not allow"
+            ),
             entry!($folder, concat!("solver.", $extension), "makes answers"),
-            entry!($folder, concat!("solutions/accepted/prefix_sums.", $extension), "must pass"),
-            entry!($folder, concat!("solutions/wrong_answer/allows_empty.", $extension), "must fail"),
+            entry!(
+                $folder,
+                concat!("solutions/accepted/prefix_sums.", $extension),
+                "must pass"
+            ),
+            entry!(
+                $folder,
+                concat!("solutions/wrong_answer/allows_empty.", $extension),
+                "must fail"
+            ),
         ]
     };
 }
 
 /// One lock serves all three languages, because their kits make the same bytes from a seed.
 const COMMON: [Entry; 7] = [
-    entry!("common", "problem.toml", "limits, programs and groups of tests"),
+    entry!(
+        "common",
+        "problem.toml",
+        "limits, programs and groups of tests"
+    ),
     entry!("common", "statement.md", "what contestants read"),
     entry!("common", "samples/1.in", "samples are run first"),
     entry!("common", "samples/1.ans", ""),
@@ -60,7 +82,7 @@ const COMMON: [Entry; 7] = [
 ];
 
 impl New {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let (extension, programs) = match self.lang {
             Template::Rust => ("rs", programs!("rust", "rs")),
             Template::Cpp => ("cpp", programs!("cpp", "cpp")),
@@ -73,9 +95,12 @@ impl New {
             create(&path, &text.replace("{extension}", extension))
                 .or_usage(|| format!("cannot write {}", path.display()))?;
         }
-        Exit::Success.after(if global.json {
+        ExitStatus::Success.after(if global.json {
             let files: Vec<_> = entries.iter().map(|(name, ..)| name).collect();
-            json::print(None, serde_json::json!({ "path": self.dir.to_string_lossy(), "files": files }))
+            json::print(
+                None,
+                serde_json::json!({ "path": self.dir.to_string_lossy(), "files": files }),
+            )
         } else {
             console::print(&describe(&self.dir, &entries))
         })
@@ -87,9 +112,14 @@ fn require_vacant(dir: &Path) -> Result<()> {
     if !dir.exists() {
         return Ok(());
     }
-    let mut names = fs::read_dir(dir).or_usage(|| format!("cannot use {}", dir.display()))?.flatten();
+    let mut names = fs::read_dir(dir)
+        .or_usage(|| format!("cannot use {}", dir.display()))?
+        .flatten();
     if names.any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
-        return Err(usage!("{} is not empty, and `new` overwrites nothing; name another folder", dir.display()));
+        return Err(usage!(
+            "{} is not empty, and `new` overwrites nothing; name another folder",
+            dir.display()
+        ));
     }
     Ok(())
 }
@@ -100,9 +130,15 @@ fn create(path: &Path, text: &str) -> std::io::Result<()> {
 }
 
 fn describe(dir: &Path, entries: &[Entry]) -> String {
-    let width = entries.iter().map(|(name, ..)| name.len()).max().unwrap_or(0);
-    let lines: Vec<String> =
-        entries.iter().map(|(name, _, purpose)| format!("  {name:width$}  {purpose}").trim_end().to_owned()).collect();
+    let width = entries
+        .iter()
+        .map(|(name, ..)| name.len())
+        .max()
+        .unwrap_or(0);
+    let lines: Vec<String> = entries
+        .iter()
+        .map(|(name, _, purpose)| format!("  {name:width$}  {purpose}").trim_end().to_owned())
+        .collect();
     let (dir, list) = (printable_name(&as_argument(dir)), lines.join("\n"));
     format!(
         "wrote the problem \"Maximum subarray\" in {dir}\n\n{list}\n\n\
@@ -114,6 +150,10 @@ fn describe(dir: &Path, entries: &[Entry]) -> String {
 /// The folder as one word of a shell command.
 fn as_argument(dir: &Path) -> String {
     let text = dir.to_string_lossy();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    let text = if text.starts_with('-') {
+        format!("./{text}")
+    } else {
+        text.into_owned()
+    };
     shell_words([text.into()])
 }

@@ -45,16 +45,27 @@ impl Global {
     }
 
     pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+        self.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        )
     }
 
     pub fn toolchain(&self) -> Result<&'static Toolchain> {
         if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
-            return Err(usage!("--include {}: there is no such folder", missing.display()));
+            return Err(usage!(
+                "--include {}: there is no such folder",
+                missing.display()
+            ));
         }
         crate::sandbox::allow_many_descriptors();
         let host = Host::new(!self.no_sandbox, console::warn);
-        Ok(Toolchain::new(Languages::load()?, Cache::open()?, host, self.include.clone()))
+        Ok(Toolchain::new(
+            Languages::load()?,
+            Cache::open()?,
+            host,
+            self.include.clone(),
+        ))
     }
 
     /// Finds a problem, and says which one that was.
@@ -62,12 +73,19 @@ impl Global {
         let toolchain = self.toolchain()?;
         let problem = problem::find(name, toolchain)?;
         console::inform(&problem.to_string());
-        problem.warnings.iter().for_each(|warning| console::warn(warning));
+        problem
+            .warnings
+            .iter()
+            .for_each(|warning| console::warn(warning));
         Ok((problem, toolchain))
     }
 
     /// Measures the time limit of a package that states none.
-    pub fn settle_time_limit(&self, problem: &mut Problem, toolchain: &'static Toolchain) -> Result<()> {
+    pub fn settle_time_limit(
+        &self,
+        problem: &mut Problem,
+        toolchain: &'static Toolchain,
+    ) -> Result<()> {
         if let Some(rule) = problem.limits.derived {
             let time = derived_limit::derive(self.context(problem, toolchain), rule)?;
             problem.limits.force(Some(Time(time)), None);
@@ -76,7 +94,12 @@ impl Global {
     }
 
     pub fn context<'a>(&self, problem: &'a Problem, toolchain: &'static Toolchain) -> Context<'a> {
-        Context { problem, toolchain, jobs: self.jobs(), progress: &console::Bar }
+        Context {
+            problem,
+            toolchain,
+            jobs: self.jobs(),
+            progress: &console::Bar,
+        }
     }
 }
 
@@ -97,12 +120,19 @@ impl CheckerOptions {
             problem.checker = match named.to_string_lossy().parse::<Builtin>() {
                 Ok(builtin) => CheckerSpec::Builtin(builtin),
                 Err(_) if named.is_file() => CheckerSpec::program(named.clone(), None),
-                Err(cause) => return Err(usage!("--checker: there is no file {}, and {cause}", named.display())),
+                Err(cause) => {
+                    return Err(usage!(
+                        "--checker: there is no file {}, and {cause}",
+                        named.display()
+                    ));
+                }
             };
         }
         match (&mut problem.checker, self.checker_protocol) {
             (CheckerSpec::Program { protocol, .. }, Some(named)) => *protocol = Some(named),
-            (CheckerSpec::Builtin(_), Some(_)) => return Err(usage!("--checker-protocol needs a checker program")),
+            (CheckerSpec::Builtin(_), Some(_)) => {
+                return Err(usage!("--checker-protocol needs a checker program"));
+            }
             (_, None) => {}
         }
         Ok(())
@@ -111,7 +141,8 @@ impl CheckerOptions {
 
 #[derive(Args)]
 pub struct SolutionOptions {
-    /// The language, where the file's name does not say it: c, cpp, rust, python, pypy, java, node, go
+    /// The language, where the file's name does not say it: c, cpp, rust, python, pypy, java, node,
+    /// go
     #[arg(long, value_name = "ID")]
     pub lang: Option<String>,
     /// CPU time for each test, such as 2s, in every language
@@ -126,9 +157,16 @@ pub struct SolutionOptions {
 
 impl SolutionOptions {
     /// Changes the problem as the options say, and returns the language that they name.
-    pub fn apply(&self, problem: &mut Problem, toolchain: &'static Toolchain) -> Result<Option<&'static Language>> {
+    pub fn apply(
+        &self,
+        problem: &mut Problem,
+        toolchain: &'static Toolchain,
+    ) -> Result<Option<&'static Language>> {
         problem.limits.force(self.time_limit, self.memory_limit);
         self.checker.apply(problem)?;
-        self.lang.as_deref().map(|id| toolchain.languages.by_id(id)).transpose()
+        self.lang
+            .as_deref()
+            .map(|id| toolchain.languages.by_id(id))
+            .transpose()
     }
 }

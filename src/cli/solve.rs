@@ -1,6 +1,6 @@
 //! `hardcase solve`.
 
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::{Error, Result};
 use crate::common::text;
 use crate::report::{console, json};
@@ -21,19 +21,21 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let (problem, toolchain) = global.open(&self.problem)?;
         let (context, mut stdout) = (global.context(&problem, toolchain), io::stdout());
         if !global.json && !stdout.is_terminal() {
             single::solve(context, &self.input, &mut stdout.lock())?;
-            return Exit::Success.after(stdout.flush().map_err(Error::from_stdout));
+            return ExitStatus::Success.after(stdout.flush().map_err(Error::from_stdout));
         }
         let mut answer = Vec::new();
         single::solve(context, &self.input, &mut answer)?;
         let answer = text::lossless(&answer);
-        Exit::Success.after(match global.json {
+        ExitStatus::Success.after(match global.json {
             true => json::print(Some(&problem), json!({ "answer": answer })),
-            false => console::print_raw(&text::printable(answer.strip_suffix('\n').unwrap_or(&answer))),
+            false => console::print_raw(&text::printable(
+                answer.strip_suffix('\n').unwrap_or(&answer),
+            )),
         })
     }
 }

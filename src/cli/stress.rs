@@ -1,9 +1,9 @@
 //! `hardcase stress`.
 
+use super::long_runs::{self, LongRunOptions};
 use super::options::SolutionOptions;
 use super::reports::{FileOptions, Reports};
-use super::spread::{self, SpreadOptions};
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::{Result, usage};
 use crate::common::text::shell_words;
 use crate::common::units::Time;
@@ -12,7 +12,7 @@ use crate::problem::{CheckerSpec, Format, Problem};
 use crate::report::json::JsonReport;
 use crate::report::stress::StressReport;
 use crate::report::{Kind, console};
-use crate::toolchain::{Source, Surroundings, Toolchain};
+use crate::toolchain::{IncludeScope, Source, Toolchain};
 use crate::workflow::event::Event;
 use crate::workflow::seeds;
 use crate::workflow::stress::slurm::{self, Cluster};
@@ -69,13 +69,13 @@ pub struct Stress {
     #[command(flatten)]
     solution: SolutionOptions,
     #[command(flatten)]
-    spread: SpreadOptions,
+    long_run: LongRunOptions,
     #[command(flatten)]
     files: FileOptions,
 }
 
 impl Stress {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let (mut problem, toolchain) = self.problem(global)?;
         let language = self.solution.apply(&mut problem, toolchain)?;
         global.settle_time_limit(&mut problem, toolchain)?;
@@ -84,10 +84,23 @@ impl Stress {
         {
             *needs_answer = false;
         }
-        let surroundings = if problem.is_loose() { Surroundings::Beside } else { Surroundings::Alone };
-        let source = Source::read(toolchain, &self.operands[self.operands.len() - 1], language, surroundings)?;
+        let include_scope = if problem.is_loose() {
+            IncludeScope::Beside
+        } else {
+            IncludeScope::Alone
+        };
+        let source = Source::read(
+            toolchain,
+            &self.operands[self.operands.len() - 1],
+            language,
+            include_scope,
+        )?;
         let plan = self.plan(global)?;
-        let cluster = self.spread.slurm.map(|shards| self.cluster(global, &plan, shards)).transpose()?;
+        let cluster = self
+            .long_run
+            .slurm
+            .map(|shards| self.cluster(global, &plan, shards))
+            .transpose()?;
         if let Some(seed) = plan.seed().filter(|_| cluster.is_none()) {
             console::inform(&format!("seed {seed}"));
         }
@@ -95,7 +108,11 @@ impl Stress {
             interrupt::defer();
         }
         let mut reports = Reports::new(&self.files, Kind::Stress, global)?;
-        reports.add(if global.json { Box::new(JsonReport::new(Kind::Stress, None)) } else { Box::new(StressReport) });
+        reports.add(if global.json {
+            Box::new(JsonReport::new(Kind::Stress, None))
+        } else {
+            Box::new(StressReport)
+        });
         let context = global.context(&problem, toolchain);
         let findings = match &cluster {
             Some(cluster) => slurm::run(context, &source, &plan, cluster)?,
@@ -104,12 +121,18 @@ impl Stress {
         console::clear_bar();
 
         let (exit, found) = (exit_of(&findings), findings.counterexample());
-        let saved = found.filter(|_| self.save).map(|found| stress::save(context, &found.failure));
+        let saved = found
+            .filter(|_| self.save)
+            .map(|found| stress::save(context, &found.failure));
         let replay = replay_command(&plan.command, &findings);
         if !problem.is_loose() {
             reports.event(&Event::problem(&problem, &[]))?;
         }
-        let reported = reports.event(&Event::Stressed { solution: files::name(&source.path), findings, replay });
+        let reported = reports.event(&Event::Stressed {
+            solution: files::name(&source.path),
+            findings,
+            replay,
+        });
         reports.finish(reported)?;
         if let Some(path) = saved.transpose()? {
             console::inform(&format!("saved as {}", path.display()));
@@ -117,14 +140,23 @@ impl Stress {
         Ok(exit)
     }
 
-    /// The named problem, or one made of the loose files. Programs on the command line stand in for its own.
+    /// The named problem, or one made of the loose files. Programs on the command line stand in for
+    /// its own.
     fn problem(&self, global: &Global) -> Result<(Problem, &'static Toolchain)> {
         let (mut problem, toolchain) = match &self.operands[..] {
             [problem, _] => global.open(problem)?,
             _ if self.generator.is_none() && self.input.is_none() => {
-                return Err(usage!("give a PROBLEM and a SOLUTION, or a SOLUTION and --generator FILE"));
+                return Err(usage!(
+                    "give a PROBLEM and a SOLUTION, or a SOLUTION and --generator FILE"
+                ));
             }
-            _ => (Problem { format: Format::Loose, ..Problem::empty(".".into()) }, global.toolchain()?),
+            _ => (
+                Problem {
+                    format: Format::Loose,
+                    ..Problem::empty(".".into())
+                },
+                global.toolchain()?,
+            ),
         };
         if self.save && problem.is_bundled {
             let (name, root) = (&problem.name, shell_words([problem.root.clone().into()]));
@@ -142,7 +174,10 @@ impl Stress {
         }
         problem.generator = self.generator.clone().or(problem.generator);
         problem.solver = self.reference.clone().or(problem.solver);
-        problem.validators = self.validator.clone().map_or(problem.validators, |validator| vec![validator]);
+        problem.validators = self
+            .validator
+            .clone()
+            .map_or(problem.validators, |validator| vec![validator]);
         Ok((problem, toolchain))
     }
 
@@ -151,9 +186,12 @@ impl Stress {
             Some(path) => Inputs::File(path.clone()),
             None if self.exhaustive => Inputs::Exhaustive,
             None => {
-                let seed = self.seed.or(self.spread.earlier_seed()?);
-                self.spread.check_random(self.cases.is_some(), seed.is_some())?;
-                Inputs::Random { seed: seed.unwrap_or_else(seeds::fresh) }
+                let seed = self.seed.or(self.long_run.earlier_seed()?);
+                self.long_run
+                    .check_random(self.cases.is_some(), seed.is_some())?;
+                Inputs::Random {
+                    seed: seed.unwrap_or_else(seeds::fresh),
+                }
             }
         };
         Ok(Plan {
@@ -163,15 +201,25 @@ impl Stress {
             time: self.time.map(|time| time.0),
             shrink_time: self.shrink_time.0,
             cold: self.cold,
-            shard: self.spread.shard.unwrap_or(Shard::WHOLE),
-            journal: self.spread.journal.clone().or(self.spread.slurm.map(|_| PathBuf::new())),
-            command: self.subject(global).iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+            shard: self.long_run.shard.unwrap_or(Shard::WHOLE),
+            journal: self
+                .long_run
+                .journal
+                .clone()
+                .or(self.long_run.slurm.map(|_| PathBuf::new())),
+            command: self
+                .subject(global)
+                .iter()
+                .map(|word| word.to_string_lossy().into_owned())
+                .collect(),
         })
     }
 
     fn cluster(&self, global: &Global, plan: &Plan, shards: u64) -> Result<Cluster> {
         if files::is_stdin(&self.operands[self.operands.len() - 1]) {
-            return Err(usage!("--slurm needs the solution in a file that the nodes can read"));
+            return Err(usage!(
+                "--slurm needs the solution in a file that the nodes can read"
+            ));
         }
         let settings = [
             self.exhaustive.then(|| "--exhaustive".to_owned()),
@@ -180,21 +228,37 @@ impl Stress {
             (plan.shrink_time != Plan::new(Inputs::Exhaustive).shrink_time)
                 .then(|| format!("--shrink-time={}ms", plan.shrink_time.as_millis())),
         ];
-        let settings =
-            settings.into_iter().flatten().chain(self.generator_arg.iter().map(|arg| format!("--generator-arg={arg}")));
-        let arguments: Vec<OsString> = self.subject(global).into_iter().chain(settings.map(OsString::from)).collect();
+        let settings = settings.into_iter().flatten().chain(
+            self.generator_arg
+                .iter()
+                .map(|arg| format!("--generator-arg={arg}")),
+        );
+        let arguments: Vec<OsString> = self
+            .subject(global)
+            .into_iter()
+            .chain(settings.map(OsString::from))
+            .collect();
         if !sbatch::is_installed() {
             let seed = plan.seed().map(|seed| format!("--seed={seed}").into());
-            return Err(spread::without_slurm(
-                &[own_name()].into_iter().chain(arguments).chain(seed).collect::<Vec<_>>(),
+            return Err(long_runs::without_slurm(
+                &[own_name()]
+                    .into_iter()
+                    .chain(arguments)
+                    .chain(seed)
+                    .collect::<Vec<_>>(),
                 shards,
             ));
         }
-        let cores = global.jobs_given().map(|jobs| format!("--cpus-per-task={jobs}"));
-        let sbatch_args = cores.into_iter().chain(self.spread.sbatch_arg.clone()).collect();
+        let cores = global
+            .jobs_given()
+            .map(|jobs| format!("--cpus-per-task={jobs}"));
+        let sbatch_args = cores
+            .into_iter()
+            .chain(self.long_run.sbatch_arg.clone())
+            .collect();
         Ok(Cluster {
             shards,
-            folder: self.spread.journal.clone(),
+            folder: self.long_run.journal.clone(),
             sbatch_args,
             arguments,
             has_fresh_seed: self.seed.is_none(),
@@ -204,18 +268,31 @@ impl Stress {
     /// The arguments that say what is judged and how, but not on which inputs.
     fn subject(&self, global: &Global) -> Vec<OsString> {
         let path = |path: &PathBuf| {
-            if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path) } else { path.clone() }
+            if path.as_os_str().as_encoded_bytes().starts_with(b"-") {
+                Path::new(".").join(path)
+            } else {
+                path.clone()
+            }
         };
-        let mut words: Vec<OsString> =
-            ["stress".into()].into_iter().chain(self.operands.iter().map(|operand| path(operand).into())).collect();
-        let SolutionOptions { lang, time_limit, memory_limit, checker } = &self.solution;
+        let mut words: Vec<OsString> = ["stress".into()]
+            .into_iter()
+            .chain(self.operands.iter().map(|operand| path(operand).into()))
+            .collect();
+        let SolutionOptions {
+            lang,
+            time_limit,
+            memory_limit,
+            checker,
+        } = &self.solution;
         let files = [
             ("--generator", &self.generator),
             ("--reference", &self.reference),
             ("--validator", &self.validator),
             ("--checker", &checker.checker),
         ];
-        let files = files.into_iter().filter_map(|(flag, file)| Some((flag, file.as_ref()?)));
+        let files = files
+            .into_iter()
+            .filter_map(|(flag, file)| Some((flag, file.as_ref()?)));
         for (flag, file) in files.chain(global.include.iter().map(|folder| ("--include", folder))) {
             words.extend([flag.into(), path(file).into()]);
         }
@@ -223,7 +300,9 @@ impl Stress {
             lang.as_ref().map(|id| format!("--lang={id}")),
             time_limit.map(|time| format!("--time-limit={}ms", time.0.as_secs_f64() * 1e3)),
             memory_limit.map(|size| format!("--memory-limit={}KiB", size.0 as f64 / 1024.0)),
-            checker.checker_protocol.map(|protocol| format!("--checker-protocol={protocol:?}").to_lowercase()),
+            checker
+                .checker_protocol
+                .map(|protocol| format!("--checker-protocol={protocol:?}").to_lowercase()),
             global.no_sandbox.then(|| "--no-sandbox".to_owned()),
         ];
         words.extend(settings.into_iter().flatten().map(OsString::from));
@@ -232,23 +311,31 @@ impl Stress {
 }
 
 fn own_name() -> OsString {
-    std::env::args_os().next().unwrap_or_else(|| "hardcase".into())
+    std::env::args_os()
+        .next()
+        .unwrap_or_else(|| "hardcase".into())
 }
 
 /// The command that runs the failing input again, or nothing if there is none.
 pub fn replay_command(subject: &[String], findings: &Findings) -> String {
     let words = |input: &Path| {
-        [own_name()].into_iter().chain(subject.iter().map(OsString::from)).chain(["--input".into(), input.into()])
+        [own_name()]
+            .into_iter()
+            .chain(subject.iter().map(OsString::from))
+            .chain(["--input".into(), input.into()])
     };
-    findings.counterexample().map(|found| shell_words(words(&found.path))).unwrap_or_default()
+    findings
+        .counterexample()
+        .map(|found| shell_words(words(&found.path)))
+        .unwrap_or_default()
 }
 
-pub fn exit_of(findings: &Findings) -> Exit {
+pub fn exit_of(findings: &Findings) -> ExitStatus {
     match &findings.ending {
-        _ if findings.was_interrupted => Exit::Interrupted,
-        Ending::Finished => Exit::Success,
-        Ending::CutShort => Exit::Incomplete,
-        Ending::Counterexample(_) => Exit::Rejected,
+        _ if findings.was_interrupted => ExitStatus::Interrupted,
+        Ending::Finished => ExitStatus::Success,
+        Ending::CutShort => ExitStatus::Incomplete,
+        Ending::Counterexample(_) => ExitStatus::Rejected,
         Ending::Unjudged(ruling) => ruling.verdict.into(),
     }
 }

@@ -1,6 +1,6 @@
 //! `hardcase validate`.
 
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::{Error, Result, usage};
 use crate::common::text::printable_name;
 use crate::common::units::counted;
@@ -23,56 +23,79 @@ pub struct Validate {
 }
 
 impl Validate {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let (problem, toolchain) = global.open(&self.problem)?;
-        let (context, validator) = (global.context(&problem, toolchain), Jury::of(&problem, toolchain).validator);
+        let (context, validator) = (
+            global.context(&problem, toolchain),
+            Jury::of(&problem, toolchain).validator,
+        );
         if validator.is_absent() {
             return Err(usage!("{problem} has no validator"));
         }
         let paths = self.files()?;
         context.progress.stage("building the validator", None);
         jury::build_all(validator.members(), context.jobs)?;
-        context.progress.stage(if paths.len() > 1 { "validating" } else { "" }, Some(paths.len() as u64));
+        context.progress.stage(
+            if paths.len() > 1 { "validating" } else { "" },
+            Some(paths.len() as u64),
+        );
 
-        let (mut exit, mut valid) = (Exit::Success, 0);
+        let (mut exit, mut valid) = (ExitStatus::Success, 0);
         let validate = |validator: &mut Validator, path: &PathBuf| {
             let name = files::name(path);
             Ok((
-                files::read(path).and_then(|input| validator.objection(&input).map_err(|error| error.about(&name))),
+                files::read(path).and_then(|input| {
+                    validator
+                        .objection(&input)
+                        .map_err(|error| error.about(&name))
+                }),
                 name,
             ))
         };
-        parallel::in_order(&mut vec![validator; context.jobs], 1024, paths.iter(), validate, |(objection, name)| {
-            context.progress.step();
-            let objection = match objection {
-                Err(error @ (Error::Usage(_) | Error::Judge(_))) => {
-                    console::error(&error);
-                    exit = exit.max(Exit::from(&error));
-                    return Ok(ControlFlow::Continue(()));
-                }
-                objection => objection?,
-            };
-            valid += u64::from(objection.is_none());
-            exit = exit.max(if objection.is_some() { Exit::Rejected } else { Exit::Success });
-            let printed = match (global.json, objection) {
-                (true, why) => json::print(
-                    Some(&problem),
-                    json!({ "input": name, "valid": why.is_none(), "message": why.unwrap_or_default() }),
-                ),
-                (false, Some(why)) => console::print(&format!(
-                    "invalid  {}: {}",
-                    printable_name(&name),
-                    terminal::indented(&why, 4).trim_start()
-                )),
-                (false, None) => Ok(()),
-            };
-            exit.after(printed).map(|_| ControlFlow::Continue(()))
-        })?;
+        parallel::in_order(
+            &mut vec![validator; context.jobs],
+            1024,
+            paths.iter(),
+            validate,
+            |(objection, name)| {
+                context.progress.step();
+                let objection = match objection {
+                    Err(error @ (Error::Usage(_) | Error::Judge(_))) => {
+                        console::error(&error);
+                        exit = exit.max(ExitStatus::from(&error));
+                        return Ok(ControlFlow::Continue(()));
+                    }
+                    objection => objection?,
+                };
+                valid += u64::from(objection.is_none());
+                exit = exit.max(if objection.is_some() {
+                    ExitStatus::Rejected
+                } else {
+                    ExitStatus::Success
+                });
+                let printed = match (global.json, objection) {
+                    (true, why) => json::print(
+                        Some(&problem),
+                        json!({ "input": name, "valid": why.is_none(), "message": why.unwrap_or_default() }),
+                    ),
+                    (false, Some(why)) => console::print(&format!(
+                        "invalid  {}: {}",
+                        printable_name(&name),
+                        terminal::indented(&why, 4).trim_start()
+                    )),
+                    (false, None) => Ok(()),
+                };
+                exit.after(printed).map(|_| ControlFlow::Continue(()))
+            },
+        )?;
         console::clear_bar();
         exit.after(if global.json {
             Ok(())
         } else {
-            console::print(&format!("{valid} of {} valid", counted(paths.len(), "input")))
+            console::print(&format!(
+                "{valid} of {} valid",
+                counted(paths.len(), "input")
+            ))
         })
     }
 

@@ -1,7 +1,7 @@
 //! `hardcase verify`.
 
 use super::reports::{FileOptions, Reports};
-use super::{Exit, Global};
+use super::{ExitStatus, Global};
 use crate::common::error::{Error, Result, usage};
 use crate::common::interrupt;
 use crate::problem;
@@ -14,9 +14,12 @@ use std::path::PathBuf;
 
 /// Check that problems are fit to ship: tests, checker, validator, solutions and time limit
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  hardcase verify ./my-problem\n  hardcase verify --html report.html")]
+#[command(
+    after_help = "Examples:\n  hardcase verify ./my-problem\n  hardcase verify --html report.html"
+)]
 pub struct Verify {
-    /// Folders, names under ./problems/, or bundled ids [default: this folder, or else all under ./problems/]
+    /// Folders, names under ./problems/, or bundled ids [default: this folder, or else all under
+    /// ./problems/]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Rewrite tests.lock, and list what changed
@@ -27,11 +30,17 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let toolchain = global.toolchain()?;
-        let names = if self.problems.is_empty() { problem::nearby() } else { self.problems };
+        let names = if self.problems.is_empty() {
+            problem::nearby()
+        } else {
+            self.problems
+        };
         if names.is_empty() {
-            return Err(usage!("this folder is no problem, and there is none under ./problems/; name one"));
+            return Err(usage!(
+                "this folder is no problem, and there is none under ./problems/; name one"
+            ));
         }
         let mut reports = Reports::new(&self.files, Kind::Verify, global)?;
         reports.add(if global.json {
@@ -40,7 +49,7 @@ impl Verify {
             Box::<VerifyReport>::default()
         });
         interrupt::defer();
-        let mut exit = Exit::Success;
+        let mut exit = ExitStatus::Success;
         let verified = names.iter().try_for_each(|name| {
             let verified = problem::find(name, toolchain).and_then(|mut problem| {
                 if self.update && (problem.is_bundled || problem.archive.is_some()) {
@@ -55,7 +64,7 @@ impl Verify {
                 }
                 verify::verify(global.context(&problem, toolchain), self.update, &mut |event| {
                     if matches!(&event, Event::Checked(check) if check.severity() == Severity::Fault) {
-                        exit = exit.max(Exit::Rejected);
+                        exit = exit.max(ExitStatus::Rejected);
                     }
                     reports.event(&event)
                 })
@@ -63,7 +72,7 @@ impl Verify {
             // One broken problem does not stop the rest.
             if let Err(error @ (Error::Usage(_) | Error::Judge(_))) = &verified {
                 console::error(error);
-                exit = exit.max(Exit::from(error));
+                exit = exit.max(ExitStatus::from(error));
                 return reports.event(&Event::Checked(verify::Check::unfinished(name, error)));
             }
             verified

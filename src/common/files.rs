@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 /// The most that is read into memory from one file. It stops `/dev/zero` and the like.
-const LARGEST_FILE: u64 = 2 << 30;
+const MAX_FILE_BYTES: u64 = 2 << 30;
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
@@ -19,7 +19,11 @@ pub fn is_stdin(path: &Path) -> bool {
 
 /// What to call a file in a message.
 pub fn name(path: &Path) -> String {
-    if is_stdin(path) { "standard input".to_owned() } else { spelt(path) }
+    if is_stdin(path) {
+        "standard input".to_owned()
+    } else {
+        spelt(path)
+    }
 }
 
 /// A path as text. Names that are not UTF-8 stay apart.
@@ -29,8 +33,11 @@ pub fn spelt(path: &Path) -> String {
 
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<File> {
-    let opened =
-        if is_stdin(path) { io::stdin().as_fd().try_clone_to_owned().map(File::from) } else { File::open(path) };
+    let opened = if is_stdin(path) {
+        io::stdin().as_fd().try_clone_to_owned().map(File::from)
+    } else {
+        File::open(path)
+    };
     let file = opened.or_usage(|| format!("cannot read {}", name(path)))?;
     if file.metadata().is_ok_and(|metadata| metadata.is_dir()) {
         return Err(usage!("{} is a folder, not a file", name(path)));
@@ -41,18 +48,30 @@ pub fn open(path: &Path) -> Result<File> {
 /// Reads at most `most + 1` bytes, so that the caller can tell a file that is too large.
 pub fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
     let file = open(path)?;
-    let mut bytes = Vec::with_capacity(file.metadata().map_or(0, |metadata| metadata.len().min(most)) as usize + 1);
-    file.take(most + 1).read_to_end(&mut bytes).or_usage(|| format!("cannot read {}", name(path)))?;
+    let mut bytes = Vec::with_capacity(
+        file.metadata()
+            .map_or(0, |metadata| metadata.len().min(most)) as usize
+            + 1,
+    );
+    file.take(most + 1)
+        .read_to_end(&mut bytes)
+        .or_usage(|| format!("cannot read {}", name(path)))?;
     Ok(bytes)
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = read_up_to(path, LARGEST_FILE)?;
-    if bytes.len() as u64 > LARGEST_FILE { Err(usage!("{} is larger than 2 GiB", name(path))) } else { Ok(bytes) }
+    let bytes = read_up_to(path, MAX_FILE_BYTES)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        Err(usage!("{} is larger than 2 GiB", name(path)))
+    } else {
+        Ok(bytes)
+    }
 }
 
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// A hidden file beside `path`, to be renamed to it once it is whole.
@@ -70,27 +89,40 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         draft.write_all(bytes)?;
         draft.persist(path).map_err(|error| error.error)
     });
-    written.map(drop).or_judge(|| format!("cannot write {}", path.display()))
+    written
+        .map(drop)
+        .or_judge(|| format!("cannot write {}", path.display()))
 }
 
-/// The files under `root` in natural order (`2` before `10`), without hidden ones and editors' backups.
+/// The files under `root` in natural order (`2` before `10`), without hidden ones and editors'
+/// backups.
 pub fn walk(root: &Path) -> Result<Vec<PathBuf>> {
     let visible = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().as_encoded_bytes();
-        entry.depth() == 0 || !(name.starts_with(b".") || name.ends_with(b"~") || name == b"__MACOSX")
+        entry.depth() == 0
+            || !(name.starts_with(b".") || name.ends_with(b"~") || name == b"__MACOSX")
     };
     let mut paths = Vec::new();
-    for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(visible) {
+    for entry in WalkDir::new(root)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(visible)
+    {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => paths.push(entry.into_path()),
             Err(error) if error.loop_ancestor().is_some() => {}
-            // A dangling link or a closed folder is listed, and gets its error from whoever opens it.
-            Err(error) if error.depth() > 0 && error.path().is_some() => paths.extend(error.path().map(Path::to_owned)),
+            // A dangling link or a closed folder is listed, and gets its error from whoever opens
+            // it.
+            Err(error) if error.depth() > 0 && error.path().is_some() => {
+                paths.extend(error.path().map(Path::to_owned))
+            }
             Err(error) => return Err(usage!("cannot list {}: {error}", root.display())),
         }
     }
-    paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b)));
+    paths.sort_by(|a, b| {
+        natural_order(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b))
+    });
     Ok(paths)
 }
 

@@ -1,7 +1,8 @@
 //! Ctrl-C and SIGTERM.
 //!
-//! By default they end hardcase at once with code 130, and the launchers clean up when their sockets close. Work that
-//! has files to finish or a result to report calls [`defer`], and is told through [`Error::Interrupted`] instead.
+//! By default they end hardcase at once with code 130, and the launchers clean up when their
+//! sockets close. Work that has files to finish or a result to report calls [`defer`], and is told
+//! through [`Error::Interrupted`] instead.
 
 use super::error::{Blame, Error, Result};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -18,7 +19,10 @@ static ALARM: OnceLock<PipeReader> = OnceLock::new();
 /// Installs the handlers. SIGHUP is left alone where `nohup` has turned it off.
 pub fn install(hangup_is_ignored: bool) -> Result<()> {
     let installed = std::io::pipe().and_then(|(alarm, bell)| {
-        for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| signal != SIGHUP || !hangup_is_ignored) {
+        for signal in [SIGINT, SIGTERM, SIGHUP]
+            .into_iter()
+            .filter(|&signal| signal != SIGHUP || !hangup_is_ignored)
+        {
             flag::register_conditional_shutdown(signal, 130, EXIT_AT_ONCE.clone())?;
             flag::register(signal, RAISED.clone())?;
             // A second signal does not wait.
@@ -37,7 +41,11 @@ pub fn defer() {
 }
 
 pub fn check() -> Result<()> {
-    if RAISED.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+    if RAISED.load(Ordering::Relaxed) {
+        Err(Error::Interrupted)
+    } else {
+        Ok(())
+    }
 }
 
 /// A descriptor that becomes readable, and stays so, once a signal has come.

@@ -4,6 +4,7 @@ pub mod config;
 pub mod error;
 pub mod files;
 pub mod interrupt;
+pub mod key;
 pub mod parallel;
 pub mod text;
 pub mod units;

@@ -7,13 +7,15 @@ use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-/// Locks a mutex. A panic elsewhere ends the command anyway, so poison needs no handling of its own.
+/// Locks a mutex. A panic elsewhere ends the command anyway, so poison needs no handling of its
+/// own.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Runs `work` on each item, on one thread for each of `workers`, and hands the results to `take` in the items'
-/// order. The first error or break in that order ends the work, so the outcome is the same for any number of workers.
+/// Runs `work` on each item, on one thread for each of `workers`, and hands the results to `take`
+/// in the items' order. The first error or break in that order ends the work, so the outcome is the
+/// same for any number of workers.
 ///
 /// At most `window` items are started beyond the last one taken, which bounds memory.
 pub fn in_order<W: Send, T, R: Send>(
@@ -24,12 +26,23 @@ pub fn in_order<W: Send, T, R: Send>(
     take: impl FnMut(R) -> Result<ControlFlow<()>> + Send,
 ) -> Result<()> {
     let items = Mutex::new(items.fuse().enumerate());
-    let queue = Mutex::new(Queue { take, next: 0, ready: BTreeMap::new(), ended: None, waiting: 0 });
+    let queue = Mutex::new(Queue {
+        take,
+        next: 0,
+        ready: BTreeMap::new(),
+        ended: None,
+        waiting: 0,
+    });
     let moved = Condvar::new();
     let serve = |worker: &mut W| {
-        let _guard = EndOnPanic { queue: &queue, moved: &moved };
+        let _guard = EndOnPanic {
+            queue: &queue,
+            moved: &moved,
+        };
         loop {
-            let Some((index, item)) = lock(&items).next() else { return };
+            let Some((index, item)) = lock(&items).next() else {
+                return;
+            };
             let mut shared = lock(&queue);
             while shared.ended.is_none() && index >= shared.next + window {
                 shared.waiting += 1;
@@ -126,9 +139,16 @@ mod tests {
     fn the_first_failure_in_order_wins_even_if_a_later_one_comes_sooner() {
         let work = |(): &mut (), item: u64| {
             thread::sleep(Duration::from_millis(if item == 3 { 50 } else { 0 }));
-            if item >= 3 { Err(Error::Usage(item.to_string())) } else { Ok(item) }
+            if item >= 3 {
+                Err(Error::Usage(item.to_string()))
+            } else {
+                Ok(item)
+            }
         };
-        assert_eq!(map(&mut [(); 4], 0..100, work).unwrap_err().to_string(), "3");
+        assert_eq!(
+            map(&mut [(); 4], 0..100, work).unwrap_err().to_string(),
+            "3"
+        );
     }
 
     #[test]

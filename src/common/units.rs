@@ -19,21 +19,33 @@ pub struct Size(pub u64);
 
 fn quantity(text: &str, units: &[(&str, f64)], most: f64, example: &str) -> Result<f64, String> {
     let text = text.trim();
-    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
-    let scale = units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit.trim())).map(|&(_, scale)| scale);
+    let (number, unit) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit() && c != '.')
+            .unwrap_or(text.len()),
+    );
+    let scale = units
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(unit.trim()))
+        .map(|&(_, scale)| scale);
     match (number.parse::<f64>(), scale) {
         (Ok(number), Some(scale)) if number * scale > most => Err(format!("`{text}` is too large")),
         (Ok(number), Some(scale)) if number * scale >= 1.0 => Ok((number * scale).round()),
         (Ok(_), Some(_)) => Err(format!("`{text}` must be more than zero")),
         (Ok(_), None) if unit.is_empty() => Err(format!("`{text}` needs a unit, as in {example}")),
-        _ => Err(format!("`{text}` is not understood; write it like {example}")),
+        _ => Err(format!(
+            "`{text}` is not understood; write it like {example}"
+        )),
     }
 }
 
 impl Time {
     /// Parses a time where none at all makes sense too.
     pub fn or_zero(text: &str) -> Result<Time, String> {
-        if matches!(text, "0" | "0s" | "0ms") { Ok(Time(Duration::ZERO)) } else { text.parse() }
+        if matches!(text, "0" | "0s" | "0ms") {
+            Ok(Time(Duration::ZERO))
+        } else {
+            text.parse()
+        }
     }
 }
 
@@ -41,8 +53,16 @@ impl FromStr for Time {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Time, String> {
-        let units = [("ms", 1e3), ("s", 1e6), ("sec", 1e6), ("m", 60e6), ("min", 60e6), ("h", 3600e6)];
-        quantity(text, &units, 1e14, "\"2s\" or \"500ms\"").map(|micros| Time(Duration::from_micros(micros as u64)))
+        let units = [
+            ("ms", 1e3),
+            ("s", 1e6),
+            ("sec", 1e6),
+            ("m", 60e6),
+            ("min", 60e6),
+            ("h", 3600e6),
+        ];
+        quantity(text, &units, 1e14, "\"2s\" or \"500ms\"")
+            .map(|micros| Time(Duration::from_micros(micros as u64)))
     }
 }
 
@@ -67,8 +87,11 @@ impl FromStr for Size {
     }
 }
 
-/// Reads a value from its text. A bare number is read as text too, so that its error asks for the unit.
-pub fn deserialize_parsed<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(from: D) -> Result<T, D::Error> {
+/// Reads a value from its text. A bare number is read as text too, so that its error asks for the
+/// unit.
+pub fn deserialize_parsed<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(
+    from: D,
+) -> Result<T, D::Error> {
     match toml::Value::deserialize(from)? {
         toml::Value::String(text) => text.parse(),
         other => other.to_string().parse(),
@@ -88,9 +111,18 @@ impl<'de> Deserialize<'de> for Size {
     }
 }
 
-fn write_rounded(f: &mut fmt::Formatter<'_>, value: f64, decimals: usize, unit: &str) -> fmt::Result {
+fn write_rounded(
+    f: &mut fmt::Formatter<'_>,
+    value: f64,
+    decimals: usize,
+    unit: &str,
+) -> fmt::Result {
     let number = format!("{value:.decimals$}");
-    let number = if decimals > 0 { number.trim_end_matches('0').trim_end_matches('.') } else { &number };
+    let number = if decimals > 0 {
+        number.trim_end_matches('0').trim_end_matches('.')
+    } else {
+        &number
+    };
     f.pad(&format!("{number} {unit}"))
 }
 
@@ -129,7 +161,11 @@ pub fn grouped(number: u64) -> String {
 /// `1 test`, `2,000 tests`.
 pub fn counted(number: impl TryInto<u64>, noun: &str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 #[cfg(test)]

@@ -40,10 +40,18 @@ pub enum Points {
 }
 
 impl Ruling {
-    pub const ACCEPTED: Ruling = Ruling { verdict: Verdict::Ac, message: String::new(), points: None };
+    pub const ACCEPTED: Ruling = Ruling {
+        verdict: Verdict::Ac,
+        message: String::new(),
+        points: None,
+    };
 
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Ruling {
-        Ruling { verdict, message: message.into(), points: None }
+        Ruling {
+            verdict,
+            message: message.into(),
+            points: None,
+        }
     }
 
     pub fn is_accepted(&self) -> bool {

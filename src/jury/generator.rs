@@ -1,6 +1,6 @@
 //! Getting inputs from a generator: by seed from any, and by choices from a kit generator.
 
-use super::member::{LARGEST_TEXT, Member};
+use super::program::{JuryProgram, MAX_TEXT_BYTES};
 use super::resident::Resident;
 use super::runner::{Call, Runner, Session};
 use crate::common::error::{Result, usage};
@@ -23,7 +23,7 @@ const STEPS: u64 = 4096;
 
 #[derive(Clone)]
 pub struct Generator {
-    pub member: Member,
+    pub member: JuryProgram,
     args: Vec<String>,
     resident: Session<Resident>,
     runner: Runner,
@@ -40,8 +40,13 @@ pub struct Case {
 }
 
 impl Generator {
-    pub fn new(member: Member, args: Vec<String>) -> Generator {
-        Generator { member, args, resident: Session::default(), runner: Runner::default() }
+    pub fn new(member: JuryProgram, args: Vec<String>) -> Generator {
+        Generator {
+            member,
+            args,
+            resident: Session::default(),
+            runner: Runner::default(),
+        }
     }
 
     /// See [`Runner::warm_up`].
@@ -59,59 +64,104 @@ impl Generator {
         if self.is_kit()? {
             return Ok(self.draw(seed, 0, false)?.input);
         }
-        let mut args: Vec<String> = self.args.iter().map(|arg| arg.replace("{seed}", &seed.to_string())).collect();
+        let mut args: Vec<String> = self
+            .args
+            .iter()
+            .map(|arg| arg.replace("{seed}", &seed.to_string()))
+            .collect();
         if args == self.args {
             args.push(seed.to_string());
         }
-        let call = Call { args: &args, input: b"", limits: self.member.limits, most_output: LARGEST_TEXT };
-        let (finished, input) = self.runner.capture(&*self.member.program()?, Role::Helper, call)?;
+        let call = Call {
+            args: &args,
+            input: b"",
+            limits: self.member.limits,
+            max_output: MAX_TEXT_BYTES,
+        };
+        let (finished, input) =
+            self.runner
+                .capture(&*self.member.program()?, Role::Helper, call)?;
         let succeeded = self.member.require_success(&finished);
-        succeeded.map_err(|error| error.about(format_args!("with the arguments `{}`", args.join(" "))))?;
+        succeeded.map_err(|error| {
+            error.about(format_args!("with the arguments `{}`", args.join(" ")))
+        })?;
         Ok(text::as_unix(input))
     }
 
     /// A kit generator's random case. A `cap` other than 0 keeps its ranks at or below that.
     pub fn draw(&mut self, seed: u64, cap: u64, recording: bool) -> Result<Case> {
-        self.ask(&[DRAW, seed, cap, u64::from(recording)], |generator| match generator.number()? {
-            MADE => read_case(generator),
-            _ => Err(generator.garbled()),
-        })
+        self.ask(
+            &[DRAW, seed, cap, u64::from(recording)],
+            |generator| match generator.number()? {
+                MADE => read_case(generator),
+                _ => Err(generator.garbled()),
+            },
+        )
     }
 
-    /// A kit generator's case for these ranks, or `None` if it discards the case or makes more than `most` choices.
-    /// Further choices are random if `fill` is a seed, and the simplest if it is 0.
+    /// A kit generator's case for these ranks, or `None` if it discards the case or makes more than
+    /// `most` choices. Further choices are random if `fill` is a seed, and the simplest if it is 0.
     pub fn replay(&mut self, ranks: &[u64], fill: u64, most: u64) -> Result<Option<Case>> {
-        self.ask(&[&[REPLAY, fill, most, ranks.len() as u64], ranks].concat(), |generator| {
-            match generator.number()? {
+        self.ask(
+            &[&[REPLAY, fill, most, ranks.len() as u64], ranks].concat(),
+            |generator| match generator.number()? {
                 MADE => read_case(generator).map(Some),
                 DISCARDED | TOO_MANY_CHOICES => read_case(generator).map(|_| None),
                 _ => Err(generator.garbled()),
-            }
-        })
+            },
+        )
     }
 
     /// Every input of a kit generator, in order.
     pub fn walk(self) -> Result<Walk> {
         if !self.is_kit()? {
             let member = &self.member;
-            return Err(usage!("{member} is a plain seeded program; only a kit generator can list all of its inputs"));
+            return Err(usage!(
+                "{member} is a plain seeded program; only a kit generator can list all of its inputs"
+            ));
         }
-        Ok(Walk { generator: self, next: Some(Vec::new()), skip: 0, stride: 1, steps: 16, ready: VecDeque::new() })
+        Ok(Walk {
+            generator: self,
+            next: Some(Vec::new()),
+            skip: 0,
+            stride: 1,
+            steps: 16,
+            ready: VecDeque::new(),
+        })
     }
 
-    fn ask<R>(&mut self, request: &[u64], read: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
+    fn ask<R>(
+        &mut self,
+        request: &[u64],
+        read: impl FnOnce(&mut Resident) -> Result<R>,
+    ) -> Result<R> {
         let start = || {
-            let args: Vec<String> = self.args.iter().filter(|arg| *arg != "{seed}").cloned().collect();
+            let args: Vec<String> = self
+                .args
+                .iter()
+                .filter(|arg| *arg != "{seed}")
+                .cloned()
+                .collect();
             Resident::start(&self.member, Kit::Generator, &args)
         };
-        self.resident
-            .with(start, |generator| generator.begin().put_numbers(request).send().and_then(|_| read(generator)))
+        self.resident.with(start, |generator| {
+            generator
+                .begin()
+                .put_numbers(request)
+                .send()
+                .and_then(|_| read(generator))
+        })
     }
 }
 
 fn read_case(generator: &mut Resident) -> Result<Case> {
     let record = generator.numbers()?;
-    let breadth = record.iter().skip(1).step_by(2).map(|&most| (most as f64 + 1.0).log10()).sum();
+    let breadth = record
+        .iter()
+        .skip(1)
+        .step_by(2)
+        .map(|&most| (most as f64 + 1.0).log10())
+        .sum();
     Ok(Case {
         ranks: record.into_iter().step_by(2).collect(),
         breadth,
@@ -134,15 +184,21 @@ pub struct Walk {
 impl Walk {
     /// Begins at the case of `ranks`, passes over `skip` inputs, and then gives every `stride`th.
     pub fn striding(self, ranks: Vec<u64>, skip: u64, stride: u64) -> Walk {
-        Walk { next: Some(ranks), skip, stride, ..self }
+        Walk {
+            next: Some(ranks),
+            skip,
+            stride,
+            ..self
+        }
     }
 
     /// Counts inputs for about this long, and says whether that was all of them.
-    pub fn count_for(mut self, patience: Duration) -> Result<(u64, bool)> {
+    pub fn count_for(mut self, timeout: Duration) -> Result<(u64, bool)> {
         let (mut count, mut started) = (0, None);
         self.skip = u64::MAX;
-        while let Some(ranks) =
-            self.next.take_if(|_| started.is_none_or(|started: Instant| started.elapsed() < patience))
+        while let Some(ranks) = self
+            .next
+            .take_if(|_| started.is_none_or(|started: Instant| started.elapsed() < timeout))
         {
             count += self.advance(ranks)?;
             started.get_or_insert_with(Instant::now);
@@ -152,7 +208,18 @@ impl Walk {
 
     /// Takes some more steps from `ranks`, and says how many inputs they passed.
     fn advance(&mut self, ranks: Vec<u64>) -> Result<u64> {
-        let request = [&[WALK, self.steps, self.skip, self.stride, DEEPEST, ranks.len() as u64], &ranks[..]].concat();
+        let request = [
+            &[
+                WALK,
+                self.steps,
+                self.skip,
+                self.stride,
+                DEEPEST,
+                ranks.len() as u64,
+            ],
+            &ranks[..],
+        ]
+        .concat();
         let (made, next) = self.generator.ask(&request, |generator| {
             loop {
                 match generator.number()? {
@@ -170,8 +237,10 @@ impl Walk {
             }
         })?;
         (self.next, self.steps) = (next, STEPS.min(2 * self.steps));
-        self.skip =
-            self.skip.checked_sub(made).unwrap_or_else(|| self.stride - 1 - (made - self.skip - 1) % self.stride);
+        self.skip = self
+            .skip
+            .checked_sub(made)
+            .unwrap_or_else(|| self.stride - 1 - (made - self.skip - 1) % self.stride);
         Ok(made)
     }
 }

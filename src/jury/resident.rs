@@ -1,6 +1,7 @@
-//! hardcase's side of the socket to a program that stays alive between cases. `docs/internals.md` has the protocol.
+//! hardcase's side of the socket to a program that stays alive between cases. `docs/internals.md`
+//! has the protocol.
 
-use super::member::{LARGEST_TEXT, Member};
+use super::program::{JuryProgram, MAX_TEXT_BYTES};
 use crate::common::error::{Blame, Error, Result};
 use crate::sandbox::{Finished, Outflow, Role, Sandbox, Stream, input_file, memory_file, poll};
 use crate::toolchain::Kit;
@@ -16,7 +17,7 @@ use std::time::{Duration, Instant};
 const CHUNK: usize = 1 << 16;
 
 pub struct Resident {
-    member: Member,
+    member: JuryProgram,
     sandbox: Sandbox,
     socket: UnixStream,
     errors: Outflow,
@@ -25,7 +26,7 @@ pub struct Resident {
     inbox: Vec<u8>,
     taken: usize,
     /// How much longer hardcase will wait for the present case.
-    patience: Duration,
+    timeout: Duration,
 }
 
 /// How a kit checker, validator or solver ended a case.
@@ -38,22 +39,45 @@ pub enum Outcome {
 }
 
 impl Resident {
-    pub fn start(member: &Member, kit: Kit, args: &[String]) -> Result<Resident> {
+    pub fn start(member: &JuryProgram, kit: Kit, args: &[String]) -> Result<Resident> {
         let program = member.program()?;
         let mut sandbox = program.sandbox(Role::Helper)?;
         let mut command = program.command(&sandbox, args, member.limits.for_ever());
         command.env.push("HARDCASE_RESIDENT=1".to_owned());
         let (socket, theirs) = UnixStream::pair().or_judge(|| "cannot create a socket")?;
         let (errors, errors_end) = Outflow::new()?;
-        // A generator prints its case to a file that it reads back. For the others, printing is debugging.
+        // A generator prints its case to a file that it reads back. For the others, printing is
+        // debugging.
         let printed = memory_file()?;
-        rustix::fs::fcntl_setfl(&printed, OFlags::APPEND).or_judge(|| "cannot set up a memory file")?;
-        let stdout = if kit == Kit::Generator { printed.as_fd() } else { errors_end.as_fd() };
-        sandbox.start(&command, &[input_file(b"")?.as_fd(), stdout, errors_end.as_fd(), theirs.as_fd()])?;
+        rustix::fs::fcntl_setfl(&printed, OFlags::APPEND)
+            .or_judge(|| "cannot set up a memory file")?;
+        let stdout = if kit == Kit::Generator {
+            printed.as_fd()
+        } else {
+            errors_end.as_fd()
+        };
+        sandbox.start(
+            &command,
+            &[
+                input_file(b"")?.as_fd(),
+                stdout,
+                errors_end.as_fd(),
+                theirs.as_fd(),
+            ],
+        )?;
         drop((theirs, errors_end));
-        let (member, stderr, patience) = (member.clone(), Stream::default(), member.limits.wall);
-        let mut resident =
-            Resident { member, sandbox, socket, errors, stderr, outbox: vec![], inbox: vec![], taken: 0, patience };
+        let (member, stderr, timeout) = (member.clone(), Stream::default(), member.limits.wall);
+        let mut resident = Resident {
+            member,
+            sandbox,
+            socket,
+            errors,
+            stderr,
+            outbox: vec![],
+            inbox: vec![],
+            taken: 0,
+            timeout,
+        };
         if resident.blob()? != kit.greeting().as_bytes() {
             return Err(resident.garbled());
         }
@@ -62,17 +86,20 @@ impl Resident {
 
     /// Begins a case, and with it a new allowance of time.
     pub fn begin(&mut self) -> &mut Resident {
-        self.patience = self.member.limits.wall;
+        self.timeout = self.member.limits.wall;
         self
     }
 
     pub fn put_numbers(&mut self, numbers: &[u64]) -> &mut Resident {
-        self.outbox.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+        self.outbox
+            .extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
         self
     }
 
     pub fn put_blob(&mut self, bytes: &[u8]) -> &mut Resident {
-        self.put_numbers(&[bytes.len() as u64]).outbox.extend_from_slice(bytes);
+        self.put_numbers(&[bytes.len() as u64])
+            .outbox
+            .extend_from_slice(bytes);
         self
     }
 
@@ -80,7 +107,11 @@ impl Resident {
     pub fn send(&mut self) -> Result<bool> {
         let mut sent = 0;
         while sent < self.outbox.len() {
-            match net::send(&self.socket, &self.outbox[sent..], SendFlags::DONTWAIT | SendFlags::NOSIGNAL) {
+            match net::send(
+                &self.socket,
+                &self.outbox[sent..],
+                SendFlags::DONTWAIT | SendFlags::NOSIGNAL,
+            ) {
                 Ok(count) => sent += count,
                 Err(Errno::AGAIN | Errno::INTR) => self.wait(PollFlags::IN | PollFlags::OUT)?,
                 Err(_) => return Err(self.ended()),
@@ -99,15 +130,21 @@ impl Resident {
     }
 
     pub fn number(&mut self) -> Result<u64> {
-        Ok(self.bytes(8)?.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+        Ok(self
+            .bytes(8)?
+            .iter()
+            .rev()
+            .fold(0, |number, &byte| number << 8 | u64::from(byte)))
     }
 
     pub fn numbers(&mut self) -> Result<Vec<u64>> {
-        (0..self.length(LARGEST_TEXT / 8)?).map(|_| self.number()).collect()
+        (0..self.length(MAX_TEXT_BYTES / 8)?)
+            .map(|_| self.number())
+            .collect()
     }
 
     pub fn blob(&mut self) -> Result<&[u8]> {
-        let length = self.length(LARGEST_TEXT)?;
+        let length = self.length(MAX_TEXT_BYTES)?;
         self.bytes(length)
     }
 
@@ -119,7 +156,10 @@ impl Resident {
     }
 
     pub fn outcome(&mut self) -> Result<Outcome> {
-        let (status, offset) = (self.number()?, self.number()?.checked_sub(1).map(|offset| offset as usize));
+        let (status, offset) = (
+            self.number()?,
+            self.number()?.checked_sub(1).map(|offset| offset as usize),
+        );
         let message = self.blob()?;
         let message = crate::common::text::lossless(&message[..message.len().min(CHUNK)]);
         Ok(match status {
@@ -138,31 +178,49 @@ impl Resident {
     /// Waits once for the socket, and takes in whatever has come.
     fn wait(&mut self, events: PollFlags) -> Result<()> {
         let started = Instant::now();
-        let watched =
-            [Some((self.socket.as_fd(), events)), Some((self.sandbox.as_fd(), PollFlags::IN)), self.errors.watched()];
-        let [ready, ended, complained] = poll(watched, Some(self.patience))?;
-        self.patience = self.patience.saturating_sub(started.elapsed());
+        let watched = [
+            Some((self.socket.as_fd(), events)),
+            Some((self.sandbox.as_fd(), PollFlags::IN)),
+            self.errors.watched(),
+        ];
+        let [ready, ended, complained] = poll(watched, Some(self.timeout))?;
+        self.timeout = self.timeout.saturating_sub(started.elapsed());
         if complained {
             self.errors.drain_into(&mut self.stderr)?;
         }
         if ready {
             self.inbox.drain(..std::mem::take(&mut self.taken));
             self.inbox.reserve(CHUNK);
-            match net::recv(&self.socket, spare_capacity(&mut self.inbox), RecvFlags::DONTWAIT) {
-                Ok((1.., _)) if self.inbox.len() as u64 > 2 * LARGEST_TEXT => return Err(self.garbled()),
+            match net::recv(
+                &self.socket,
+                spare_capacity(&mut self.inbox),
+                RecvFlags::DONTWAIT,
+            ) {
+                Ok((1.., _)) if self.inbox.len() as u64 > 2 * MAX_TEXT_BYTES => {
+                    return Err(self.garbled());
+                }
                 Ok((1.., _)) | Err(Errno::AGAIN | Errno::INTR) => {}
                 _ => return Err(self.ended()),
             }
         } else if ended {
             return Err(self.ended());
         }
-        if self.patience.is_zero() { Err(self.give_up(&self.member.overtime())) } else { Ok(()) }
+        if self.timeout.is_zero() {
+            Err(self.give_up(&self.member.overtime()))
+        } else {
+            Ok(())
+        }
     }
 
     /// The program has closed its socket, most likely in dying.
     fn ended(&mut self) -> Error {
-        match poll([Some((self.sandbox.as_fd(), PollFlags::IN))], Some(Duration::from_secs(2))) {
-            Ok([true]) => self.finish().map_or_else(|error| error, |finished| self.member.failure(&finished)),
+        match poll(
+            [Some((self.sandbox.as_fd(), PollFlags::IN))],
+            Some(Duration::from_secs(2)),
+        ) {
+            Ok([true]) => self
+                .finish()
+                .map_or_else(|error| error, |finished| self.member.failure(&finished)),
             Ok([false]) => self.give_up("stopped answering"),
             Err(error) => error,
         }
@@ -170,12 +228,20 @@ impl Resident {
 
     pub fn give_up(&mut self, what: &str) -> Error {
         self.sandbox.kill();
-        self.finish().map_or_else(|error| error, |finished| self.member.fault(what, &finished))
+        self.finish()
+            .map_or_else(|error| error, |finished| self.member.fault(what, &finished))
     }
 
     fn finish(&mut self) -> Result<Finished> {
-        let exit = self.sandbox.wait().map_err(|error| error.about(&self.member))?;
+        let exit = self
+            .sandbox
+            .wait()
+            .map_err(|error| error.about(&self.member))?;
         self.errors.drain_into(&mut self.stderr)?;
-        Ok(Finished { exit, stderr: std::mem::take(&mut self.stderr), overflowed: false })
+        Ok(Finished {
+            exit,
+            stderr: std::mem::take(&mut self.stderr),
+            overflowed: false,
+        })
     }
 }

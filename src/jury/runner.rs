@@ -2,7 +2,7 @@
 
 use super::fork_server::ForkServer;
 use crate::common::error::{Error, Result};
-use crate::sandbox::{Finished, Limits, Role, Sandbox, input_file};
+use crate::sandbox::{Finished, Role, RunLimits, Sandbox, input_file};
 use crate::toolchain::Program;
 use std::io::Write;
 
@@ -24,9 +24,13 @@ impl<T> Clone for Session<T> {
 }
 
 impl<T> Session<T> {
-    /// Does `work` with the live thing, which `start` makes if there is none. An error ends it, since nobody knows
-    /// what state it was left in.
-    pub fn with<R>(&mut self, start: impl FnOnce() -> Result<T>, work: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
+    /// Does `work` with the live thing, which `start` makes if there is none. An error ends it,
+    /// since nobody knows what state it was left in.
+    pub fn with<R>(
+        &mut self,
+        start: impl FnOnce() -> Result<T>,
+        work: impl FnOnce(&mut T) -> Result<R>,
+    ) -> Result<R> {
         let mut live = self.0.take().map_or_else(start, Ok)?;
         let result = work(&mut live)?;
         self.0 = Some(live);
@@ -39,34 +43,44 @@ impl<T> Session<T> {
 pub struct Call<'a> {
     pub args: &'a [String],
     pub input: &'a [u8],
-    pub limits: Limits,
+    pub limits: RunLimits,
     /// It is killed if it prints more than this.
-    pub most_output: u64,
+    pub max_output: u64,
 }
 
 #[derive(Clone, Default)]
 pub struct Runner {
     sandbox: Session<Sandbox>,
     server: Session<ForkServer>,
-    /// Warm starts are tried while this is above 0. One that is believed adds 1, and one that was in vain takes 4.
+    /// Warm starts are tried while this is above 0. One that is believed adds 1, and one that was
+    /// in vain takes 4.
     warmth: u32,
 }
 
 impl Runner {
-    /// From now on, forks each case from a loaded process where the language allows. Any run that is not plainly a
-    /// success is still repeated cold, and it is the cold one that is returned.
+    /// From now on, forks each case from a loaded process where the language allows. Any run that
+    /// is not plainly a success is still repeated cold, and it is the cold one that is returned.
     pub fn warm_up(&mut self) {
         self.warmth = FULL_WARMTH;
     }
 
-    fn run_warm(&mut self, program: &Program, role: Role, call: Call) -> Result<Option<(Finished, Vec<u8>)>> {
-        match self.server.with(|| ForkServer::start(program, role, call), |server| server.run(call)) {
+    fn run_warm(
+        &mut self,
+        program: &Program,
+        role: Role,
+        call: Call,
+    ) -> Result<Option<(Finished, Vec<u8>)>> {
+        match self.server.with(
+            || ForkServer::start(program, role, call),
+            |server| server.run(call),
+        ) {
             Err(Error::Judge(_)) => Ok(None),
             outcome => outcome,
         }
     }
 
-    /// Lends the sandbox for cold starts. It shows one program's files, so a runner serves no other program.
+    /// Lends the sandbox for cold starts. It shows one program's files, so a runner serves no other
+    /// program.
     pub fn in_sandbox<R>(
         &mut self,
         program: &Program,
@@ -76,19 +90,31 @@ impl Runner {
         self.sandbox.with(|| program.plain()?.sandbox(role), work)
     }
 
-    pub fn stream(&mut self, program: &Program, role: Role, call: Call, output: &mut dyn Write) -> Result<Finished> {
+    pub fn stream(
+        &mut self,
+        program: &Program,
+        role: Role,
+        call: Call,
+        output: &mut dyn Write,
+    ) -> Result<Finished> {
         let program = program.plain()?;
         self.in_sandbox(program, role, |sandbox| {
             if role == Role::Helper {
                 sandbox.empty_scratch()?;
             }
             let command = program.command(sandbox, call.args, call.limits);
-            sandbox.run(&command, &input_file(call.input)?, output, call.most_output)
+            sandbox.run(&command, &input_file(call.input)?, output, call.max_output)
         })
     }
 
-    /// If the sandbox itself fails, as when its launcher is killed, the call is tried once more in a new one.
-    pub fn capture(&mut self, program: &Program, role: Role, call: Call) -> Result<(Finished, Vec<u8>)> {
+    /// If the sandbox itself fails, as when its launcher is killed, the call is tried once more in
+    /// a new one.
+    pub fn capture(
+        &mut self,
+        program: &Program,
+        role: Role,
+        call: Call,
+    ) -> Result<(Finished, Vec<u8>)> {
         if self.warmth > 0 && program.is_warm() {
             if let Some(believed) = self.run_warm(program, role, call)? {
                 self.warmth = FULL_WARMTH.min(self.warmth + 1);
@@ -98,7 +124,8 @@ impl Runner {
         }
         let mut attempt = || {
             let mut output = Vec::new();
-            self.stream(program, role, call, &mut output).map(|finished| (finished, output))
+            self.stream(program, role, call, &mut output)
+                .map(|finished| (finished, output))
         };
         match attempt() {
             Err(Error::Judge(_)) => attempt(),

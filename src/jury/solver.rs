@@ -1,6 +1,6 @@
 //! Getting the jury's answer to an input.
 
-use super::member::{LARGEST_TEXT, Member};
+use super::program::{JuryProgram, MAX_TEXT_BYTES};
 use super::resident::{Outcome, Resident};
 use super::runner::{Call, Runner, Session};
 use crate::common::error::{Error, Result, judge_error, usage};
@@ -11,14 +11,18 @@ use std::io::Write;
 
 #[derive(Clone)]
 pub struct Solver {
-    pub member: Member,
+    pub member: JuryProgram,
     resident: Session<Resident>,
     runner: Runner,
 }
 
 impl Solver {
-    pub fn new(member: Member) -> Solver {
-        Solver { member, resident: Session::default(), runner: Runner::default() }
+    pub fn new(member: JuryProgram) -> Solver {
+        Solver {
+            member,
+            resident: Session::default(),
+            runner: Runner::default(),
+        }
     }
 
     /// See [`Runner::warm_up`].
@@ -32,21 +36,37 @@ impl Solver {
             let mut answer = Vec::new();
             return self.stream(input, &mut answer).map(|()| answer);
         }
-        let (finished, answer) =
-            self.runner.capture(&*self.member.program()?, Role::Helper, call(&self.member, input))?;
-        self.member.require_success(&finished).map(|()| text::as_unix(answer))
+        let (finished, answer) = self.runner.capture(
+            &*self.member.program()?,
+            Role::Helper,
+            call(&self.member, input),
+        )?;
+        self.member
+            .require_success(&finished)
+            .map(|()| text::as_unix(answer))
     }
 
     /// Writes the answer as it comes, holding none of it.
     pub fn stream(&mut self, input: &[u8], output: &mut dyn Write) -> Result<()> {
         let member = &self.member;
         let Some(kit) = member.kit(&[Kit::Solver])? else {
-            let finished = self.runner.stream(&*member.program()?, Role::Helper, call(member, input), output)?;
+            let finished = self.runner.stream(
+                &*member.program()?,
+                Role::Helper,
+                call(member, input),
+                output,
+            )?;
             return member.require_success(&finished);
         };
-        let ask =
-            |solver: &mut Resident| solver.begin().put_blob(input).send().and_then(|_| receive(member, solver, output));
-        self.resident.with(|| Resident::start(member, kit, &[]), ask)
+        let ask = |solver: &mut Resident| {
+            solver
+                .begin()
+                .put_blob(input)
+                .send()
+                .and_then(|_| receive(member, solver, output))
+        };
+        self.resident
+            .with(|| Resident::start(member, kit, &[]), ask)
     }
 
     /// A kit solver gets all of the inputs in one go.
@@ -55,30 +75,46 @@ impl Solver {
             return inputs.iter().map(|input| self.answer(input)).collect();
         };
         let ask = |solver: &mut Resident| {
-            inputs.iter().fold(solver.begin(), |solver, input| solver.put_blob(input)).send()?;
+            inputs
+                .iter()
+                .fold(solver.begin(), |solver, input| solver.put_blob(input))
+                .send()?;
             let mut answers = vec![Vec::new(); inputs.len()];
-            answers.iter_mut().try_for_each(|answer| receive(&self.member, solver.begin(), answer)).map(|()| answers)
+            answers
+                .iter_mut()
+                .try_for_each(|answer| receive(&self.member, solver.begin(), answer))
+                .map(|()| answers)
         };
-        self.resident.with(|| Resident::start(&self.member, kit, &[]), ask)
+        self.resident
+            .with(|| Resident::start(&self.member, kit, &[]), ask)
     }
 }
 
-fn receive(member: &Member, solver: &mut Resident, output: &mut dyn Write) -> Result<()> {
+fn receive(member: &JuryProgram, solver: &mut Resident, output: &mut dyn Write) -> Result<()> {
     let mut total = 0;
     while let chunk @ [_, ..] = solver.blob()? {
         total += chunk.len() as u64;
         output.write_all(chunk).map_err(Error::from_stdout)?;
-        if total > LARGEST_TEXT {
+        if total > MAX_TEXT_BYTES {
             return Err(solver.give_up("printed more than it may"));
         }
     }
     match solver.outcome()? {
         Outcome::Fine => Ok(()),
-        Outcome::InvalidInput(message, _) => Err(usage!("{member} finds the input invalid: {message}")),
-        Outcome::WrongOutput(message) | Outcome::JuryFault(message) => Err(judge_error!("{member}: {message}")),
+        Outcome::InvalidInput(message, _) => {
+            Err(usage!("{member} finds the input invalid: {message}"))
+        }
+        Outcome::WrongOutput(message) | Outcome::JuryFault(message) => {
+            Err(judge_error!("{member}: {message}"))
+        }
     }
 }
 
-fn call<'a>(member: &Member, input: &'a [u8]) -> Call<'a> {
-    Call { args: &[], input, limits: member.limits, most_output: LARGEST_TEXT }
+fn call<'a>(member: &JuryProgram, input: &'a [u8]) -> Call<'a> {
+    Call {
+        args: &[],
+        input,
+        limits: member.limits,
+        max_output: MAX_TEXT_BYTES,
+    }
 }

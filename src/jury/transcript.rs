@@ -17,20 +17,47 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn add(&mut self, side: usize, bytes: &[u8]) {
-        self.turns += usize::from(!bytes.is_empty() && self.lines.back().is_none_or(|(speaker, _)| *speaker != side));
+        self.turns += usize::from(
+            !bytes.is_empty()
+                && self
+                    .lines
+                    .back()
+                    .is_none_or(|(speaker, _)| *speaker != side),
+        );
         // The middle of a flood is only counted, or recording it would hold the speaker up.
         let is_break = |byte: &u8| *byte == b'\n';
-        let start = bytes.split_inclusive(is_break).take(TRANSCRIPT_LINES + 1).map(<[u8]>::len).sum();
+        let start = bytes
+            .split_inclusive(is_break)
+            .take(TRANSCRIPT_LINES + 1)
+            .map(<[u8]>::len)
+            .sum();
         let (first, rest) = bytes.split_at(start);
-        let end: usize = rest.split_inclusive(is_break).rev().take(TRANSCRIPT_LINES).map(<[u8]>::len).sum();
+        let end: usize = rest
+            .split_inclusive(is_break)
+            .rev()
+            .take(TRANSCRIPT_LINES)
+            .map(<[u8]>::len)
+            .sum();
         let (middle, last) = rest.split_at(rest.len() - end);
         self.left_out += middle.iter().filter(|byte| is_break(byte)).count() as u64;
-        for piece in first.split_inclusive(is_break).chain(last.split_inclusive(is_break)) {
-            if !self.is_mid_line || self.lines.back().is_none_or(|(speaker, _)| *speaker != side) {
+        for piece in first
+            .split_inclusive(is_break)
+            .chain(last.split_inclusive(is_break))
+        {
+            if !self.is_mid_line
+                || self
+                    .lines
+                    .back()
+                    .is_none_or(|(speaker, _)| *speaker != side)
+            {
                 self.lines.push_back((side, Vec::new()));
             }
             self.is_mid_line = !piece.ends_with(b"\n");
-            if let Some((_, line)) = self.lines.back_mut().filter(|(_, line)| line.len() < 1 << 16) {
+            if let Some((_, line)) = self
+                .lines
+                .back_mut()
+                .filter(|(_, line)| line.len() < 1 << 16)
+            {
                 line.extend_from_slice(piece.strip_suffix(b"\n").unwrap_or(piece));
             }
             if self.lines.len() > 2 * TRANSCRIPT_LINES {
@@ -40,7 +67,8 @@ impl Transcript {
         }
     }
 
-    /// How often the word has passed to the other side. Unlike a count of reads, it does not depend on timing.
+    /// How often the word has passed to the other side. Unlike a count of reads, it does not depend
+    /// on timing.
     pub fn turns(&self) -> usize {
         self.turns
     }
@@ -48,18 +76,26 @@ impl Transcript {
     pub fn whole(&self) -> String {
         let mut lines: Vec<String> = self.shown().collect();
         if self.left_out > 0 {
-            lines.insert(TRANSCRIPT_LINES, format!("... ({} more)", counted(self.left_out, "line")));
+            lines.insert(
+                TRANSCRIPT_LINES,
+                format!("... ({} more)", counted(self.left_out, "line")),
+            );
         }
         lines.join("\n")
     }
 
-    /// For a dialogue whose end went unheard.
+    /// For an interaction whose end went unheard.
     pub fn opening(&self) -> String {
-        self.shown().take(TRANSCRIPT_LINES).map(|line| line + "\n").collect::<String>()
+        self.shown()
+            .take(TRANSCRIPT_LINES)
+            .map(|line| line + "\n")
+            .collect::<String>()
             + "... (the rest was too long to record)"
     }
 
     fn shown(&self) -> impl Iterator<Item = String> {
-        self.lines.iter().map(|(side, line)| format!("{} {}", [">", "<"][*side], text::shortened(line)))
+        self.lines
+            .iter()
+            .map(|(side, line)| format!("{} {}", [">", "<"][*side], text::shortened(line)))
     }
 }

@@ -1,14 +1,15 @@
 //! Deciding whether an input is valid.
 
-use super::member::Member;
+use super::program::JuryProgram;
 use super::resident::{Outcome, Resident};
 use super::runner::{Call, Runner, Session};
 use crate::common::error::{Result, judge_error};
+use crate::common::key::Key;
 use crate::common::text;
 use crate::common::units::MIB;
 use crate::problem::Flags;
 use crate::sandbox::{Role, Status};
-use crate::toolchain::{Key, Kit};
+use crate::toolchain::Kit;
 use hardcase_checkers::internal::place;
 
 /// All of a problem's validators. With none, every input is valid.
@@ -17,7 +18,7 @@ pub struct Validator(Vec<One>);
 
 #[derive(Clone)]
 struct One {
-    member: Member,
+    member: JuryProgram,
     args: Vec<String>,
     resident: Session<Resident>,
     runner: Runner,
@@ -37,10 +38,15 @@ struct Objection {
 }
 
 impl Validator {
-    pub fn new(members: impl Iterator<Item = Member>) -> Validator {
+    pub fn new(members: impl Iterator<Item = JuryProgram>) -> Validator {
         Validator(
             members
-                .map(|member| One { member, args: Vec::new(), resident: Session::default(), runner: Runner::default() })
+                .map(|member| One {
+                    member,
+                    args: Vec::new(),
+                    resident: Session::default(),
+                    runner: Runner::default(),
+                })
                 .collect(),
         )
     }
@@ -56,16 +62,27 @@ impl Validator {
         let mut are_valid = true;
         for one in &mut self.0 {
             let Some(kit) = one.member.kit(&[Kit::Validator])? else {
-                are_valid &= inputs.iter().find_map(|input| one.objection(input).transpose()).transpose()?.is_none();
+                are_valid &= inputs
+                    .iter()
+                    .find_map(|input| one.objection(input).transpose())
+                    .transpose()?
+                    .is_none();
                 continue;
             };
             let ask = |validator: &mut Resident| {
-                inputs.iter().fold(validator.begin(), |validator, input| validator.put_blob(input)).send()?;
                 inputs
                     .iter()
-                    .try_fold(true, |so_far, _| Ok(matches!(validator.begin().outcome()?, Outcome::Fine) && so_far))
+                    .fold(validator.begin(), |validator, input| {
+                        validator.put_blob(input)
+                    })
+                    .send()?;
+                inputs.iter().try_fold(true, |so_far, _| {
+                    Ok(matches!(validator.begin().outcome()?, Outcome::Fine) && so_far)
+                })
             };
-            are_valid &= one.resident.with(|| Resident::start(&one.member, kit, &[]), ask)?;
+            are_valid &= one
+                .resident
+                .with(|| Resident::start(&one.member, kit, &[]), ask)?;
         }
         Ok(are_valid)
     }
@@ -74,33 +91,52 @@ impl Validator {
         self.0.is_empty()
     }
 
-    pub fn members(&self) -> impl Iterator<Item = &Member> {
+    pub fn members(&self) -> impl Iterator<Item = &JuryProgram> {
         self.0.iter().map(|one| &one.member)
     }
 
     /// It changes whenever a ruling could.
     pub fn key(&self) -> Result<Key> {
-        Ok(Key::of(&self.0.iter().map(|one| Ok((one.member.program()?.key, &one.args))).collect::<Result<Vec<_>>>()?))
+        Ok(Key::of(
+            &self
+                .0
+                .iter()
+                .map(|one| Ok((one.member.program()?.key, &one.args)))
+                .collect::<Result<Vec<_>>>()?,
+        ))
     }
 
     /// Why the input is invalid, if it is.
     pub fn objection(&mut self, input: &[u8]) -> Result<Option<String>> {
-        Ok(self.first_objection(input)?.map(|objection| objection.worded(input)))
+        Ok(self
+            .first_objection(input)?
+            .map(|objection| objection.worded(input)))
     }
 
-    /// Like [`Validator::objection`], but forgives tabs, spare spaces, empty lines and a missing last newline.
+    /// Like [`Validator::objection`], but forgives tabs, spare spaces, empty lines and a missing
+    /// last newline.
     pub fn admit(&mut self, input: &[u8]) -> Result<Admission> {
-        let Some(mut objection) = self.first_objection(input)? else { return Ok(Admission::AsItIs) };
+        let Some(mut objection) = self.first_objection(input)? else {
+            return Ok(Admission::AsItIs);
+        };
         let tidied = text::tidy(input);
         if tidied != input {
-            let Some(again) = self.first_objection(&tidied)? else { return Ok(Admission::Tidied(tidied)) };
-            objection = Objection { offset: again.offset.map(|offset| untidied(input, &tidied, offset)), ..again };
+            let Some(again) = self.first_objection(&tidied)? else {
+                return Ok(Admission::Tidied(tidied));
+            };
+            objection = Objection {
+                offset: again.offset.map(|offset| untidied(input, &tidied, offset)),
+                ..again
+            };
         }
         Ok(Admission::Refused(objection.worded(input)))
     }
 
     fn first_objection(&mut self, input: &[u8]) -> Result<Option<Objection>> {
-        self.0.iter_mut().find_map(|one| one.objection(input).transpose()).transpose()
+        self.0
+            .iter_mut()
+            .find_map(|one| one.objection(input).transpose())
+            .transpose()
     }
 }
 
@@ -108,29 +144,63 @@ impl One {
     fn objection(&mut self, input: &[u8]) -> Result<Option<Objection>> {
         let member = &self.member;
         if let Some(kit) = member.kit(&[Kit::Validator])? {
-            let ask =
-                |validator: &mut Resident| validator.begin().put_blob(input).send().and_then(|_| validator.outcome());
-            return match self.resident.with(|| Resident::start(member, kit, &[]), ask)? {
+            let ask = |validator: &mut Resident| {
+                validator
+                    .begin()
+                    .put_blob(input)
+                    .send()
+                    .and_then(|_| validator.outcome())
+            };
+            return match self
+                .resident
+                .with(|| Resident::start(member, kit, &[]), ask)?
+            {
                 Outcome::Fine => Ok(None),
                 Outcome::InvalidInput(message, offset) => Ok(Some(Objection { message, offset })),
-                Outcome::WrongOutput(message) => Ok(Some(Objection { message, offset: None })),
+                Outcome::WrongOutput(message) => Ok(Some(Objection {
+                    message,
+                    offset: None,
+                })),
                 Outcome::JuryFault(message) => Err(judge_error!("{member}: {message}")),
             };
         }
-        let (program, call) =
-            (member.program()?, Call { args: &self.args, input, limits: member.limits, most_output: 64 * MIB });
+        let (program, call) = (
+            member.program()?,
+            Call {
+                args: &self.args,
+                input,
+                limits: member.limits,
+                max_output: 64 * MIB,
+            },
+        );
         let (finished, printed) = self.runner.capture(&program, Role::Helper, call)?;
         match (finished.exit.status, finished.exit.stop) {
             (Status::Code(0), None) => member.require_success(&finished).map(|()| None),
             (Status::Code(42), None) => Ok(None),
-            (Status::Code(_), None) if program.language.broken.iter().any(|words| finished.stderr.mentions(words)) => {
+            (Status::Code(_), None)
+                if program
+                    .language
+                    .broken
+                    .iter()
+                    .any(|words| finished.stderr.mentions(words)) =>
+            {
                 Err(member.fault("crashed", &finished))
             }
             (status @ Status::Code(_), None) => {
-                let said = [finished.stderr.tail(6), text::tail(&printed, 6, 0), format!("{member} {status}")];
-                let words = said.into_iter().find(|words| !words.trim().is_empty()).unwrap_or_default();
+                let said = [
+                    finished.stderr.tail(6),
+                    text::tail(&printed, 6, 0),
+                    format!("{member} {status}"),
+                ];
+                let words = said
+                    .into_iter()
+                    .find(|words| !words.trim().is_empty())
+                    .unwrap_or_default();
                 let message = program.with_own_name(words.strip_prefix("FAIL ").unwrap_or(&words));
-                Ok(Some(Objection { message, offset: None }))
+                Ok(Some(Objection {
+                    message,
+                    offset: None,
+                }))
             }
             _ => Err(member.failure(&finished)),
         }
@@ -139,16 +209,24 @@ impl One {
 
 impl Objection {
     fn worded(self, input: &[u8]) -> String {
-        self.offset.map(|offset| format!("{}: {}", place(input, offset), self.message)).unwrap_or(self.message)
+        self.offset
+            .map(|offset| format!("{}: {}", place(input, offset), self.message))
+            .unwrap_or(self.message)
     }
 }
 
 /// Where the byte at `offset` of the tidied text stood in the original.
 fn untidied(original: &[u8], tidied: &[u8], offset: usize) -> usize {
-    let solid_before = tidied.iter().take(offset).filter(|&&byte| !text::is_blank(byte)).count();
+    let solid_before = tidied
+        .iter()
+        .take(offset)
+        .filter(|&&byte| !text::is_blank(byte))
+        .count();
     let mut solid = (0..original.len()).filter(|&at| !text::is_blank(original[at]));
     match tidied.get(offset) {
-        Some(&byte) if text::is_blank(byte) => solid.nth(solid_before.saturating_sub(1)).map(|at| at + 1),
+        Some(&byte) if text::is_blank(byte) => {
+            solid.nth(solid_before.saturating_sub(1)).map(|at| at + 1)
+        }
         _ => solid.nth(solid_before),
     }
     .unwrap_or(original.len())

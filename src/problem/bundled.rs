@@ -1,8 +1,10 @@
-//! The problems inside the binary. They are unpacked into the cache, and are ordinary folders from then on.
+//! The problems inside the binary. They are unpacked into the cache, and are ordinary folders from
+//! then on.
 
 use super::{Problem, native};
 use crate::common::error::Result;
-use crate::toolchain::{Key, Toolchain};
+use crate::common::key::Key;
+use crate::toolchain::Toolchain;
 use include_dir::{Dir, DirEntry, File, include_dir};
 use std::convert::Infallible;
 
@@ -14,11 +16,29 @@ pub fn ids() -> impl Iterator<Item = &'static str> {
 
 pub fn load(id: &str, toolchain: &Toolchain) -> Result<Problem> {
     let mut files = Vec::new();
-    PROBLEMS.get_dir(id).into_iter().for_each(|folder| gather(folder, &mut files));
-    let key = Key::of(&files.iter().map(|file| (file.path(), Key::of_bytes(file.contents()))).collect::<Vec<_>>());
-    let members = || files.iter().map(|file| (file.path().to_owned(), file.contents().to_owned())).collect();
-    let Ok((folder, ())) = toolchain.cache.folder("bundled", key, || Ok(Ok::<_, Infallible>((members(), ()))))?;
-    Ok(Problem { is_bundled: true, ..native::load(&folder.join(id), &toolchain.languages)? })
+    PROBLEMS
+        .get_dir(id)
+        .into_iter()
+        .for_each(|folder| gather(folder, &mut files));
+    let key = Key::of(
+        &files
+            .iter()
+            .map(|file| (file.path(), Key::of_bytes(file.contents())))
+            .collect::<Vec<_>>(),
+    );
+    let contents = || {
+        files
+            .iter()
+            .map(|file| (file.path().to_owned(), file.contents().to_owned()))
+            .collect()
+    };
+    let Ok((folder, ())) = toolchain
+        .cache
+        .folder("bundled", key, || Ok(Ok::<_, Infallible>((contents(), ()))))?;
+    Ok(Problem {
+        is_bundled: true,
+        ..native::load(&folder.join(id), &toolchain.languages)?
+    })
 }
 
 fn gather(folder: &'static Dir, files: &mut Vec<&'static File<'static>>) {

@@ -21,7 +21,12 @@ pub enum CheckerSpec {
 
 impl CheckerSpec {
     pub fn program(path: PathBuf, protocol: Option<Protocol>) -> CheckerSpec {
-        CheckerSpec::Program { path, protocol, args: Vec::new(), needs_answer: true }
+        CheckerSpec::Program {
+            path,
+            protocol,
+            args: Vec::new(),
+            needs_answer: true,
+        }
     }
 }
 
@@ -89,8 +94,11 @@ impl Builtin {
 
     /// The ICPC default validator with these flags.
     pub fn icpc(flags: &[String]) -> Result<Builtin, String> {
-        let mut comparison =
-            Comparison { layout: Layout::Icpc { same_spaces: false }, ignore_case: true, tolerance: None };
+        let mut comparison = Comparison {
+            layout: Layout::Icpc { same_spaces: false },
+            ignore_case: true,
+            tolerance: None,
+        };
         let mut flags = flags.iter();
         while let Some(flag) = flags.next() {
             match flag.as_str() {
@@ -101,9 +109,20 @@ impl Builtin {
                         .next()
                         .and_then(|number| tolerance(number))
                         .ok_or(format!("`{flag}` needs a number that is not negative"))?;
-                    let both = comparison.tolerance.get_or_insert(Tolerance { absolute: 0.0, relative: 0.0 });
-                    both.absolute = if flag.contains("relative") { both.absolute } else { bound };
-                    both.relative = if flag.contains("absolute") { both.relative } else { bound };
+                    let both = comparison.tolerance.get_or_insert(Tolerance {
+                        absolute: 0.0,
+                        relative: 0.0,
+                    });
+                    both.absolute = if flag.contains("relative") {
+                        both.absolute
+                    } else {
+                        bound
+                    };
+                    both.relative = if flag.contains("absolute") {
+                        both.relative
+                    } else {
+                        bound
+                    };
                 }
                 _ => return Err(format!("the default output validator has no flag `{flag}`")),
             }
@@ -113,7 +132,11 @@ impl Builtin {
 }
 
 fn tolerance(number: &str) -> Option<f64> {
-    number.trim().parse().ok().filter(|bound: &f64| bound.is_finite() && *bound >= 0.0)
+    number
+        .trim()
+        .parse()
+        .ok()
+        .filter(|bound: &f64| bound.is_finite() && *bound >= 0.0)
 }
 
 impl FromStr for Builtin {
@@ -124,13 +147,30 @@ impl FromStr for Builtin {
         let tokens = Comparison::TOKENS;
         Ok(Builtin(match (name, name.strip_prefix("float:")) {
             ("tokens", _) => tokens,
-            ("tokens-nocase", _) => Comparison { ignore_case: true, ..tokens },
-            ("lines", _) => Comparison { layout: Layout::Lines, ..tokens },
-            ("exact", _) => Comparison { layout: Layout::Exact, ..tokens },
+            ("tokens-nocase", _) => Comparison {
+                ignore_case: true,
+                ..tokens
+            },
+            ("lines", _) => Comparison {
+                layout: Layout::Lines,
+                ..tokens
+            },
+            ("exact", _) => Comparison {
+                layout: Layout::Exact,
+                ..tokens
+            },
             (_, Some(number)) => {
                 let bound = tolerance(number);
-                let bound = bound.ok_or(format!("the tolerance in `{name}` must be a number that is not negative"))?;
-                Comparison { tolerance: Some(Tolerance { absolute: bound, relative: bound }), ..tokens }
+                let bound = bound.ok_or(format!(
+                    "the tolerance in `{name}` must be a number that is not negative"
+                ))?;
+                Comparison {
+                    tolerance: Some(Tolerance {
+                        absolute: bound,
+                        relative: bound,
+                    }),
+                    ..tokens
+                }
             }
             _ => {
                 return Err(format!(

@@ -1,6 +1,9 @@
 //! Library Checker problems, described by `info.toml`.
 
-use super::{Batch, CheckerSpec, Expected, Format, KnownSolution, Problem, Protocol, StoredTest, TestSpec, archive};
+use super::{
+    Batch, CheckerSpec, Expected, Format, KnownSolution, Problem, Protocol, StoredTest, TestSpec,
+    archive,
+};
 use crate::common::config::ConfigFile;
 use crate::common::error::{Blame, Result};
 use crate::common::files;
@@ -55,24 +58,43 @@ pub fn load(root: &Path) -> Result<Problem> {
             .ok_or_else(|| file.error(None, &format!("`{name}` is outside the problem's folder")));
         relative.map(|relative| root.join(relative))
     };
-    let mut problem = Problem { format: Format::LibraryChecker, ..Problem::empty(root.to_owned()) };
+    let mut problem = Problem {
+        format: Format::LibraryChecker,
+        ..Problem::empty(root.to_owned())
+    };
     problem.title = info.title.unwrap_or(problem.title);
     if !(0.001..1e6).contains(info.timelimit.as_ref()) {
-        return Err(file.error(Some(info.timelimit.span()), "`timelimit` must be a positive number of seconds"));
+        return Err(file.error(
+            Some(info.timelimit.span()),
+            "`timelimit` must be a positive number of seconds",
+        ));
     }
-    (problem.limits.base.time, problem.limits.base.memory) = (Duration::from_secs_f64(*info.timelimit.as_ref()), GIB);
+    (problem.limits.base.time, problem.limits.base.memory) =
+        (Duration::from_secs_f64(*info.timelimit.as_ref()), GIB);
     problem.limits.base.output = GIB / 4;
-    problem.checker =
-        CheckerSpec::program(path(info.checker.as_deref().unwrap_or("checker.cpp"))?, Some(Protocol::Testlib));
-    problem.validators.push(path(info.verifier.as_deref().unwrap_or("verifier.cpp"))?);
+    problem.checker = CheckerSpec::program(
+        path(info.checker.as_deref().unwrap_or("checker.cpp"))?,
+        Some(Protocol::Testlib),
+    );
+    problem
+        .validators
+        .push(path(info.verifier.as_deref().unwrap_or("verifier.cpp"))?);
     problem.solver = Some(path("sol/correct.cpp")?);
 
     let mut generators = Vec::new();
     for Tests { name, number } in &info.tests {
         let source = path(&format!("gen/{name}"))?;
-        let stem = source.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let stem = source
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         if !name.ends_with(".in") {
-            generators.push((!stem.contains("small"), !stem.contains("random"), source.clone()));
+            generators.push((
+                !stem.contains("small"),
+                !stem.contains("random"),
+                source.clone(),
+            ));
             let batch = Batch {
                 name: stem,
                 generator: source,
@@ -96,14 +118,25 @@ pub fn load(root: &Path) -> Result<Problem> {
         }));
     }
     // For `stress`, small random cases are best.
-    problem.generator =
-        generators.into_iter().min_by_key(|&(large, fixed, _)| (fixed, large)).map(|(.., source)| source);
+    problem.generator = generators
+        .into_iter()
+        .min_by_key(|&(large, fixed, _)| (fixed, large))
+        .map(|(.., source)| source);
 
-    let correct = Solution { name: "correct.cpp".to_owned(), ..Solution::default() };
-    for solution in [&correct].into_iter().chain(info.solutions.iter().filter(|solution| solution.name != correct.name))
-    {
+    let correct = Solution {
+        name: "correct.cpp".to_owned(),
+        ..Solution::default()
+    };
+    for solution in [&correct].into_iter().chain(
+        info.solutions
+            .iter()
+            .filter(|solution| solution.name != correct.name),
+    ) {
         if solution.function {
-            problem.warnings.push(format!("sol/{} is ignored: it is a function for a grader", solution.name));
+            problem.warnings.push(format!(
+                "sol/{} is ignored: it is a function for a grader",
+                solution.name
+            ));
             continue;
         }
         let kinds = [
@@ -111,8 +144,15 @@ pub fn load(root: &Path) -> Result<Problem> {
             ("TLE", solution.allow_tle, &[Tle]),
             ("RE", solution.allow_re, &[Re, Mle, Ole]),
         ];
-        if let Some(other) = solution.expect.as_deref().filter(|name| !["AC", "WA", "TLE", "RE"].contains(name)) {
-            return Err(file.error(None, &format!("`expect` must be WA, TLE or RE, not `{other}`")));
+        if let Some(other) = solution
+            .expect
+            .as_deref()
+            .filter(|name| !["AC", "WA", "TLE", "RE"].contains(name))
+        {
+            return Err(file.error(
+                None,
+                &format!("`expect` must be WA, TLE or RE, not `{other}`"),
+            ));
         }
         let required = kinds
             .iter()
@@ -120,21 +160,37 @@ pub fn load(root: &Path) -> Result<Problem> {
             .flat_map(|kind| kind.2)
             .copied()
             .collect();
-        let permitted = kinds.iter().filter(|kind| kind.1 || solution.wrong).flat_map(|kind| kind.2).copied().collect();
+        let permitted = kinds
+            .iter()
+            .filter(|kind| kind.1 || solution.wrong)
+            .flat_map(|kind| kind.2)
+            .copied()
+            .collect();
         problem.solutions.push(KnownSolution::new(
             path(&format!("sol/{}", solution.name))?,
-            Expected::PerTest { required, permitted },
+            Expected::PerTest {
+                required,
+                permitted,
+            },
         ));
     }
 
     let hashes = root.join("hash.json");
     if hashes.exists() {
-        problem.sha256 = serde_json::from_slice(&crate::common::text::as_unix(files::read(&hashes)?))
-            .or_usage(|| hashes.display())?;
+        problem.sha256 =
+            serde_json::from_slice(&crate::common::text::as_unix(files::read(&hashes)?))
+                .or_usage(|| hashes.display())?;
     }
-    let header = (PathBuf::from("params.h"), params_header(&info.params).into_bytes());
-    problem.extras =
-        Extras { includes: common_folder(root).into_iter().collect(), files: vec![header], ..Extras::default() }.into();
+    let header = (
+        PathBuf::from("params.h"),
+        params_header(&info.params).into_bytes(),
+    );
+    problem.extras = Extras {
+        includes: common_folder(root).into_iter().collect(),
+        files: vec![header],
+        ..Extras::default()
+    }
+    .into();
     Ok(problem)
 }
 
@@ -147,11 +203,18 @@ fn params_header(params: &toml::Table) -> String {
     params.iter().map(define).collect()
 }
 
-/// The repository's `common/`, two folders up as a rule. Only sources and headers that a program names are read there.
+/// The repository's `common/`, two folders up as a rule. Only sources and headers that a program
+/// names are read there.
 fn common_folder(root: &Path) -> Option<PathBuf> {
     let real = root.canonicalize().ok()?;
     let is_it = |folder: &PathBuf| {
-        !folder.is_symlink() && ["random.h", "testlib.h"].iter().any(|header| folder.join(header).is_file())
+        !folder.is_symlink()
+            && ["random.h", "testlib.h"]
+                .iter()
+                .any(|header| folder.join(header).is_file())
     };
-    real.ancestors().take(4).map(|folder| folder.join("common")).find(is_it)
+    real.ancestors()
+        .take(4)
+        .map(|folder| folder.join("common"))
+        .find(is_it)
 }

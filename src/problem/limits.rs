@@ -31,7 +31,8 @@ pub struct LimitTable {
     pub derived: Option<DerivedTime>,
 }
 
-/// The time limit is the slowest solution's time, times `factor`, rounded up to a multiple of `step`.
+/// The time limit is the slowest solution's time, times `factor`, rounded up to a multiple of
+/// `step`.
 #[derive(Clone, Copy)]
 pub struct DerivedTime {
     pub factor: f64,
@@ -42,20 +43,39 @@ pub struct DerivedTime {
 
 impl Default for LimitTable {
     fn default() -> LimitTable {
-        let base = Limits { time: Duration::from_secs(2), memory: 256 * MIB, output: 64 * MIB };
-        LimitTable { base, allowances: BTreeMap::new(), jury_time: Duration::from_secs(30), derived: None }
+        let base = Limits {
+            time: Duration::from_secs(2),
+            memory: 256 * MIB,
+            output: 64 * MIB,
+        };
+        LimitTable {
+            base,
+            allowances: BTreeMap::new(),
+            jury_time: Duration::from_secs(30),
+            derived: None,
+        }
     }
 }
 
 impl LimitTable {
     pub fn for_language(&self, id: &str) -> Limits {
-        let (base, allowance) = (self.base, self.allowances.get(id).copied().unwrap_or_default());
+        let (base, allowance) = (
+            self.base,
+            self.allowances.get(id).copied().unwrap_or_default(),
+        );
         let extra_time = allowance.extra_time.map_or(Duration::ZERO, |extra| extra.0);
-        let time = base.time.mul_f64(allowance.time_factor.map_or(1.0, |factor| factor.0)) + extra_time;
-        let memory = (base.memory as f64 * allowance.memory_factor.map_or(1.0, |factor| factor.0)) as u64;
+        let time = base
+            .time
+            .mul_f64(allowance.time_factor.map_or(1.0, |factor| factor.0))
+            + extra_time;
+        let memory =
+            (base.memory as f64 * allowance.memory_factor.map_or(1.0, |factor| factor.0)) as u64;
         Limits {
             time: allowance.time.map_or(time, |flat| flat.0),
-            memory: allowance.memory.map_or(memory + allowance.extra_memory.map_or(0, |extra| extra.0), |flat| flat.0),
+            memory: allowance.memory.map_or(
+                memory + allowance.extra_memory.map_or(0, |extra| extra.0),
+                |flat| flat.0,
+            ),
             output: base.output,
         }
     }
@@ -66,7 +86,12 @@ impl LimitTable {
         self.base.time = time.map_or(self.base.time, |time| time.0);
         self.base.memory = memory.map_or(self.base.memory, |memory| memory.0);
         for allowance in self.allowances.values_mut() {
-            *allowance = Allowance { time, memory, ..Allowance::default() }.over(*allowance);
+            *allowance = Allowance {
+                time,
+                memory,
+                ..Allowance::default()
+            }
+            .over(*allowance);
         }
     }
 }
@@ -90,7 +115,11 @@ impl Allowance {
             toml::from_str(include_str!("allowances.toml")).expect("the table is valid");
         sets.remove(name).ok_or_else(|| {
             let known: Vec<&str> = sets.keys().map(String::as_str).collect();
-            format!("unknown allowances `{name}`, expected {}{}", known.join(", "), suggestion(name, known.clone()))
+            format!(
+                "unknown allowances `{name}`, expected {}{}",
+                known.join(", "),
+                suggestion(name, known.clone())
+            )
         })
     }
 
@@ -115,6 +144,9 @@ impl TryFrom<f64> for Factor {
     type Error = &'static str;
 
     fn try_from(factor: f64) -> Result<Factor, Self::Error> {
-        (0.01..=100.0).contains(&factor).then_some(Factor(factor)).ok_or("a factor must be from 0.01 to 100")
+        (0.01..=100.0)
+            .contains(&factor)
+            .then_some(Factor(factor))
+            .ok_or("a factor must be from 0.01 to 100")
     }
 }

@@ -11,21 +11,34 @@ fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
-/// Refuses a link at or below `start` that leads outside `root`. A hidden folder, such as `.venv`, is searched only
-/// if a link leads into it.
+/// Refuses a link at or below `start` that leads outside `root`. A hidden folder, such as `.venv`,
+/// is searched only if a link leads into it.
 pub fn refuse_escapes(root: &Path, start: &Path) -> Result<()> {
     let real_root = root.canonicalize().unwrap_or_default();
     let (mut waiting, mut seen) = (vec![start.to_owned()], HashSet::new());
     while let Some(path) = waiting.pop() {
-        let Ok(real) = path.canonicalize() else { continue };
+        let Ok(real) = path.canonicalize() else {
+            continue;
+        };
         if !real.starts_with(&real_root) {
             let path = path.display();
-            return Err(usage!("{path} is a link that leads outside the problem's folder; put a copy in its place"));
+            return Err(usage!(
+                "{path} is a link that leads outside the problem's folder; put a copy in its place"
+            ));
         }
         if real.is_dir() && seen.insert(real) {
-            let counts = |entry: &DirEntry| !(entry.file_type().is_dir() && is_hidden(entry.file_name()));
-            let entries = WalkDir::new(path).min_depth(1).into_iter().filter_entry(counts).flatten();
-            waiting.extend(entries.filter(DirEntry::path_is_symlink).map(DirEntry::into_path));
+            let counts =
+                |entry: &DirEntry| !(entry.file_type().is_dir() && is_hidden(entry.file_name()));
+            let entries = WalkDir::new(path)
+                .min_depth(1)
+                .into_iter()
+                .filter_entry(counts)
+                .flatten();
+            waiting.extend(
+                entries
+                    .filter(DirEntry::path_is_symlink)
+                    .map(DirEntry::into_path),
+            );
         }
     }
     Ok(())
@@ -37,13 +50,28 @@ pub fn refuse_hidden_escapes(problem: &Problem) -> Result<()> {
         TestSpec::Stored(test) => [Some(&test.input), test.answer.as_ref()],
         TestSpec::Generated(batch) => [Some(&batch.generator), None],
     });
-    let checker = if let CheckerSpec::Program { path, .. } = &problem.checker { Some(path) } else { None };
-    let interactor = problem.interactor.as_ref().map(|interactor| &interactor.path);
+    let checker = if let CheckerSpec::Program { path, .. } = &problem.checker {
+        Some(path)
+    } else {
+        None
+    };
+    let interactor = problem
+        .interactor
+        .as_ref()
+        .map(|interactor| &interactor.path);
     tests
-        .chain([checker, interactor, problem.solver.as_ref(), problem.generator.as_ref()])
+        .chain([
+            checker,
+            interactor,
+            problem.solver.as_ref(),
+            problem.generator.as_ref(),
+        ])
         .flatten()
         .chain(&problem.validators)
         .chain(problem.solutions.iter().map(|known| &known.path))
-        .filter(|path| path.strip_prefix(&problem.root).is_ok_and(|inner| inner.iter().any(is_hidden)))
+        .filter(|path| {
+            path.strip_prefix(&problem.root)
+                .is_ok_and(|inner| inner.iter().any(is_hidden))
+        })
         .try_for_each(|path| refuse_escapes(&problem.root, path))
 }

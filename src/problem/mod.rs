@@ -22,7 +22,7 @@ pub use solutions::{Expected, KnownSolution};
 
 use crate::common::error::Result;
 use crate::common::files;
-use crate::toolchain::{Extras, Source, Surroundings, Toolchain};
+use crate::toolchain::{Extras, IncludeScope, Source, Toolchain};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -103,7 +103,11 @@ pub struct Batch {
 impl Batch {
     /// The name of its test `index`, counted from 0.
     pub fn test_name(&self, index: u64) -> String {
-        if self.is_indexed { format!("{}_{index:02}", self.name) } else { format!("{}-{:02}", self.name, index + 1) }
+        if self.is_indexed {
+            format!("{}_{index:02}", self.name)
+        } else {
+            format!("{}-{:02}", self.name, index + 1)
+        }
     }
 }
 
@@ -111,7 +115,11 @@ impl Problem {
     /// A problem with nothing in it yet, default limits and the default checker.
     pub fn empty(root: PathBuf) -> Problem {
         let real = root.canonicalize().unwrap_or_else(|_| root.clone());
-        let name = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = real
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         Problem {
             title: name.clone(),
             name,
@@ -137,21 +145,39 @@ impl Problem {
     }
 
     /// Which files its programs may use.
-    pub fn surroundings(&self) -> Surroundings {
-        if self.is_loose() { Surroundings::Beside } else { Surroundings::Folder(self.root.clone()) }
+    pub fn include_scope(&self) -> IncludeScope {
+        if self.is_loose() {
+            IncludeScope::Beside
+        } else {
+            IncludeScope::Folder(self.root.clone())
+        }
     }
 
-    pub fn source_of(&self, solution: &KnownSolution, toolchain: &'static Toolchain) -> Result<Source> {
+    pub fn source_of(
+        &self,
+        solution: &KnownSolution,
+        toolchain: &'static Toolchain,
+    ) -> Result<Source> {
         if self.format == Format::LibraryChecker {
             return self.jury_source(&solution.path, toolchain);
         }
-        let mut source = Source::read(toolchain, &solution.path, None, Surroundings::Alone)?;
-        solution.entry.as_ref().map(|entry| source.start_at(entry)).transpose()?;
-        Ok(Source { extras: self.extras.clone(), ..source })
+        let mut source = Source::read(toolchain, &solution.path, None, IncludeScope::Alone)?;
+        solution
+            .entry
+            .as_ref()
+            .map(|entry| source.start_at(entry))
+            .transpose()?;
+        Ok(Source {
+            extras: self.extras.clone(),
+            ..source
+        })
     }
 
     pub fn jury_source(&self, path: &Path, toolchain: &'static Toolchain) -> Result<Source> {
-        Ok(Source { extras: self.extras.clone(), ..Source::read(toolchain, path, None, self.surroundings())? })
+        Ok(Source {
+            extras: self.extras.clone(),
+            ..Source::read(toolchain, path, None, self.include_scope())?
+        })
     }
 
     pub fn is_loose(&self) -> bool {
@@ -160,22 +186,39 @@ impl Problem {
 
     /// For when another checker is put in the place of its own.
     pub fn drop_checker_flags(&mut self) {
-        let stored = self
-            .tests
-            .iter_mut()
-            .filter_map(|spec| if let TestSpec::Stored(test) = spec { Some(&mut test.flags) } else { None });
+        let stored = self.tests.iter_mut().filter_map(|spec| {
+            if let TestSpec::Stored(test) = spec {
+                Some(&mut test.flags)
+            } else {
+                None
+            }
+        });
         for flags in stored.chain([&mut self.flags]) {
-            *flags = Flags { validators: flags.validators.clone(), ..Flags::default() }.into();
+            *flags = Flags {
+                validators: flags.validators.clone(),
+                ..Flags::default()
+            }
+            .into();
         }
     }
 
     pub fn stored_tests(&self) -> impl Iterator<Item = &StoredTest> {
-        self.tests.iter().filter_map(|spec| if let TestSpec::Stored(test) = spec { Some(test) } else { None })
+        self.tests.iter().filter_map(|spec| {
+            if let TestSpec::Stored(test) = spec {
+                Some(test)
+            } else {
+                None
+            }
+        })
     }
 
     /// `bundled`, or the folder's path.
     pub fn origin(&self) -> String {
-        if self.is_bundled { "bundled".to_owned() } else { files::name(self.archive.as_ref().unwrap_or(&self.root)) }
+        if self.is_bundled {
+            "bundled".to_owned()
+        } else {
+            files::name(self.archive.as_ref().unwrap_or(&self.root))
+        }
     }
 }
 
@@ -185,7 +228,11 @@ impl fmt::Display for Problem {
             f,
             "problem {} ({}{})",
             self.name,
-            if self.is_bundled || self.archive.is_some() { "" } else { "folder " },
+            if self.is_bundled || self.archive.is_some() {
+                ""
+            } else {
+                "folder "
+            },
             self.origin()
         )
     }

@@ -19,7 +19,12 @@ pub struct KnownSolution {
 
 impl KnownSolution {
     pub fn new(path: PathBuf, expected: Expected) -> KnownSolution {
-        KnownSolution { path, expected, entry: None, is_timed: true }
+        KnownSolution {
+            path,
+            expected,
+            entry: None,
+            is_timed: true,
+        }
     }
 }
 
@@ -32,8 +37,12 @@ pub fn python_2_warning(path: &Path) -> String {
 pub enum Expected {
     /// The submission's verdict, which is that of its first failing test.
     Overall(Verdict),
-    /// Some test gets one of `required`, if there are any, and every other test is accepted or `permitted`.
-    PerTest { required: Vec<Verdict>, permitted: Vec<Verdict> },
+    /// Some test gets one of `required`, if there are any, and every other test is accepted or
+    /// `permitted`.
+    PerTest {
+        required: Vec<Verdict>,
+        permitted: Vec<Verdict>,
+    },
     /// Some points and not all, whatever the tests' verdicts.
     Partial,
 }
@@ -52,24 +61,35 @@ impl Expected {
         match self {
             Expected::Overall(wanted) => overall == *wanted,
             Expected::Partial => !matches!(overall, Ce | Je),
-            Expected::PerTest { required, permitted } => {
-                let is_allowed = |verdict| verdict == Ac || required.contains(&verdict) || permitted.contains(&verdict);
+            Expected::PerTest {
+                required,
+                permitted,
+            } => {
+                let is_allowed = |verdict| {
+                    verdict == Ac || required.contains(&verdict) || permitted.contains(&verdict)
+                };
                 is_allowed(overall)
                     && tests.clone().all(is_allowed)
-                    && (required.is_empty() || tests.chain([overall]).any(|verdict| required.contains(&verdict)))
+                    && (required.is_empty()
+                        || tests
+                            .chain([overall])
+                            .any(|verdict| required.contains(&verdict)))
             }
         }
     }
 
     /// Whether it must be accepted on every test.
     pub fn is_accepted(&self) -> bool {
-        [Wa, Tle, Mle, Ole, Re].into_iter().all(|verdict| !self.is_met(verdict, [Ac, verdict].into_iter()))
+        [Wa, Tle, Mle, Ole, Re]
+            .into_iter()
+            .all(|verdict| !self.is_met(verdict, [Ac, verdict].into_iter()))
             && self.is_met(Ac, [Ac].into_iter())
     }
 
     /// Whether it must fail, and can do so by being slow alone.
     pub fn is_too_slow(&self) -> bool {
-        *self == Expected::Overall(Tle) || matches!(self, Expected::PerTest { required, .. } if *required == [Tle])
+        *self == Expected::Overall(Tle)
+            || matches!(self, Expected::PerTest { required, .. } if *required == [Tle])
     }
 }
 
@@ -78,23 +98,42 @@ impl fmt::Display for Expected {
         let verdicts = match self {
             Expected::Overall(verdict) => vec![*verdict],
             Expected::Partial => return f.pad("a partial score"),
-            Expected::PerTest { required, permitted } if required.is_empty() => [&[Ac], &permitted[..]].concat(),
+            Expected::PerTest {
+                required,
+                permitted,
+            } if required.is_empty() => [&[Ac], &permitted[..]].concat(),
             Expected::PerTest { required, .. } => required.clone(),
         };
-        f.pad(&verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or "))
+        f.pad(
+            &verdicts
+                .iter()
+                .map(Verdict::to_string)
+                .collect::<Vec<_>>()
+                .join(" or "),
+        )
     }
 }
 
 /// The files under `solutions/VERDICT/`.
 pub fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<KnownSolution>> {
     let mut solutions = Vec::new();
-    for path in if folder.is_dir() { files::walk(folder)? } else { Vec::new() } {
-        match FOLDERS.iter().position(|(name, _)| path.starts_with(folder.join(name))) {
+    for path in if folder.is_dir() {
+        files::walk(folder)?
+    } else {
+        Vec::new()
+    } {
+        match FOLDERS
+            .iter()
+            .position(|(name, _)| path.starts_with(folder.join(name)))
+        {
             _ if path.iter().any(|part| part == "__pycache__") => {}
             Some(place) => solutions.push((place, path)),
             None => {
                 let names = FOLDERS.map(|(name, _)| name).join(", ");
-                warnings.push(format!("{} is ignored: a solution belongs in one of {names}", path.display()));
+                warnings.push(format!(
+                    "{} is ignored: a solution belongs in one of {names}",
+                    path.display()
+                ));
             }
         }
     }

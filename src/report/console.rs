@@ -23,17 +23,20 @@ fn without_bar<T>(write: impl FnOnce() -> T) -> T {
 
 /// Prints a result and a newline. The text must already be safe to show.
 pub fn print(text: &str) -> Result<()> {
-    without_bar(|| anstream::stdout().write_all(format!("{text}\n").as_bytes())).map_err(Error::from_stdout)
+    without_bar(|| anstream::stdout().write_all(format!("{text}\n").as_bytes()))
+        .map_err(Error::from_stdout)
 }
 
 /// Prints a line exactly as it is.
 pub fn print_raw(line: &str) -> Result<()> {
-    without_bar(|| io::stdout().write_all(format!("{line}\n").as_bytes())).map_err(Error::from_stdout)
+    without_bar(|| io::stdout().write_all(format!("{line}\n").as_bytes()))
+        .map_err(Error::from_stdout)
 }
 
 fn diagnose(label: &str, style: Style, message: &str) {
     let _ = without_bar(|| {
-        anstream::stderr().write_all(format!("{style}{label}{style:#}{}\n", printable(message)).as_bytes())
+        anstream::stderr()
+            .write_all(format!("{style}{label}{style:#}{}\n", printable(message)).as_bytes())
     });
 }
 
@@ -46,8 +49,16 @@ pub fn warn(message: &str) {
 }
 
 pub fn error(error: &Error) {
-    let label = if matches!(error, Error::Judge(_)) { "error (JE): " } else { "error: " };
-    diagnose(label, AnsiColor::Red.on_default().bold(), &error.to_string());
+    let label = if matches!(error, Error::Judge(_)) {
+        "error (JE): "
+    } else {
+        "error: "
+    };
+    diagnose(
+        label,
+        AnsiColor::Red.on_default().bold(),
+        &error.to_string(),
+    );
 }
 
 pub fn clear_bar() {
@@ -74,9 +85,13 @@ impl Progress for Bar {
                 let _ = out.write_str(&crate::common::units::grouped(state.pos()));
             }
         };
-        let style = ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ");
+        let style = ProgressStyle::with_template(template)
+            .expect("the template is valid")
+            .progress_chars("=> ");
         let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::stderr());
-        let bar = bar.with_style(style.with_key("count", count)).with_message(printable_name(what));
+        let bar = bar
+            .with_style(style.with_key("count", count))
+            .with_message(printable_name(what));
         bar.enable_steady_tick(Duration::from_millis(200));
         *lock(&BAR) = Some(bar);
     }

@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 use std::time::Duration;
 
 pub fn print(problem: Option<&Problem>, fields: Value) -> Result<()> {
-    print_about(problem.map(|problem| (problem.name.clone(), problem.origin())), fields)
+    print_about(
+        problem.map(|problem| (problem.name.clone(), problem.origin())),
+        fields,
+    )
 }
 
 /// Prints `fields`, with the schema and the problem's name and source put first.
@@ -69,7 +72,11 @@ pub struct JsonReport {
 
 impl JsonReport {
     pub fn new(kind: Kind, earlier: Option<Earlier>) -> JsonReport {
-        JsonReport { kind, earlier, problem: None }
+        JsonReport {
+            kind,
+            earlier,
+            problem: None,
+        }
     }
 }
 
@@ -80,7 +87,9 @@ impl Report for JsonReport {
                 self.problem = Some((name.clone(), origin.clone()));
                 return Ok(());
             }
-            Event::Skipped { submission, reason, .. } => {
+            Event::Skipped {
+                submission, reason, ..
+            } => {
                 console::warn(&format!("skipped {submission}: {reason}"));
                 return Ok(());
             }
@@ -91,7 +100,9 @@ impl Report for JsonReport {
                 }
                 json!({ "check": check.name, "status": check.severity(), "message": check.summary, "findings": check.findings })
             }
-            Event::Stressed { findings, replay, .. } => super::stress::json(findings, replay),
+            Event::Stressed {
+                findings, replay, ..
+            } => super::stress::json(findings, replay),
         };
         if let Event::Judged(judgement) = event {
             if let Some(earlier) = &self.earlier {

@@ -18,16 +18,25 @@ pub struct SingleReport;
 
 impl Report for SingleReport {
     fn event(&mut self, event: &Event) -> Result<()> {
-        let Event::Judged(judgement) = event else { return Ok(()) };
+        let Event::Judged(judgement) = event else {
+            return Ok(());
+        };
         let mut text = String::new();
         for test in judgement.failures() {
             text += &ruling(&test.ruling, &format!("test {}", test.name));
-            text += &test.evidence.as_ref().map_or("\n".to_owned(), |shown| evidence(shown, false) + "\n\n");
+            text += &test
+                .evidence
+                .as_ref()
+                .map_or("\n".to_owned(), |shown| evidence(shown, false) + "\n\n");
         }
         if judgement.failures().next().is_none() && !judgement.ruling.is_accepted() {
             text = indented(&judgement.ruling.message, 4)[1..].to_owned() + "\n\n";
         }
-        if let Some(score) = judgement.score.as_ref().filter(|score| !score.groups.is_empty()) {
+        if let Some(score) = judgement
+            .score
+            .as_ref()
+            .filter(|score| !score.groups.is_empty())
+        {
             let row = |group: &GroupScore| {
                 let why = printable_name(&group.message);
                 vec![
@@ -51,15 +60,26 @@ fn summary(judgement: &Judgement) -> String {
         Verdict::Ce => "does not compile".to_owned(),
         Verdict::Je => "the jury failed, which is no fault of the submission".to_owned(),
         _ => {
-            let (time_limit, memory_limit) = (Time(judgement.limits.time), Size(judgement.limits.memory));
+            let (time_limit, memory_limit) =
+                (Time(judgement.limits.time), Size(judgement.limits.memory));
             let tests = counted(judgement.total, "test");
-            let result = judgement.score.as_ref().map_or(format!("passed {passed} of {tests}"), |score| {
-                format!("score {}", fraction(score.points, score.maximum))
-            });
-            format!("{result}, {} of {time_limit}, {} of {memory_limit}", Time(cpu), Size(memory))
+            let result = judgement
+                .score
+                .as_ref()
+                .map_or(format!("passed {passed} of {tests}"), |score| {
+                    format!("score {}", fraction(score.points, score.maximum))
+                });
+            format!(
+                "{result}, {} of {time_limit}, {} of {memory_limit}",
+                Time(cpu),
+                Size(memory)
+            )
         }
     };
-    let (name, language) = (printable_name(&judgement.submission), printable_name(&judgement.language));
+    let (name, language) = (
+        printable_name(&judgement.submission),
+        printable_name(&judgement.language),
+    );
     format!(
         "{} {name}  {outcome} {DIM}({language}, isolation: {}){DIM:#}",
         badge(judgement.ruling.verdict),
@@ -80,7 +100,10 @@ pub struct BatchReport {
 
 impl BatchReport {
     pub fn new(earlier: Option<Earlier>) -> BatchReport {
-        BatchReport { earlier, ..BatchReport::default() }
+        BatchReport {
+            earlier,
+            ..BatchReport::default()
+        }
     }
 }
 
@@ -88,25 +111,50 @@ impl Report for BatchReport {
     fn event(&mut self, event: &Event) -> Result<()> {
         match event {
             Event::Problem { .. } | Event::Checked(_) | Event::Stressed { .. } => {}
-            Event::Skipped { submission, reason, .. } => {
-                self.skipped.push(format!("skipped {}: {}", printable_name(submission), printable_name(reason)));
+            Event::Skipped {
+                submission, reason, ..
+            } => {
+                self.skipped.push(format!(
+                    "skipped {}: {}",
+                    printable_name(submission),
+                    printable_name(reason)
+                ));
             }
             Event::Judged(judgement) => {
                 *self.counts.entry(judgement.ruling.verdict).or_default() += 1;
                 self.isolation = Some(judgement.isolation);
-                let was = match self.earlier.as_ref().map(|earlier| earlier.verdict_of(&judgement.submission)) {
+                let was = match self
+                    .earlier
+                    .as_ref()
+                    .map(|earlier| earlier.verdict_of(&judgement.submission))
+                {
                     None => String::new(),
                     Some(None) => "new -> ".to_owned(),
                     Some(Some(previous)) if previous == judgement.ruling.verdict => return Ok(()),
                     Some(Some(previous)) => format!("{} -> ", badge(previous)),
                 };
                 let (cpu, memory) = judgement.peaks();
-                let ran = |text: String| if judgement.tests.is_empty() { "-".to_owned() } else { text };
+                let ran = |text: String| {
+                    if judgement.tests.is_empty() {
+                        "-".to_owned()
+                    } else {
+                        text
+                    }
+                };
                 let message = &judgement.ruling.message;
-                let is_telling =
-                    |line: &&str| judgement.ruling.verdict != Verdict::Ce || line.to_lowercase().contains("error");
-                let line = message.lines().find(is_telling).or(message.lines().next()).unwrap_or_default();
-                let test = judgement.failures().next().map(|test| format!("test {}: ", test.name)).unwrap_or_default();
+                let is_telling = |line: &&str| {
+                    judgement.ruling.verdict != Verdict::Ce || line.to_lowercase().contains("error")
+                };
+                let line = message
+                    .lines()
+                    .find(is_telling)
+                    .or(message.lines().next())
+                    .unwrap_or_default();
+                let test = judgement
+                    .failures()
+                    .next()
+                    .map(|test| format!("test {}: ", test.name))
+                    .unwrap_or_default();
                 self.rows.push(vec![
                     was + &scored_badge(judgement),
                     printable_name(&judgement.submission),
@@ -123,23 +171,43 @@ impl Report for BatchReport {
     fn finish(&mut self) -> Result<()> {
         let (mut lines, changed) = (Vec::new(), self.rows.len());
         if !self.rows.is_empty() {
-            self.rows.insert(0, heading(&["", "submission", "language", "time", "memory", "message"]));
+            self.rows.insert(
+                0,
+                heading(&["", "submission", "language", "time", "memory", "message"]),
+            );
             lines.extend([table(&self.rows), String::new()]);
         }
         lines.append(&mut self.skipped);
         if let Some(isolation) = self.isolation {
-            let counts: Vec<String> =
-                self.counts.iter().map(|(verdict, count)| format!("{} {verdict}", grouped(*count))).collect();
+            let counts: Vec<String> = self
+                .counts
+                .iter()
+                .map(|(verdict, count)| format!("{} {verdict}", grouped(*count)))
+                .collect();
             let judged = counted(self.counts.values().sum::<u64>(), "submission");
-            lines.push(format!("{judged}: {} {DIM}(isolation: {isolation}){DIM:#}", counts.join(", ")));
+            lines.push(format!(
+                "{judged}: {} {DIM}(isolation: {isolation}){DIM:#}",
+                counts.join(", ")
+            ));
         }
-        lines.extend(self.earlier.as_ref().map(|_| format!("{} changed", counted(changed, "verdict"))));
-        if lines.is_empty() { Ok(()) } else { console::print(&lines.join("\n")) }
+        lines.extend(
+            self.earlier
+                .as_ref()
+                .map(|_| format!("{} changed", counted(changed, "verdict"))),
+        );
+        if lines.is_empty() {
+            Ok(())
+        } else {
+            console::print(&lines.join("\n"))
+        }
     }
 }
 
 /// The verdict, with the score where the problem has points.
 pub fn scored_badge(judgement: &Judgement) -> String {
-    let score = judgement.score.as_ref().map(|score| format!(" {}", fraction(score.points, score.maximum)));
+    let score = judgement
+        .score
+        .as_ref()
+        .map(|score| format!(" {}", fraction(score.points, score.maximum)));
     badge(judgement.ruling.verdict) + &score.unwrap_or_default()
 }

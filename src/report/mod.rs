@@ -1,4 +1,5 @@
-//! Results as people and programs read them. Text from users and their programs is escaped here, and only here.
+//! Results as people and programs read them. Text from users and their programs is escaped here,
+//! and only here.
 
 pub mod console;
 pub mod csv;

@@ -18,18 +18,33 @@ struct Line {
 
 impl Earlier {
     pub fn read(path: &Path) -> Result<Earlier> {
-        let (name, text) = (files::name(path), text::as_utf8(text::as_unix(files::read(path)?)));
+        let (name, text) = (
+            files::name(path),
+            text::as_utf8(text::as_unix(files::read(path)?)),
+        );
         let mut verdicts = HashMap::new();
-        for (line, number) in text.split_inclusive('\n').zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
+        for (line, number) in text
+            .split_inclusive('\n')
+            .zip(1..)
+            .filter(|(line, _)| !line.trim().is_empty())
+        {
             match serde_json::from_str::<Line>(line) {
-                Ok(Line { schema: 1, submission, verdict }) => drop(verdicts.insert(normal(&submission), verdict)),
+                Ok(Line {
+                    schema: 1,
+                    submission,
+                    verdict,
+                }) => drop(verdicts.insert(normal(&submission), verdict)),
                 Ok(Line { schema, .. }) => {
-                    return Err(usage!("{name}:{number}: schema {schema} is unknown to this hardcase"));
+                    return Err(usage!(
+                        "{name}:{number}: schema {schema} is unknown to this hardcase"
+                    ));
                 }
                 // The run that wrote it was killed in mid-line.
                 Err(error) if error.is_eof() && !line.ends_with('\n') && !verdicts.is_empty() => {}
                 Err(error) => {
-                    return Err(usage!("{name}:{number}: this is not a line of `hardcase judge --json`: {error}"));
+                    return Err(usage!(
+                        "{name}:{number}: this is not a line of `hardcase judge --json`: {error}"
+                    ));
                 }
             }
         }

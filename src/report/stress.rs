@@ -16,23 +16,44 @@ pub struct StressReport;
 
 impl Report for StressReport {
     fn event(&mut self, event: &Event) -> Result<()> {
-        let Event::Stressed { findings, replay, .. } = event else { return Ok(()) };
-        let caveat = if findings.counterexample().is_some() { ", and may hold an earlier failure" } else { "" };
-        let gaps: String = findings.gaps.iter().map(|gap| format!("\n{gap}{caveat}")).collect();
+        let Event::Stressed {
+            findings, replay, ..
+        } = event
+        else {
+            return Ok(());
+        };
+        let caveat = if findings.counterexample().is_some() {
+            ", and may hold an earlier failure"
+        } else {
+            ""
+        };
+        let gaps: String = findings
+            .gaps
+            .iter()
+            .map(|gap| format!("\n{gap}{caveat}"))
+            .collect();
         console::print(&(text(findings, replay) + &gaps))
     }
 }
 
 fn text(findings: &Findings, replay: &str) -> String {
-    let seed = findings.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
-    let how = format!("({}{seed}, isolation: {})", Time(findings.elapsed), findings.isolation);
+    let seed = findings
+        .seed
+        .map(|seed| format!(", seed {seed}"))
+        .unwrap_or_default();
+    let how = format!(
+        "({}{seed}, isolation: {})",
+        Time(findings.elapsed),
+        findings.isolation
+    );
     let found = match &findings.ending {
         Ending::Counterexample(found) => found,
         Ending::Unjudged(ruling) => return terminal::ruling(ruling, ""),
         Ending::Finished | Ending::CutShort => return format!("{} {how}", passed(findings)),
     };
     let failure = &found.failure;
-    let mut text = terminal::ruling(&failure.ruling, "") + &terminal::evidence(&failure.evidence, true);
+    let mut text =
+        terminal::ruling(&failure.ruling, "") + &terminal::evidence(&failure.evidence, true);
     text += &format!("\n\nfound at case {} {how}", grouped(found.index + 1));
     if found.first_size > failure.input.len() {
         text += &format!(
@@ -41,23 +62,47 @@ fn text(findings: &Findings, replay: &str) -> String {
             counted(failure.input.len(), "byte")
         );
     }
-    text + &format!("\ninput:  {}\nreplay: {}", printable_name(&found.path.to_string_lossy()), printable_name(replay))
+    text + &format!(
+        "\ninput:  {}\nreplay: {}",
+        printable_name(&found.path.to_string_lossy()),
+        printable_name(replay)
+    )
 }
 
 /// What a run with no failure has shown.
 pub fn passed(findings: &Findings) -> String {
     let (cases, ok) = (grouped(findings.cases), badge(Verdict::Ac));
-    let pass = if findings.checks_output { "pass" } else { "run within the limits, with outputs unchecked" };
-    let (is_part, is_finished) = (findings.shard != Shard::WHOLE, matches!(findings.ending, Ending::Finished));
+    let pass = if findings.checks_output {
+        "pass"
+    } else {
+        "run within the limits, with outputs unchecked"
+    };
+    let (is_part, is_finished) = (
+        findings.shard != Shard::WHOLE,
+        matches!(findings.ending, Ending::Finished),
+    );
     match (findings.space, findings.distinct) {
-        _ if is_part && is_finished => format!("{ok} shard {} is finished: its {cases} cases {pass}", findings.shard),
-        _ if is_part => format!("incomplete: the first {cases} cases of shard {} {pass}", findings.shard),
-        (Some(space), _) if !findings.gaps.is_empty() => format!("incomplete: {cases} of {space} {pass}"),
+        _ if is_part && is_finished => format!(
+            "{ok} shard {} is finished: its {cases} cases {pass}",
+            findings.shard
+        ),
+        _ if is_part => format!(
+            "incomplete: the first {cases} cases of shard {} {pass}",
+            findings.shard
+        ),
+        (Some(space), _) if !findings.gaps.is_empty() => {
+            format!("incomplete: {cases} of {space} {pass}")
+        }
         (Some(_), _) if findings.is_complete() => format!("{ok} all {cases} inputs {pass}"),
         (Some(space), _) => format!("incomplete: the first {cases} of {space} {pass}"),
         _ if !is_finished => format!("incomplete: {cases} cases {pass}"),
-        (None, _) if findings.seed.is_none() => format!("{ok} the solution does not fail on this input"),
-        (None, Some(distinct)) => format!("{ok} {cases} random cases {pass}, {} of them distinct", grouped(distinct)),
+        (None, _) if findings.seed.is_none() => {
+            format!("{ok} the solution does not fail on this input")
+        }
+        (None, Some(distinct)) => format!(
+            "{ok} {cases} random cases {pass}, {} of them distinct",
+            grouped(distinct)
+        ),
         (None, None) => format!("{ok} {cases} random cases {pass}"),
     }
 }
@@ -70,8 +115,13 @@ pub fn json(findings: &Findings, replay: &str) -> Value {
         }
         Ending::Counterexample(found) => {
             let (failure, evidence) = (&found.failure, &found.failure.evidence);
-            let mut input = text::lossless(&failure.input[..failure.input.len().min(JSON_INPUT_BYTES + 3)]);
-            input.truncate((0..=JSON_INPUT_BYTES).rfind(|&at| input.is_char_boundary(at)).unwrap_or(0));
+            let mut input =
+                text::lossless(&failure.input[..failure.input.len().min(JSON_INPUT_BYTES + 3)]);
+            input.truncate(
+                (0..=JSON_INPUT_BYTES)
+                    .rfind(|&at| input.is_char_boundary(at))
+                    .unwrap_or(0),
+            );
             json!({
                 "verdict": failure.ruling.verdict,
                 "message": failure.ruling.message,

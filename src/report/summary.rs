@@ -8,9 +8,17 @@ use anstream::adapter::strip_str;
 
 /// The verdict of a stress run, which has none if it was cut short, and a message in plain text.
 pub fn stress_outcome(findings: &Findings) -> (Option<Verdict>, String) {
-    let passed = || plain(&stress::passed(findings)).trim_start_matches("AC ").trim_start().to_owned();
+    let passed = || {
+        plain(&stress::passed(findings))
+            .trim_start_matches("AC ")
+            .trim_start()
+            .to_owned()
+    };
     match &findings.ending {
-        Ending::Counterexample(found) => (Some(found.failure.ruling.verdict), found.failure.ruling.message.clone()),
+        Ending::Counterexample(found) => (
+            Some(found.failure.ruling.verdict),
+            found.failure.ruling.message.clone(),
+        ),
         Ending::Unjudged(ruling) => (Some(ruling.verdict), ruling.message.clone()),
         Ending::Finished => (Some(Verdict::Ac), passed()),
         Ending::CutShort => (None, passed()),

@@ -28,21 +28,41 @@ pub fn paint(verdict: Verdict, text: &str) -> String {
 pub fn indented(text: &str, by: usize) -> String {
     let lines = text.trim_end_matches('\n').split('\n');
     lines
-        .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("\n{:by$}{}", "", printable(line)) })
+        .map(|line| {
+            if line.is_empty() {
+                "\n".to_owned()
+            } else {
+                format!("\n{:by$}{}", "", printable(line))
+            }
+        })
         .collect()
 }
 
 /// The verdict, `subject` and the first line of the message, then the rest of the message.
 pub fn ruling(ruling: &Ruling, subject: &str) -> String {
-    let (first, rest) = ruling.message.split_once('\n').unwrap_or((&ruling.message, ""));
+    let (first, rest) = ruling
+        .message
+        .split_once('\n')
+        .unwrap_or((&ruling.message, ""));
     let parts = [printable_name(subject), printable(first).into_owned()];
-    let headline = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  ");
-    let rest = if rest.is_empty() { String::new() } else { indented(rest, 4) };
+    let headline = parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("  ");
+    let rest = if rest.is_empty() {
+        String::new()
+    } else {
+        indented(rest, 4)
+    };
     format!("{} {headline}{rest}", badge(ruling.verdict))
 }
 
 pub fn section(title: &str, text: &str) -> String {
-    format!("\n\n  {DIM}{title}{DIM:#}{}", indented(if text.is_empty() { "(empty)" } else { text }, 4))
+    format!(
+        "\n\n  {DIM}{title}{DIM:#}{}",
+        indented(if text.is_empty() { "(empty)" } else { text }, 4)
+    )
 }
 
 fn diff_section(diff: &str) -> String {
@@ -65,11 +85,21 @@ pub fn evidence(evidence: &Evidence, in_full: bool) -> String {
     let mut text = section("input", &evidence.input);
     if in_full || (evidence.diff.is_none() && !evidence.output.is_empty()) {
         text += &section(
-            if evidence.is_transcript { "transcript (> solution, < interactor)" } else { "output" },
+            if evidence.is_transcript {
+                "transcript (> solution, < interactor)"
+            } else {
+                "output"
+            },
             &evidence.output,
         );
     }
-    text.extend(evidence.answer.as_ref().filter(|_| in_full).map(|answer| section("answer", answer)));
+    text.extend(
+        evidence
+            .answer
+            .as_ref()
+            .filter(|_| in_full)
+            .map(|answer| section("answer", answer)),
+    );
     text.extend(evidence.diff.as_deref().map(diff_section));
     if !evidence.stderr.is_empty() {
         text += &section("standard error", &evidence.stderr);
@@ -83,24 +113,40 @@ pub fn checked(checked: &Checked) -> String {
     }
     ruling(&checked.ruling, "")
         + &section("input", &checked.input)
-        + &checked.diff.as_deref().map(diff_section).unwrap_or_default()
+        + &checked
+            .diff
+            .as_deref()
+            .map(diff_section)
+            .unwrap_or_default()
 }
 
 /// Lines up rows in columns. The last column is not padded. Cells must already be safe to show.
 pub fn table(rows: &[Vec<String>]) -> String {
-    let width = |cell: &str| unicode_width::UnicodeWidthStr::width(&*anstream::adapter::strip_str(cell).to_string());
+    let width = |cell: &str| {
+        unicode_width::UnicodeWidthStr::width(&*anstream::adapter::strip_str(cell).to_string())
+    };
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let widest = |column| {
-        rows.iter().filter_map(|row: &Vec<String>| row.get(column)).map(|cell: &String| width(cell)).max().unwrap_or(0)
+        rows.iter()
+            .filter_map(|row: &Vec<String>| row.get(column))
+            .map(|cell: &String| width(cell))
+            .max()
+            .unwrap_or(0)
     };
     let widths: Vec<usize> = (0..columns).map(widest).collect();
     let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).map(|(cell, wanted)| format!("{cell}{:1$}", "", wanted - width(cell) + 2));
+        let cells = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, wanted)| format!("{cell}{:1$}", "", wanted - width(cell) + 2));
         cells.collect::<String>().trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 pub fn heading(titles: &[&str]) -> Vec<String> {
-    titles.iter().map(|title| format!("{DIM}{title}{DIM:#}")).collect()
+    titles
+        .iter()
+        .map(|title| format!("{DIM}{title}{DIM:#}"))
+        .collect()
 }

@@ -26,18 +26,42 @@ pub struct VerifyReport {
 impl Report for VerifyReport {
     fn event(&mut self, event: &Event) -> Result<()> {
         match event {
-            Event::Problem { name, origin, tests, .. } => {
+            Event::Problem {
+                name,
+                origin,
+                tests,
+                ..
+            } => {
                 self.tests.clone_from(tests);
-                let gap = if std::mem::replace(&mut self.has_begun, true) { "\n" } else { "" };
-                let origin = if origin == name { String::new() } else { format!(" ({})", printable_name(origin)) };
-                console::print(&format!("{gap}{0}{1}{0:#}{origin}", Style::new().bold(), printable_name(name)))
+                let gap = if std::mem::replace(&mut self.has_begun, true) {
+                    "\n"
+                } else {
+                    ""
+                };
+                let origin = if origin == name {
+                    String::new()
+                } else {
+                    format!(" ({})", printable_name(origin))
+                };
+                console::print(&format!(
+                    "{gap}{0}{1}{0:#}{origin}",
+                    Style::new().bold(),
+                    printable_name(name)
+                ))
             }
             Event::Judged(judgement) => {
-                self.matrix.push(row(judgement, self.tests.len().div_ceil(COLUMNS).max(1)));
+                self.matrix
+                    .push(row(judgement, self.tests.len().div_ceil(COLUMNS).max(1)));
                 Ok(())
             }
             Event::Checked(check) => {
-                let count = |severity| check.findings.iter().filter(|finding| finding.severity == severity).count();
+                let count = |severity| {
+                    check
+                        .findings
+                        .iter()
+                        .filter(|finding| finding.severity == severity)
+                        .count()
+                };
                 self.faults += count(Severity::Fault);
                 self.warnings += count(Severity::Warning);
                 if check.is_unfinished() {
@@ -53,14 +77,20 @@ impl Report for VerifyReport {
     }
 
     fn finish(&mut self) -> Result<()> {
-        console::print(&format!("\n{}, {}", counted(self.faults, "fault"), counted(self.warnings, "warning")))
+        console::print(&format!(
+            "\n{}, {}",
+            counted(self.faults, "fault"),
+            counted(self.warnings, "warning")
+        ))
     }
 }
 
 impl VerifyReport {
     fn take_matrix(&mut self) -> String {
-        let (Some(first), Some(last)) = (self.tests.first().filter(|_| !self.matrix.is_empty()), self.tests.last())
-        else {
+        let (Some(first), Some(last)) = (
+            self.tests.first().filter(|_| !self.matrix.is_empty()),
+            self.tests.last(),
+        ) else {
             return String::new();
         };
         let each = counted(self.tests.len().div_ceil(COLUMNS), "test");
@@ -69,7 +99,10 @@ impl VerifyReport {
             printable_name(first),
             printable_name(last)
         );
-        format!("\n{}\n  {legend}\n\n", table(&std::mem::take(&mut self.matrix)))
+        format!(
+            "\n{}\n  {legend}\n\n",
+            table(&std::mem::take(&mut self.matrix))
+        )
     }
 }
 
@@ -81,8 +114,15 @@ fn row(judgement: &Judgement, tests_a_column: usize) -> Vec<String> {
         }
     });
     let (cpu, memory) = judgement.peaks();
-    let surprise = if judgement.is_as_expected() { "" } else { "unexpected" };
-    let name = judgement.submission.split_once('/').map_or(&*judgement.submission, |(_, rest)| rest);
+    let surprise = if judgement.is_as_expected() {
+        ""
+    } else {
+        "unexpected"
+    };
+    let name = judgement
+        .submission
+        .split_once('/')
+        .map_or(&*judgement.submission, |(_, rest)| rest);
     [
         String::new(),
         super::judge::scored_badge(judgement),
@@ -96,16 +136,28 @@ fn row(judgement: &Judgement, tests_a_column: usize) -> Vec<String> {
 }
 
 fn heading(severity: Severity, name: &str, summary: &str) -> String {
-    let colours = [AnsiColor::Green, AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Red];
+    let colours = [
+        AnsiColor::Green,
+        AnsiColor::Cyan,
+        AnsiColor::Yellow,
+        AnsiColor::Red,
+    ];
     let colour = colours[severity as usize].on_default().bold();
-    format!("  {colour}{:7}{colour:#}  {name:24}  {}", severity.name(), printable_name(summary))
+    format!(
+        "  {colour}{:7}{colour:#}  {name:24}  {}",
+        severity.name(),
+        printable_name(summary)
+    )
 }
 
 fn describe(check: &Check) -> String {
     let mut text = heading(check.severity(), &check.name, &check.summary);
     for alike in check.findings.chunk_by(|a, b| a.advice == b.advice) {
         for finding in alike {
-            text += &format!("\n           - {}", indented(&finding.message, 13).trim_start());
+            text += &format!(
+                "\n           - {}",
+                indented(&finding.message, 13).trim_start()
+            );
         }
         text += &format!("\n           -> {}", printable_name(&alike[0].advice));
     }

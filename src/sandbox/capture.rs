@@ -14,8 +14,8 @@ use std::io::Write;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
-/// How long a trickle of output is left to gather. Waking for every line that a program flushes would cost that
-/// program several times the CPU time of the writes themselves.
+/// How long a trickle of output is left to gather. Waking for every line that a program flushes
+/// would cost that program several times the CPU time of the writes themselves.
 const NAP: Duration = Duration::from_millis(2);
 const CHUNK: usize = 1 << 16;
 /// How much of standard error is kept at each end.
@@ -23,29 +23,42 @@ const STDERR_KEPT: usize = 1 << 14;
 
 /// A file that lives in memory and has no name.
 pub fn memory_file() -> Result<File> {
-    let file = rustix::fs::memfd_create("hardcase", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING);
-    file.map(File::from).or_judge(|| "cannot create a memory file")
+    let file =
+        rustix::fs::memfd_create("hardcase", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING);
+    file.map(File::from)
+        .or_judge(|| "cannot create a memory file")
 }
 
-/// A standard input that can be sought, mapped and opened again by name like a file, but never changed.
+/// A standard input that can be sought, mapped and opened again by name like a file, but never
+/// changed.
 pub fn input_file(bytes: &[u8]) -> Result<File> {
     use std::os::unix::fs::FileExt;
     let file = memory_file()?;
     let seals = SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
-    let sealed = file.write_all_at(bytes, 0).and_then(|()| Ok(rustix::fs::fcntl_add_seals(&file, seals)?));
-    sealed.map(|()| file).or_judge(|| "cannot hold an input in memory")
+    let sealed = file
+        .write_all_at(bytes, 0)
+        .and_then(|()| Ok(rustix::fs::fcntl_add_seals(&file, seals)?));
+    sealed
+        .map(|()| file)
+        .or_judge(|| "cannot hold an input in memory")
 }
 
-/// Waits until one of `watched` is ready or `timeout` has passed, and says which are. Fails on Ctrl-C.
+/// Waits until one of `watched` is ready or `timeout` has passed, and says which are. Fails on
+/// Ctrl-C.
 pub fn poll<const N: usize>(
     watched: [Option<(BorrowedFd, PollFlags)>; N],
     timeout: Option<Duration>,
 ) -> Result<[bool; N]> {
     let alarm = interrupt::alarm().map(|alarm| (alarm, PollFlags::IN));
-    let mut polled: Vec<PollFd> =
-        watched.iter().chain([&alarm]).flatten().map(|&(fd, flags)| PollFd::from_borrowed_fd(fd, flags)).collect();
+    let mut polled: Vec<PollFd> = watched
+        .iter()
+        .chain([&alarm])
+        .flatten()
+        .map(|&(fd, flags)| PollFd::from_borrowed_fd(fd, flags))
+        .collect();
     let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
-    rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, timeout.as_ref())).or_judge(|| "cannot wait")?;
+    rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, timeout.as_ref()))
+        .or_judge(|| "cannot wait")?;
     interrupt::check()?;
     let mut ready = polled.iter().map(|polled| !polled.revents().is_empty());
     Ok(watched.map(|slot| slot.is_some() && ready.next() == Some(true)))
@@ -61,9 +74,12 @@ pub struct Stream {
 
 impl Stream {
     pub fn push(&mut self, bytes: &[u8]) {
-        self.head.extend_from_slice(&bytes[..bytes.len().min(STDERR_KEPT - self.head.len())]);
-        self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(STDERR_KEPT)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(STDERR_KEPT));
+        self.head
+            .extend_from_slice(&bytes[..bytes.len().min(STDERR_KEPT - self.head.len())]);
+        self.tail
+            .extend_from_slice(&bytes[bytes.len().saturating_sub(STDERR_KEPT)..]);
+        self.tail
+            .drain(..self.tail.len().saturating_sub(STDERR_KEPT));
         self.length += bytes.len() as u64;
     }
 
@@ -76,7 +92,9 @@ impl Stream {
     }
 
     pub fn mentions(&self, words: &str) -> bool {
-        [&self.head, &self.tail].iter().any(|part| memchr::memmem::find(part, words.as_bytes()).is_some())
+        [&self.head, &self.tail]
+            .iter()
+            .any(|part| memchr::memmem::find(part, words.as_bytes()).is_some())
     }
 }
 
@@ -93,7 +111,14 @@ impl Outflow {
         let doing = || "cannot create a pipe";
         let (ours, theirs) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC).or_judge(doing)?;
         rustix::fs::fcntl_setfl(&ours, OFlags::NONBLOCK).or_judge(doing)?;
-        Ok((Outflow { pipe: Some(ours), buffer: Vec::with_capacity(CHUNK), enlarged: false }, theirs))
+        Ok((
+            Outflow {
+                pipe: Some(ours),
+                buffer: Vec::with_capacity(CHUNK),
+                enlarged: false,
+            },
+            theirs,
+        ))
     }
 
     /// What to [`poll`], until the pipe has closed.
@@ -161,8 +186,9 @@ impl Outlets {
         Ok((Outlets { output, errors }, [output_end, errors_end]))
     }
 
-    /// Writes what the program prints to `stdout` until `done` is readable, and returns its standard error. That
-    /// comes as the inner error if the program first printed more than `most` bytes, or `deadline` passed.
+    /// Writes what the program prints to `stdout` until `done` is readable, and returns its
+    /// standard error. That comes as the inner error if the program first printed more than `most`
+    /// bytes, or `deadline` passed.
     pub fn collect(
         &mut self,
         done: BorrowedFd,
@@ -175,8 +201,15 @@ impl Outlets {
         let mut nap = Some(NAP);
         loop {
             let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-            let pipes = if nap.is_some() { [None, None] } else { [self.output.watched(), self.errors.watched()] };
-            let [ended, ..] = poll([Some((done, PollFlags::IN)), pipes[0], pipes[1]], nap.or(left))?;
+            let pipes = if nap.is_some() {
+                [None, None]
+            } else {
+                [self.output.watched(), self.errors.watched()]
+            };
+            let [ended, ..] = poll(
+                [Some((done, PollFlags::IN)), pipes[0], pipes[1]],
+                nap.or(left),
+            )?;
             let printed = self.output.drain(|bytes| {
                 let kept = &bytes[..bytes.len().min(room as usize)];
                 room -= kept.len() as u64;
@@ -195,9 +228,15 @@ impl Outlets {
 }
 
 impl Sandbox {
-    /// Runs a program to its end, and writes its first `most` bytes of output to `stdout`. It is killed if it prints
-    /// more. After an error the sandbox must be dropped.
-    pub fn run(&mut self, command: &Command, stdin: &File, stdout: &mut dyn Write, most: u64) -> Result<Finished> {
+    /// Runs a program to its end, and writes its first `most` bytes of output to `stdout`. It is
+    /// killed if it prints more. After an error the sandbox must be dropped.
+    pub fn run(
+        &mut self,
+        command: &Command,
+        stdin: &File,
+        stdout: &mut dyn Write,
+        most: u64,
+    ) -> Result<Finished> {
         let (mut outlets, ends) = Outlets::new()?;
         self.start(command, &[stdin.as_fd(), ends[0].as_fd(), ends[1].as_fd()])?;
         drop(ends);
@@ -206,6 +245,10 @@ impl Sandbox {
         if overflowed {
             self.kill();
         }
-        Ok(Finished { exit: self.wait()?, stderr: collected.unwrap_or_else(|stderr| stderr), overflowed })
+        Ok(Finished {
+            exit: self.wait()?,
+            stderr: collected.unwrap_or_else(|stderr| stderr),
+            overflowed,
+        })
     }
 }

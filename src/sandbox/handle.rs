@@ -33,9 +33,13 @@ impl Sandbox {
         scratch_bytes: u64,
     ) -> Result<Result<Sandbox, String>> {
         let doing = || "cannot start a launcher";
-        let (ours, theirs) =
-            rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)
-                .or_judge(doing)?;
+        let (ours, theirs) = rustix::net::socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )
+        .or_judge(doing)?;
         let keeper = process::Command::new("/proc/self/exe")
             .arg0(LAUNCHER_NAME)
             .env_clear()
@@ -57,12 +61,20 @@ impl Sandbox {
         };
         let plan = view.plan(private);
         if isolation != Isolation::Namespaces {
-            // The keeper makes this folder and removes it, so that it goes even if hardcase is killed.
+            // The keeper makes this folder and removes it, so that it goes even if hardcase is
+            // killed.
             let temporary = std::path::absolute(std::env::temp_dir()).or_judge(doing)?;
-            sandbox.scratch_outside = temporary.join(format!("hardcase-{:016x}", rand::random::<u64>()));
+            sandbox.scratch_outside =
+                temporary.join(format!("hardcase-{:016x}", rand::random::<u64>()));
             sandbox.scratch_inside = sandbox.scratch_outside.to_string_lossy().into_owned();
         }
-        let setup = Setup { isolation, role, plan, scratch: sandbox.scratch_inside.clone().into(), scratch_bytes };
+        let setup = Setup {
+            isolation,
+            role,
+            plan,
+            scratch: sandbox.scratch_inside.clone().into(),
+            scratch_bytes,
+        };
         sandbox.channel.send(&setup, &[]).or_judge(doing)?;
         Ok(match sandbox.channel.receive().or_judge(doing)?.0 {
             Reply::Failed(cause) => Err(cause),
@@ -78,7 +90,9 @@ impl Sandbox {
     /// Where the program finds the view's folder called `name`.
     pub fn folder(&self, name: &str) -> String {
         match self.folders.iter().find(|(known, _)| *known == name) {
-            Some((_, outside)) if self.isolation != Isolation::Namespaces => outside.to_string_lossy().into_owned(),
+            Some((_, outside)) if self.isolation != Isolation::Namespaces => {
+                outside.to_string_lossy().into_owned()
+            }
             _ => format!("/{name}"),
         }
     }
@@ -88,20 +102,33 @@ impl Sandbox {
         &self.scratch_inside
     }
 
-    /// Where hardcase finds the scratch folder. Read what a program left there with [`Sandbox::take`] only.
+    /// Where hardcase finds the scratch folder. Read what a program left there with
+    /// [`Sandbox::take`] only.
     pub fn scratch_outside(&self) -> &Path {
         &self.scratch_outside
     }
 
-    /// Puts a file in the scratch folder, which no program may have used since it was emptied, and returns its path
-    /// inside.
+    /// Puts a file in the scratch folder, which no program may have used since it was emptied, and
+    /// returns its path inside.
     pub fn put(&self, name: impl AsRef<Path>, mut content: impl std::io::Read) -> Result<String> {
         let path = self.scratch_outside.join(&name);
         let written = fs::create_dir_all(crate::common::files::folder_of(&path)).and_then(|()| {
-            std::io::copy(&mut content, &mut fs::File::options().write(true).create_new(true).mode(0o755).open(&path)?)
+            std::io::copy(
+                &mut content,
+                &mut fs::File::options()
+                    .write(true)
+                    .create_new(true)
+                    .mode(0o755)
+                    .open(&path)?,
+            )
         });
-        written.or_judge(|| format!("cannot put {} in a scratch folder", name.as_ref().display()))?;
-        Ok(format!("{}/{}", self.scratch_inside, name.as_ref().display()))
+        written
+            .or_judge(|| format!("cannot put {} in a scratch folder", name.as_ref().display()))?;
+        Ok(format!(
+            "{}/{}",
+            self.scratch_inside,
+            name.as_ref().display()
+        ))
     }
 
     /// Like [`Sandbox::put`], for an empty folder.
@@ -120,9 +147,12 @@ impl Sandbox {
         scratch::empty(&self.scratch_outside).or_judge(|| "cannot empty a scratch folder")
     }
 
-    /// Starts a program with `descriptors` as its 0, 1, 2 and 3. Follow this with [`Sandbox::wait`].
+    /// Starts a program with `descriptors` as its 0, 1, 2 and 3. Follow this with
+    /// [`Sandbox::wait`].
     pub fn start(&mut self, command: &Command, descriptors: &[BorrowedFd]) -> Result<()> {
-        self.channel.send(&Request::Start(command.clone()), descriptors).or_judge(|| "the launcher failed")
+        self.channel
+            .send(&Request::Start(command.clone()), descriptors)
+            .or_judge(|| "the launcher failed")
     }
 
     /// Whether a program is running, and every thread of it is asleep at this moment.

@@ -18,7 +18,11 @@ pub struct Host {
 impl Host {
     /// `warn` is told, once, of a fall-back to weaker isolation.
     pub fn new(isolate: bool, warn: fn(&str)) -> Host {
-        Host { chosen: Mutex::new((!isolate).then_some(Isolation::None)), private: Mutex::default(), warn }
+        Host {
+            chosen: Mutex::new((!isolate).then_some(Isolation::None)),
+            private: Mutex::default(),
+            warn,
+        }
     }
 
     /// Keeps `folder` out of every sandbox, even if it lies inside a toolchain's folders.
@@ -29,7 +33,8 @@ impl Host {
     pub fn open(&self, role: Role, view: &View, scratch_bytes: u64) -> Result<Sandbox> {
         let private = lock(&self.private).clone();
         let open = |isolation| Sandbox::open(isolation, role, view, &private, scratch_bytes);
-        // The first sandbox is also the probe, so that a machine which allows namespaces pays nothing for probing.
+        // The first sandbox is also the probe, so that a machine which allows namespaces pays
+        // nothing for probing.
         let mut chosen = lock(&self.chosen);
         if let Some(isolation) = *chosen {
             drop(chosen);
@@ -37,12 +42,17 @@ impl Host {
         }
         let sandbox = match open(Isolation::Namespaces)? {
             Ok(sandbox) => sandbox,
-            // Only the kernel's refusal is a reason to settle for less, and not some trouble with this one view.
-            Err(cause) if Host::obstacle(Isolation::Namespaces)?.is_none() => return Err(failure(cause)),
+            // Only the kernel's refusal is a reason to settle for less, and not some trouble with
+            // this one view.
+            Err(cause) if Host::obstacle(Isolation::Namespaces)?.is_none() => {
+                return Err(failure(cause));
+            }
             Err(no_namespaces) => {
                 let sandbox = match open(Isolation::Landlock)? {
                     Ok(sandbox) => sandbox,
-                    Err(cause) if Host::obstacle(Isolation::Landlock)?.is_none() => return Err(failure(cause)),
+                    Err(cause) if Host::obstacle(Isolation::Landlock)?.is_none() => {
+                        return Err(failure(cause));
+                    }
                     Err(no_landlock) => return Err(refusal(&no_namespaces, &no_landlock)),
                 };
                 (self.warn)(&format!(
@@ -58,7 +68,14 @@ impl Host {
     /// The isolation in force.
     pub fn isolation(&self) -> Result<Isolation> {
         let chosen = *lock(&self.chosen);
-        chosen.map_or_else(|| Ok(self.open(Role::Solution, &View::default(), 4096)?.isolation()), Ok)
+        chosen.map_or_else(
+            || {
+                Ok(self
+                    .open(Role::Solution, &View::default(), 4096)?
+                    .isolation())
+            },
+            Ok,
+        )
     }
 
     /// Why `isolation` cannot be had here, or `None` if it can.
@@ -79,9 +96,16 @@ fn refusal(no_namespaces: &str, no_landlock: &str) -> Error {
     )
 }
 
-/// Each worker holds several sandboxes open, which on a large machine is more than the usual 1,024 descriptors.
+/// Each worker holds several sandboxes open, which on a large machine is more than the usual 1,024
+/// descriptors.
 pub fn allow_many_descriptors() {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     let limit = getrlimit(Resource::Nofile);
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
+    let _ = setrlimit(
+        Resource::Nofile,
+        Rlimit {
+            current: limit.maximum,
+            ..limit
+        },
+    );
 }

@@ -9,9 +9,10 @@
 //!           └ the program
 //! ```
 //!
-//! The launcher is a fresh fork of a fresh process because Linux carries a parent's peak memory into its child's. It
-//! pays for isolation once, and each run costs one `vfork`. When the socket closes, for whatever reason, it kills the
-//! run and exits. `docs/sandbox.md` says what this stops and what it does not.
+//! The launcher is a fresh fork of a fresh process because Linux carries a parent's peak memory
+//! into its child's. It pays for isolation once, and each run costs one `vfork`. When the socket
+//! closes, for whatever reason, it kills the run and exits. `docs/sandbox.md` says what this stops
+//! and what it does not.
 
 mod capture;
 mod handle;
@@ -25,5 +26,5 @@ pub use capture::{Finished, Outflow, Outlets, Stream, input_file, memory_file, p
 pub use handle::Sandbox;
 pub use host::{Host, allow_many_descriptors};
 pub use launcher::{become_launcher_if_asked, hangup_is_ignored};
-pub use protocol::{Command, Exit, Isolation, Limits, Role, Status, Stop};
+pub use protocol::{Command, Exit, Isolation, Role, RunLimits, Status, Stop};
 pub use view::View;

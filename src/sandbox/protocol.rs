@@ -1,6 +1,7 @@
-//! What hardcase and its launchers say to each other: one packet a message, with descriptors attached.
+//! What hardcase and its launchers say to each other: one packet a message, with descriptors
+//! attached.
 
-use super::view::Plan;
+use super::view::MountPlan;
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use serde::de::DeserializeOwned;
@@ -13,8 +14,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 /// A program gets at most standard input, output and error, and one socket.
-pub const MOST_DESCRIPTORS: usize = 4;
-const LARGEST_MESSAGE: usize = 1 << 17;
+pub const MAX_DESCRIPTORS: usize = 4;
+const MAX_MESSAGE_BYTES: usize = 1 << 17;
 
 /// What confines the programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +44,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Limits {
+pub struct RunLimits {
     /// The run is killed at this CPU time, summed over its threads and processes.
     pub cpu: Duration,
     pub wall: Duration,
@@ -52,11 +53,15 @@ pub struct Limits {
     pub stack: u64,
 }
 
-impl Limits {
+impl RunLimits {
     /// The limits on a process that serves many cases, each of which its caller times.
-    pub fn for_ever(self) -> Limits {
+    pub fn for_ever(self) -> RunLimits {
         const FOR_EVER: Duration = Duration::from_secs(1 << 32);
-        Limits { cpu: FOR_EVER, wall: FOR_EVER, ..self }
+        RunLimits {
+            cpu: FOR_EVER,
+            wall: FOR_EVER,
+            ..self
+        }
     }
 }
 
@@ -67,7 +72,7 @@ pub struct Command {
     /// The whole environment, as `NAME=value`.
     pub env: Vec<String>,
     pub cwd: String,
-    pub limits: Limits,
+    pub limits: RunLimits,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,7 +154,7 @@ impl Exit {
 pub struct Setup {
     pub isolation: Isolation,
     pub role: Role,
-    pub plan: Plan,
+    pub plan: MountPlan,
     /// The scratch folder, as the program sees it.
     pub scratch: PathBuf,
     pub scratch_bytes: u64,
@@ -180,15 +185,18 @@ pub struct Channel {
 
 impl Channel {
     pub fn new(socket: OwnedFd) -> Channel {
-        Channel { socket, buffer: vec![0; LARGEST_MESSAGE] }
+        Channel {
+            socket,
+            buffer: vec![0; MAX_MESSAGE_BYTES],
+        }
     }
 
     pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
         let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
-        if bytes.len() > LARGEST_MESSAGE {
+        if bytes.len() > MAX_MESSAGE_BYTES {
             return Err(io::Error::other("the command line is too long"));
         }
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
         let mut control = SendAncillaryBuffer::new(&mut space);
         let data = [IoSlice::new(&bytes)];
         let sent = rustix::io::retry_on_intr(|| match descriptors {
@@ -204,11 +212,12 @@ impl Channel {
 
     /// The next message, or an error if the other side has gone.
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let data = &mut [IoSliceMut::new(&mut self.buffer)];
-        let received =
-            rustix::io::retry_on_intr(|| net::recvmsg(&self.socket, data, &mut control, RecvFlags::CMSG_CLOEXEC))?;
+        let received = rustix::io::retry_on_intr(|| {
+            net::recvmsg(&self.socket, data, &mut control, RecvFlags::CMSG_CLOEXEC)
+        })?;
         if received.bytes == 0 {
             return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "it has ended"));
         }
@@ -218,7 +227,10 @@ impl Channel {
                 descriptors.extend(attached);
             }
         }
-        Ok((postcard::from_bytes(&self.buffer[..received.bytes]).map_err(io::Error::other)?, descriptors))
+        Ok((
+            postcard::from_bytes(&self.buffer[..received.bytes]).map_err(io::Error::other)?,
+            descriptors,
+        ))
     }
 }
 

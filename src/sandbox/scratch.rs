@@ -1,6 +1,7 @@
 //! The one folder that a program may write to, seen from outside.
 //!
-//! Whatever a program leaves there is untrusted: links are never followed, and permissions may have been taken away.
+//! Whatever a program leaves there is untrusted: links are never followed, and permissions may have
+//! been taken away.
 
 use rustix::fs::{Mode, OFlags};
 use std::fs::{self, File, Permissions};
@@ -19,7 +20,11 @@ pub fn empty(folder: &Path) -> io::Result<()> {
 fn remove_entries(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry.file_type()?.is_dir() { fs::remove_dir_all(entry.path())? } else { fs::remove_file(entry.path())? }
+        if entry.file_type()?.is_dir() {
+            fs::remove_dir_all(entry.path())?
+        } else {
+            fs::remove_file(entry.path())?
+        }
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ pub struct View {
 
 /// A [`View`] with its links resolved, ready to become mounts or Landlock rules.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Plan {
+pub struct MountPlan {
     /// The place inside, and the real path outside.
     pub binds: BTreeMap<PathBuf, PathBuf>,
     /// The place inside, and what the link says.
@@ -27,10 +27,16 @@ const DEVICES: [&str; 3] = ["/dev/null", "/dev/random", "/dev/urandom"];
 
 impl View {
     /// `private` folders stay hidden even where they lie inside the toolchain.
-    pub(super) fn plan(&self, private: &[PathBuf]) -> Plan {
-        let mut plan = Plan::default();
-        let wanted = self.toolchain.iter().map(PathBuf::as_path).chain(DEVICES.map(Path::new));
-        let real: BTreeSet<PathBuf> = wanted.filter_map(|path| resolve(path, &mut plan.links, 0)).collect();
+    pub(super) fn plan(&self, private: &[PathBuf]) -> MountPlan {
+        let mut plan = MountPlan::default();
+        let wanted = self
+            .toolchain
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(DEVICES.map(Path::new));
+        let real: BTreeSet<PathBuf> = wanted
+            .filter_map(|path| resolve(path, &mut plan.links, 0))
+            .collect();
         // Parents sort before their children, which they make needless.
         for path in real {
             if !plan.covers(&path) {
@@ -38,24 +44,40 @@ impl View {
             }
         }
         let links = std::mem::take(&mut plan.links);
-        plan.links = links.into_iter().filter(|(place, _)| !plan.covers(place)).collect();
-        plan.binds.extend(self.folders.iter().map(|(name, path)| (Path::new("/").join(name), path.clone())));
+        plan.links = links
+            .into_iter()
+            .filter(|(place, _)| !plan.covers(place))
+            .collect();
+        plan.binds.extend(
+            self.folders
+                .iter()
+                .map(|(name, path)| (Path::new("/").join(name), path.clone())),
+        );
         plan
     }
 }
 
-impl Plan {
+impl MountPlan {
     fn covers(&self, path: &Path) -> bool {
-        path.ancestors().any(|ancestor| self.binds.contains_key(ancestor))
+        path.ancestors()
+            .any(|ancestor| self.binds.contains_key(ancestor))
     }
 
     /// Binds `path` whole or, if something private is inside, entry by entry around that.
     fn bind_without(&mut self, path: PathBuf, private: &[PathBuf]) {
-        if !private.iter().any(|hidden| hidden.starts_with(&path) && *hidden != path) {
+        if !private
+            .iter()
+            .any(|hidden| hidden.starts_with(&path) && *hidden != path)
+        {
             self.binds.insert(path.clone(), path);
             return;
         }
-        for entry in fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        for entry in fs::read_dir(&path)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+        {
             if let Ok(target) = fs::read_link(&entry) {
                 self.links.insert(entry, target);
             } else if !private.contains(&entry) {
@@ -101,9 +123,16 @@ mod tests {
             fs::create_dir_all(root.join(name)).unwrap();
         }
         std::os::unix::fs::symlink("real", root.join("current")).unwrap();
-        let view = View { toolchain: vec![root.join("current"), root.join("missing")], folders: vec![] };
+        let view = View {
+            toolchain: vec![root.join("current"), root.join("missing")],
+            folders: vec![],
+        };
         let plan = view.plan(&[root.join("real/share/problem")]);
-        let bound: Vec<_> = plan.binds.keys().filter_map(|path| path.strip_prefix(&root).ok()).collect();
+        let bound: Vec<_> = plan
+            .binds
+            .keys()
+            .filter_map(|path| path.strip_prefix(&root).ok())
+            .collect();
         assert_eq!(bound, ["real/lib", "real/share/docs"].map(Path::new));
         assert_eq!(plan.links[&root.join("current")], Path::new("real"));
     }

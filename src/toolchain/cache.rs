@@ -1,57 +1,27 @@
 //! The cache: results stored under a hash of all that they depend on.
 //!
-//! An entry appears in one `rename`, and is checked when it is read, so any number of processes can share the cache
-//! and any part of it can be deleted.
+//! An entry appears in one `rename`, and is checked when it is read, so any number of processes can
+//! share the cache and any part of it can be deleted.
 
 use super::language::xdg_folder;
 use crate::common::error::{Blame, Result, judge_error, usage};
 use crate::common::files;
+use crate::common::key::Key;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use std::env;
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fmt};
 
 /// Raised whenever an old entry could be misread.
 const LAYOUT: &str = "v1";
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
-/// A hash of everything that a result depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
-pub struct Key([u8; 16]);
-
-impl Key {
-    pub fn of(value: &impl Serialize) -> Key {
-        Key::of_bytes(&postcard::to_stdvec(value).expect("keys are made of plain data"))
-    }
-
-    /// Half of it, for where many are kept in memory.
-    pub fn short(self) -> u64 {
-        u128::from_be_bytes(self.0) as u64
-    }
-
-    pub fn of_bytes(bytes: &[u8]) -> Key {
-        Key::from(blake3::hash(bytes))
-    }
-}
-
-impl From<blake3::Hash> for Key {
-    fn from(hash: blake3::Hash) -> Key {
-        Key(std::array::from_fn(|at| hash.as_bytes()[at]))
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:032x}", u128::from_be_bytes(self.0))
-    }
-}
-
 /// A file for a cached folder: its relative path and its bytes.
-pub type Member = (PathBuf, Vec<u8>);
+pub type CachedFile = (PathBuf, Vec<u8>);
 
 pub struct Cache {
     root: PathBuf,
@@ -59,14 +29,28 @@ pub struct Cache {
 
 impl Cache {
     pub fn open() -> Result<Cache> {
-        let named = env::var_os("HARDCASE_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let named = env::var_os("HARDCASE_CACHE")
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from);
         let base = named.or_else(|| xdg_folder("XDG_CACHE_HOME", ".cache"));
-        let root =
-            base.ok_or_else(|| usage!("there is no home folder for the cache; set HARDCASE_CACHE"))?.join(LAYOUT);
-        let doing = || format!("cannot use {} as the cache (set HARDCASE_CACHE to another folder)", root.display());
-        DirBuilder::new().recursive(true).mode(0o700).create(&root).or_usage(doing)?;
+        let root = base
+            .ok_or_else(|| usage!("there is no home folder for the cache; set HARDCASE_CACHE"))?
+            .join(LAYOUT);
+        let doing = || {
+            format!(
+                "cannot use {} as the cache (set HARDCASE_CACHE to another folder)",
+                root.display()
+            )
+        };
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&root)
+            .or_usage(doing)?;
         let real = root.canonicalize().or_usage(doing)?;
-        real.to_str().ok_or("its path is not UTF-8").or_usage(doing)?;
+        real.to_str()
+            .ok_or("its path is not UTF-8")
+            .or_usage(doing)?;
         Ok(Cache { root: real })
     }
 
@@ -81,11 +65,14 @@ impl Cache {
     pub fn get(&self, kind: &str, key: Key) -> Option<Vec<u8>> {
         let mut bytes = fs::read(self.path(kind, key)).ok()?;
         let check = bytes.split_off(bytes.len().checked_sub(16)?);
-        (check == Key::of_bytes(&bytes).0).then_some(bytes)
+        (check == Key::of_bytes(&bytes).bytes()).then_some(bytes)
     }
 
     pub fn put(&self, kind: &str, key: Key, bytes: &[u8]) -> Result<()> {
-        files::write_atomically(&self.path(kind, key), &[bytes, &Key::of_bytes(bytes).0].concat())
+        files::write_atomically(
+            &self.path(kind, key),
+            &[bytes, &Key::of_bytes(bytes).bytes()].concat(),
+        )
     }
 
     pub fn get_value<T: DeserializeOwned>(&self, kind: &str, key: Key) -> Option<T> {
@@ -93,7 +80,11 @@ impl Cache {
     }
 
     pub fn put_value(&self, kind: &str, key: Key, value: &impl Serialize) -> Result<()> {
-        self.put(kind, key, &postcard::to_stdvec(value).or_judge(|| "cannot encode a cache entry")?)
+        self.put(
+            kind,
+            key,
+            &postcard::to_stdvec(value).or_judge(|| "cannot encode a cache entry")?,
+        )
     }
 
     /// The stored value, or the one that `make` gives, which is then stored.
@@ -110,25 +101,32 @@ impl Cache {
         self.put_value(kind, key, &value).map(|()| value)
     }
 
-    /// The folder stored under `key`, with the note that was stored with it. If there is none, `make` gives its
-    /// files and note, or a reason why it cannot, which is passed on and not stored.
+    /// The folder stored under `key`, with the note that was stored with it. If there is none,
+    /// `make` gives its files and note, or a reason why it cannot, which is passed on and not
+    /// stored.
     pub fn folder<N: Serialize + DeserializeOwned, E>(
         &self,
         kind: &str,
         key: Key,
-        make: impl FnOnce() -> Result<Result<(Vec<Member>, N), E>>,
+        make: impl FnOnce() -> Result<Result<(Vec<CachedFile>, N), E>>,
     ) -> Result<Result<(PathBuf, N), E>> {
         let folder = self.path(kind, key);
         let stored = || {
             let (sizes, note): (Vec<(String, u64)>, N) = self.get_value("contents", key)?;
-            let is_whole =
-                |(name, size): &(String, u64)| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() == *size);
+            let is_whole = |(name, size): &(String, u64)| {
+                fs::metadata(folder.join(name)).is_ok_and(|file| file.len() == *size)
+            };
             sizes.iter().all(is_whole).then(|| (folder.clone(), note))
         };
         if let Some(found) = stored() {
             return Ok(Ok(found));
         }
-        let failed = |error: io::Error| judge_error!("cannot write to the cache in {}: {error}", self.root.display());
+        let failed = |error: io::Error| {
+            judge_error!(
+                "cannot write to the cache in {}: {error}",
+                self.root.display()
+            )
+        };
         // Whoever comes second waits, and finds the work done.
         let drafts = self.root.join("drafts");
         let turn = fs::create_dir_all(&drafts)
@@ -138,27 +136,34 @@ impl Cache {
         if let Some(found) = stored() {
             return Ok(Ok(found));
         }
-        let (members, note) = match make()? {
+        let (contents, note) = match make()? {
             Ok(made) => made,
             Err(reason) => return Ok(Err(reason)),
         };
         sweep(&drafts);
-        publish(&members, &drafts, &folder).map_err(failed)?;
-        let sizes: Vec<_> = members.iter().map(|(name, bytes)| (name.to_string_lossy(), bytes.len() as u64)).collect();
+        publish(&contents, &drafts, &folder).map_err(failed)?;
+        let sizes: Vec<_> = contents
+            .iter()
+            .map(|(name, bytes)| (name.to_string_lossy(), bytes.len() as u64))
+            .collect();
         self.put_value("contents", key, &(sizes, &note))?;
         Ok(Ok((folder, note)))
     }
 }
 
-fn publish(members: &[Member], drafts: &Path, folder: &Path) -> io::Result<()> {
+fn publish(contents: &[CachedFile], drafts: &Path, folder: &Path) -> io::Result<()> {
     let draft = tempfile::tempdir_in(drafts)?;
-    for (name, bytes) in members {
+    for (name, bytes) in contents {
         let path = draft.path().join(name);
         fs::create_dir_all(files::folder_of(&path))?;
-        let mut file = File::options().write(true).create_new(true).mode(0o555).open(path)?;
+        let mut file = File::options()
+            .write(true)
+            .create_new(true)
+            .mode(0o555)
+            .open(path)?;
         file.write_all(bytes)?;
         // Too slow for an archive's thousands of files, whose sizes are checked when they are read.
-        if members.len() < 100 {
+        if contents.len() < 100 {
             file.sync_data()?;
         }
     }
@@ -171,7 +176,11 @@ fn publish(members: &[Member], drafts: &Path, folder: &Path) -> io::Result<()> {
 /// Removes the drafts and locks that killed processes left behind.
 fn sweep(drafts: &Path) {
     for entry in fs::read_dir(drafts).into_iter().flatten().flatten() {
-        let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
+        let age = entry
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .ok()
+            .and_then(|time| time.elapsed().ok());
         if age.is_some_and(|age| age > ABANDONED_AFTER) {
             let _ = fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()));
         }

@@ -2,16 +2,17 @@
 
 use super::language::{Entry, Language};
 use super::locate::Tool;
-use super::source::{Source, Surroundings};
-use super::{Key, Toolchain, java};
+use super::source::{IncludeScope, Source};
+use super::{Toolchain, java};
 use crate::common::error::{Result, usage};
 use crate::common::files;
+use crate::common::key::Key;
 use crate::common::units::{MIB, Size};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-const MOST_BYTES: u64 = 64 * MIB;
+const MAX_BYTES: u64 = 64 * MIB;
 
 /// Scripts are started through a shell, which also runs those that have no `#!` line.
 pub static SCRIPTS: LazyLock<Language> = LazyLock::new(|| {
@@ -30,45 +31,66 @@ pub static SCRIPTS: LazyLock<Language> = LazyLock::new(|| {
 });
 
 /// Reads a folder as one program. Only the jury's may have scripts.
-pub fn read(toolchain: &'static Toolchain, folder: &Path, surroundings: Surroundings) -> Result<Source> {
-    let (mut members, mut room) = (BTreeMap::new(), MOST_BYTES);
-    for path in files::walk(folder)?.into_iter().filter(|path| path.is_file()) {
+pub fn read(
+    toolchain: &'static Toolchain,
+    folder: &Path,
+    include_scope: IncludeScope,
+) -> Result<Source> {
+    let (mut contents, mut room) = (BTreeMap::new(), MAX_BYTES);
+    for path in files::walk(folder)?
+        .into_iter()
+        .filter(|path| path.is_file())
+    {
         let bytes = files::read_up_to(&path, room)?;
         room = room
             .checked_sub(bytes.len() as u64)
-            .ok_or_else(|| usage!("{} is larger than {}", folder.display(), Size(MOST_BYTES)))?;
-        members.insert(path.strip_prefix(folder).unwrap_or(&path).to_owned(), bytes);
+            .ok_or_else(|| usage!("{} is larger than {}", folder.display(), Size(MAX_BYTES)))?;
+        contents.insert(path.strip_prefix(folder).unwrap_or(&path).to_owned(), bytes);
     }
-    let has_scripts = surroundings != Surroundings::Alone
-        && ["build", "run"].iter().any(|name| members.contains_key(Path::new(name)));
+    let has_scripts = include_scope != IncludeScope::Alone
+        && ["build", "run"]
+            .iter()
+            .any(|name| contents.contains_key(Path::new(name)));
     let (language, entry) = if has_scripts {
         (&*SCRIPTS, None)
     } else {
-        main_file(toolchain, folder, &members).map(|(language, name)| (language, Some(name)))?
+        main_file(toolchain, folder, &contents).map(|(language, name)| (language, Some(name)))?
     };
-    let bytes = entry.as_ref().and_then(|name| members.remove(name)).unwrap_or_default();
+    let bytes = entry
+        .as_ref()
+        .and_then(|name| contents.remove(name))
+        .unwrap_or_default();
     Ok(Source {
         path: folder.to_owned(),
         language,
         bytes,
-        surroundings,
+        include_scope,
         extras: Default::default(),
-        folder: Some((entry.unwrap_or_default(), members)),
+        folder: Some((entry.unwrap_or_default(), contents)),
     })
 }
 
 impl Source {
-    /// Makes the file or class called `entry` the one that starts a folder. A single file has no other.
+    /// Makes the file or class called `entry` the one that starts a folder. A single file has no
+    /// other.
     pub fn start_at(&mut self, entry: &str) -> Result<()> {
-        let Some((main, members)) = &mut self.folder else { return Ok(()) };
-        members.insert(main.clone(), std::mem::take(&mut self.bytes));
+        let Some((main, contents)) = &mut self.folder else {
+            return Ok(());
+        };
+        contents.insert(main.clone(), std::mem::take(&mut self.bytes));
         let class = entry.rsplit('.').next().unwrap_or(entry);
         let is_class = |name: &&PathBuf| {
-            name.file_stem().is_some_and(|stem| stem == class) && name.extension() == main.extension()
+            name.file_stem().is_some_and(|stem| stem == class)
+                && name.extension() == main.extension()
         };
-        let found = members.keys().find(|name| *name == Path::new(entry)).or(members.keys().find(is_class));
-        *main = found.cloned().ok_or_else(|| usage!("{} has no entry point `{entry}`", self.path.display()))?;
-        self.bytes = members.remove(main).unwrap_or_default();
+        let found = contents
+            .keys()
+            .find(|name| *name == Path::new(entry))
+            .or(contents.keys().find(is_class));
+        *main = found
+            .cloned()
+            .ok_or_else(|| usage!("{} has no entry point `{entry}`", self.path.display()))?;
+        self.bytes = contents.remove(main).unwrap_or_default();
         Ok(())
     }
 }
@@ -77,29 +99,50 @@ impl Source {
 fn main_file(
     toolchain: &'static Toolchain,
     folder: &Path,
-    members: &BTreeMap<PathBuf, Vec<u8>>,
+    contents: &BTreeMap<PathBuf, Vec<u8>>,
 ) -> Result<(&'static Language, PathBuf)> {
-    let sources: Vec<_> = members
+    let sources: Vec<_> = contents
         .iter()
         .filter_map(|(name, bytes)| Some((toolchain.languages.by_extension(name)?, name, bytes)))
         .collect();
     let best = sources.iter().min_by_key(|(language, name, bytes)| {
-        let files = sources.iter().filter(|(other, ..)| other.id == language.id).count();
-        let is_named_main =
-            name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__");
-        let has_main =
-            language.entry != Entry::Java || java::layout(&String::from_utf8_lossy(bytes)).main_class.is_some();
-        (std::cmp::Reverse(files), !has_main, !is_named_main, name.iter().count())
+        let files = sources
+            .iter()
+            .filter(|(other, ..)| other.id == language.id)
+            .count();
+        let is_named_main = name
+            .file_stem()
+            .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__");
+        let has_main = language.entry != Entry::Java
+            || java::layout(&String::from_utf8_lossy(bytes))
+                .main_class
+                .is_some();
+        (
+            std::cmp::Reverse(files),
+            !has_main,
+            !is_named_main,
+            name.iter().count(),
+        )
     });
     best.map(|&(language, name, _)| (language, name.clone()))
-        .ok_or_else(|| usage!("{} holds no source file in a known language", folder.display()))
+        .ok_or_else(|| {
+            usage!(
+                "{} holds no source file in a known language",
+                folder.display()
+            )
+        })
 }
 
 /// A shell that can reach every installed compiler.
 pub fn shell_for_scripts(toolchain: &Toolchain) -> Result<Tool> {
     let mut shell = Tool::locate(&SCRIPTS, &toolchain.cache)?;
     let mut folders = Vec::new();
-    for tool in toolchain.languages.all().iter().filter_map(|language| Tool::locate(language, &toolchain.cache).ok()) {
+    for tool in toolchain
+        .languages
+        .all()
+        .iter()
+        .filter_map(|language| Tool::locate(language, &toolchain.cache).ok())
+    {
         shell.identity = Key::of(&(shell.identity, tool.identity));
         shell.reads.extend(tool.reads);
         folders.extend(tool.search_path.split(':').map(str::to_owned));
@@ -107,7 +150,9 @@ pub fn shell_for_scripts(toolchain: &Toolchain) -> Result<Tool> {
     // The user's own choice of a program comes before the system's.
     let usual: Vec<&str> = shell.search_path.split(':').collect();
     folders.retain(|folder| !usual.contains(&folder.as_str()));
-    shell.search_path = [folders, vec![shell.search_path.clone()]].concat().join(":");
+    shell.search_path = [folders, vec![shell.search_path.clone()]]
+        .concat()
+        .join(":");
     shell.reads.sort();
     shell.reads.dedup();
     Ok(shell)

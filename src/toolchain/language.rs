@@ -10,8 +10,18 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt};
 use toml::Spanned;
 
-const PLACEHOLDERS: [&str; 10] =
-    ["tool", "home", "source", "entry", "dir", "scratch", "memory_mib", "heap_mib", "young_mib", "stack_kib"];
+const PLACEHOLDERS: [&str; 10] = [
+    "tool",
+    "home",
+    "source",
+    "entry",
+    "dir",
+    "scratch",
+    "memory_mib",
+    "heap_mib",
+    "young_mib",
+    "stack_kib",
+];
 
 /// How to build and run one language. `docs/languages.md` explains each key.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -40,7 +50,8 @@ pub struct Language {
     pub crash: Vec<String>,
     /// Words that mark a crash as a fault of the program, whatever its input.
     pub broken: Vec<String>,
-    /// A source that is built once. Every other build starts with a copy of what that left in `{dir}/.primed`.
+    /// A source that is built once. Every other build starts with a copy of what that left in
+    /// `{dir}/.primed`.
     pub primer: String,
     pub hello: String,
 }
@@ -89,15 +100,23 @@ pub enum Encoding {
 pub struct Languages(Vec<Language>);
 
 impl Languages {
-    /// Reads `$HARDCASE_LANGUAGES`, or else `languages.toml` in the user's configuration folder if there is one.
+    /// Reads `$HARDCASE_LANGUAGES`, or else `languages.toml` in the user's configuration folder if
+    /// there is one.
     pub fn load() -> Result<Languages> {
         let built_in: Table<Language> =
             toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
-        let with_id = |(id, language): (Spanned<String>, Language)| Language { id: id.into_inner(), ..language };
+        let with_id = |(id, language): (Spanned<String>, Language)| Language {
+            id: id.into_inner(),
+            ..language
+        };
         let mut languages = Languages(built_in.0.into_iter().map(with_id).collect());
-        let named = env::var_os("HARDCASE_LANGUAGES").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let usual =
-            || Some(xdg_folder("XDG_CONFIG_HOME", ".config")?.join("languages.toml")).filter(|path| path.exists());
+        let named = env::var_os("HARDCASE_LANGUAGES")
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from);
+        let usual = || {
+            Some(xdg_folder("XDG_CONFIG_HOME", ".config")?.join("languages.toml"))
+                .filter(|path| path.exists())
+        };
         if let Some(path) = named.or_else(usual) {
             languages.overlay(&ConfigFile::read(&path)?)?;
         }
@@ -105,20 +124,29 @@ impl Languages {
     }
 
     fn overlay(&mut self, file: &ConfigFile) -> Result<()> {
-        // Read once with types, for errors that have a place, and once without, to learn which keys were given.
+        // Read once with types, for errors that have a place, and once without, to learn which keys
+        // were given.
         file.parse::<Table<Language>>()?;
         for (id, given) in file.parse::<Table<toml::Table>>()?.0 {
             let at = self.0.iter().position(|known| known.id == *id.as_ref());
-            let blank = Language { name: id.as_ref().clone(), ..Language::default() };
-            let mut keys = toml::Table::try_from(at.map_or(&blank, |at| &self.0[at])).expect("a language is a table");
+            let blank = Language {
+                name: id.as_ref().clone(),
+                ..Language::default()
+            };
+            let mut keys = toml::Table::try_from(at.map_or(&blank, |at| &self.0[at]))
+                .expect("a language is a table");
             let claims_extensions = given.contains_key("extensions");
             keys.extend(given);
-            let fault = |cause: &str| file.error(Some(id.span()), &format!("language `{id}` {cause}"));
-            let language =
-                Language { id: id.as_ref().clone(), ..keys.try_into().map_err(|error| fault(error.message()))? };
+            let fault =
+                |cause: &str| file.error(Some(id.span()), &format!("language `{id}` {cause}"));
+            let language = Language {
+                id: id.as_ref().clone(),
+                ..keys.try_into().map_err(|error| fault(error.message()))?
+            };
             language.check().map_err(|cause| fault(&cause))?;
             at.map(|at| self.0.remove(at));
-            self.0.insert(at.filter(|_| !claims_extensions).unwrap_or(0), language);
+            self.0
+                .insert(at.filter(|_| !claims_extensions).unwrap_or(0), language);
         }
         Ok(())
     }
@@ -128,36 +156,61 @@ impl Languages {
     }
 
     pub fn by_id(&self, id: &str) -> Result<&Language> {
-        self.0.iter().find(|language| language.id == id).ok_or_else(|| {
-            let ids: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
-            // `c++` is spelled most like `c`, but it is an extension of `cpp`.
-            let is_alias = |word: &String| word.eq_ignore_ascii_case(id);
-            let meant = self.0.iter().find(|known| known.extensions.iter().chain(&known.programs).any(is_alias));
-            let hint = suggestion(meant.map_or(id, |language| &language.id), ids.clone());
-            usage!("unknown language `{id}`, expected one of {}{hint}", ids.join(", "))
-        })
+        self.0
+            .iter()
+            .find(|language| language.id == id)
+            .ok_or_else(|| {
+                let ids: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
+                // `c++` is spelled most like `c`, but it is an extension of `cpp`.
+                let is_alias = |word: &String| word.eq_ignore_ascii_case(id);
+                let meant = self
+                    .0
+                    .iter()
+                    .find(|known| known.extensions.iter().chain(&known.programs).any(is_alias));
+                let hint = suggestion(meant.map_or(id, |language| &language.id), ids.clone());
+                usage!(
+                    "unknown language `{id}`, expected one of {}{hint}",
+                    ids.join(", ")
+                )
+            })
     }
 
     /// The exact case is tried first, because `.C` is C++ and `.c` is C.
     pub fn by_extension(&self, path: &Path) -> Option<&Language> {
         let extension = path.extension()?.to_str()?;
-        let claiming =
-            |wanted: &str| self.0.iter().find(|language| language.extensions.iter().any(|known| known == wanted));
+        let claiming = |wanted: &str| {
+            self.0
+                .iter()
+                .find(|language| language.extensions.iter().any(|known| known == wanted))
+        };
         claiming(extension).or_else(|| claiming(&extension.to_lowercase()))
     }
 }
 
 impl Language {
     fn check(&self) -> Result<(), String> {
-        for (key, value) in [("extensions", &self.extensions), ("programs", &self.programs), ("run", &self.run)] {
+        for (key, value) in [
+            ("extensions", &self.extensions),
+            ("programs", &self.programs),
+            ("run", &self.run),
+        ] {
             if value.is_empty() {
                 return Err(format!("needs `{key}`"));
             }
         }
-        for template in self.build.iter().chain(&self.run).chain(&self.reads).chain(self.env.values()) {
+        for template in self
+            .build
+            .iter()
+            .chain(&self.run)
+            .chain(&self.reads)
+            .chain(self.env.values())
+        {
             let unknown = placeholders(template).find(|name| !PLACEHOLDERS.contains(name));
             if let Some(name) = unknown {
-                return Err(format!("uses the unknown placeholder `{{{name}}}`{}", suggestion(name, PLACEHOLDERS)));
+                return Err(format!(
+                    "uses the unknown placeholder `{{{name}}}`{}",
+                    suggestion(name, PLACEHOLDERS)
+                ));
             }
         }
         Ok(())
@@ -167,8 +220,14 @@ impl Language {
 /// The words in braces. `${name}` is left for a shell.
 fn placeholders(template: &str) -> impl Iterator<Item = &str> {
     template.match_indices('{').filter_map(|(at, _)| {
-        let (name, _) = template[at + 1..].split_once('}').filter(|_| !template[..at].ends_with('$'))?;
-        (!name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')).then_some(name)
+        let (name, _) = template[at + 1..]
+            .split_once('}')
+            .filter(|_| !template[..at].ends_with('$'))?;
+        (!name.is_empty()
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase() || byte == b'_'))
+        .then_some(name)
     })
 }
 
@@ -177,7 +236,10 @@ pub fn fill(template: &str, value_of: impl Fn(&str) -> Option<String>) -> String
     let mut parts = template.split('{');
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        match part.split_once('}').and_then(|(name, rest)| Some((value_of(name)?, rest))) {
+        match part
+            .split_once('}')
+            .and_then(|(name, rest)| Some((value_of(name)?, rest)))
+        {
             Some((value, rest)) if !filled.ends_with('$') => filled.extend([&value, rest]),
             _ => filled.extend(["{", part]),
         }
@@ -187,8 +249,13 @@ pub fn fill(template: &str, value_of: impl Fn(&str) -> Option<String>) -> String
 
 /// hardcase's folder under one of the XDG base folders.
 pub fn xdg_folder(variable: &str, default: &str) -> Option<PathBuf> {
-    let base = env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(base.or_else(|| Some(env::home_dir()?.join(default)))?.join("hardcase"))
+    let base = env::var_os(variable)
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute());
+    Some(
+        base.or_else(|| Some(env::home_dir()?.join(default)))?
+            .join("hardcase"),
+    )
 }
 
 /// A file of languages in the order written, with an optional `format` among them.

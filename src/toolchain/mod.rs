@@ -2,22 +2,23 @@
 
 mod cache;
 mod compile;
+mod dependencies;
 mod folder;
 mod java;
 mod kits;
 mod language;
 mod locate;
-mod neighbours;
 mod portable;
 mod program;
 mod source;
 mod warm;
 
-pub use cache::{Cache, Key};
+use crate::common::key::Key;
+pub use cache::Cache;
 pub use kits::Kit;
 pub use language::{Language, Languages};
 pub use program::Program;
-pub use source::{Extras, Source, Surroundings};
+pub use source::{Extras, IncludeScope, Source};
 
 use crate::common::error::Result;
 use crate::common::parallel::lock;
@@ -38,33 +39,69 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    pub fn new(languages: Languages, cache: Cache, host: Host, includes: Vec<PathBuf>) -> &'static Toolchain {
+    pub fn new(
+        languages: Languages,
+        cache: Cache,
+        host: Host,
+        includes: Vec<PathBuf>,
+    ) -> &'static Toolchain {
         host.keep_private(cache.root());
-        Box::leak(Box::new(Toolchain { languages, cache, host, includes, tools: Mutex::default() }))
+        Box::leak(Box::new(Toolchain {
+            languages,
+            cache,
+            host,
+            includes,
+            tools: Mutex::default(),
+        }))
     }
 
-    /// It changes with the source, whatever that includes, the flags and the compiler. Nothing is built for it.
+    /// It changes with the source, whatever that includes, the flags and the compiler. Nothing is
+    /// built for it.
     pub fn key_of(&self, source: &Source) -> Result<Key> {
         let tree = source.tree(&self.includes)?;
-        Ok(Key::of(&(&source.language.id, source.language, self.tool(source.language)?.identity, tree.key())))
+        Ok(Key::of(&(
+            &source.language.id,
+            source.language,
+            self.tool(source.language)?.identity,
+            tree.key(),
+        )))
     }
 
-    /// A hash of a program's language and files that is the same on every machine. Journals store it.
+    /// A hash of a program's language and files that is the same on every machine. Journals store
+    /// it.
     pub fn content_hash(&self, source: &Source) -> Result<String> {
         let mut hasher = blake3::Hasher::new();
-        for (name, bytes) in source.tree(&self.includes)?.files.iter().filter(|(name, _)| !kits::is_port(name)) {
-            hasher.update(name.as_os_str().as_encoded_bytes()).update(b"\0").update(blake3::hash(bytes).as_bytes());
+        for (name, bytes) in source
+            .tree(&self.includes)?
+            .files
+            .iter()
+            .filter(|(name, _)| !kits::is_port(name))
+        {
+            hasher
+                .update(name.as_os_str().as_encoded_bytes())
+                .update(b"\0")
+                .update(blake3::hash(bytes).as_bytes());
         }
-        Ok(format!("{}:{}", source.language.id, Key::from(hasher.finalize())))
+        Ok(format!(
+            "{}:{}",
+            source.language.id,
+            Key::from(hasher.finalize())
+        ))
     }
 
     /// It changes when hardcase does.
     pub fn own_identity() -> Key {
-        Key::of(&(env!("CARGO_PKG_VERSION"), locate::stamp("/proc/self/exe".as_ref())))
+        Key::of(&(
+            env!("CARGO_PKG_VERSION"),
+            locate::stamp("/proc/self/exe".as_ref()),
+        ))
     }
 
     pub fn is_installed(language: &Language) -> bool {
-        language.programs.iter().any(|program| locate::on_path(program).is_some())
+        language
+            .programs
+            .iter()
+            .any(|program| locate::on_path(program).is_some())
     }
 
     /// The compiler or interpreter of a language. It is a usage error if that is not installed.

@@ -20,13 +20,26 @@ impl Toolchain {
     pub fn portable(&self, source: &Source) -> Result<Portable> {
         let (language, mut tree) = (source.language, source.tree(&self.includes)?);
         if language.id == folder::SCRIPTS.id {
-            let scripts =
-                ["build", "run"].map(|name| tree.files.remove(std::path::Path::new(name)).map(|bytes| (name, bytes)));
-            tree.files.extend(scripts.into_iter().flatten().map(|(name, bytes)| (format!("own_{name}").into(), bytes)));
-            // The program's own `build` may write a `run`, which must not replace the one that wraps it.
+            let scripts = ["build", "run"].map(|name| {
+                tree.files
+                    .remove(std::path::Path::new(name))
+                    .map(|bytes| (name, bytes))
+            });
+            tree.files.extend(
+                scripts
+                    .into_iter()
+                    .flatten()
+                    .map(|(name, bytes)| (format!("own_{name}").into(), bytes)),
+            );
+            // The program's own `build` may write a `run`, which must not replace the one that
+            // wraps it.
             let build = "mv run run.kept\n[ ! -f own_run ] || cp own_run run\n[ ! -f own_build ] || sh -c 'chmod +x own_build; ./own_build'\n\
                 mv run own_run\nchmod +x own_run\nmv run.kept run\n";
-            return Ok(Portable { files: tree.files, build: build.to_owned(), run: "\"$here/own_run\"".to_owned() });
+            return Ok(Portable {
+                files: tree.files,
+                build: build.to_owned(),
+                run: "\"$here/own_run\"".to_owned(),
+            });
         }
         let value_of = |name: &str| {
             Some(match name {
@@ -41,12 +54,23 @@ impl Toolchain {
             })
         };
         // Flags that a retry takes away are the ones that another machine may not support.
-        let is_optional =
-            |word: &String| language.retry.iter().any(|retry| retry.replace.get(word).is_some_and(String::is_empty));
+        let is_optional = |word: &String| {
+            language
+                .retry
+                .iter()
+                .any(|retry| retry.replace.get(word).is_some_and(String::is_empty))
+        };
         let command = |template: &[String]| {
-            let words = tree.expanded(template).into_iter().filter(|word| !is_optional(word));
-            let quoted = words.map(|word| shell_words([fill(&word.replace("{home}/bin/", ""), value_of).into()]));
-            quoted.collect::<Vec<_>>().join(" ").replace("{dir}", "'\"$here\"'")
+            let words = tree
+                .expanded(template)
+                .into_iter()
+                .filter(|word| !is_optional(word));
+            let quoted = words
+                .map(|word| shell_words([fill(&word.replace("{home}/bin/", ""), value_of).into()]));
+            quoted
+                .collect::<Vec<_>>()
+                .join(" ")
+                .replace("{dir}", "'\"$here\"'")
         };
         let (mut build, run) = (command(&language.build), command(&language.run));
         for kit in kits::crates_named_in(language, &tree.files).collect::<Vec<_>>() {
@@ -54,20 +78,42 @@ impl Toolchain {
                 "rustc --edition=2021 -O -Awarnings --crate-type=rlib {0}.rs\n{build} --extern {0}=lib{0}.rlib",
                 kit.name
             );
-            tree.files.insert(format!("{}.rs", kit.name).into(), in_one_file(kit).into_bytes());
+            tree.files.insert(
+                format!("{}.rs", kit.name).into(),
+                in_one_file(kit).into_bytes(),
+            );
         }
-        Ok(Portable { files: tree.files, build: build + "\n", run })
+        Ok(Portable {
+            files: tree.files,
+            build: build + "\n",
+            run,
+        })
     }
 }
 
-/// DOMjudge flattens a validator's folder, so a kit travels as one file, without the copy of its own source.
+/// DOMjudge flattens a validator's folder, so a kit travels as one file, without the copy of its
+/// own source.
 fn in_one_file(kit: &Crate) -> String {
-    let text_of = |name: &str| kit.source.iter().find(|(known, _)| *known == name).map(|(_, text)| *text);
+    let text_of = |name: &str| {
+        kit.source
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, text)| *text)
+    };
     let root = text_of("lib.rs").unwrap_or_default();
-    let public = root.split("/// What hardcase itself shares").next().unwrap_or(root);
+    let public = root
+        .split("/// What hardcase itself shares")
+        .next()
+        .unwrap_or(root);
     let inlined = |line: &str| {
         let module = line.strip_prefix("mod ")?.strip_suffix(';')?;
-        Some(format!("mod {module} {{\n{}}}\n", text_of(&format!("{module}.rs"))?))
+        Some(format!(
+            "mod {module} {{\n{}}}\n",
+            text_of(&format!("{module}.rs"))?
+        ))
     };
-    public.lines().map(|line| inlined(line).unwrap_or_else(|| format!("{line}\n"))).collect()
+    public
+        .lines()
+        .map(|line| inlined(line).unwrap_or_else(|| format!("{line}\n")))
+        .collect()
 }

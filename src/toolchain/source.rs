@@ -1,9 +1,10 @@
 //! A source file, and the private copy of it that gets built.
 
+use super::dependencies::{Root, Search};
 use super::language::{Encoding, Entry, Language};
-use super::neighbours::{Root, Search};
-use super::{Key, Toolchain, folder, java, kits};
+use super::{Toolchain, folder, java, kits};
 use crate::common::error::{Result, usage};
+use crate::common::key::Key;
 use crate::common::units::{MIB, Size};
 use crate::common::{files, text};
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 /// Which other files a source may use.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Surroundings {
+pub enum IncludeScope {
     /// None: a submission.
     Alone,
     /// The sources and headers beside it, and the kits: a loose file.
@@ -26,7 +27,7 @@ pub struct Source {
     pub path: PathBuf,
     pub language: &'static Language,
     pub bytes: Vec<u8>,
-    pub surroundings: Surroundings,
+    pub include_scope: IncludeScope,
     pub extras: Arc<Extras>,
     /// For a program that is a folder: the name of its main file there, and its other files.
     pub folder: Option<(PathBuf, BTreeMap<PathBuf, Vec<u8>>)>,
@@ -62,22 +63,40 @@ impl Source {
         toolchain: &'static Toolchain,
         path: &Path,
         language: Option<&'static Language>,
-        surroundings: Surroundings,
+        include_scope: IncludeScope,
     ) -> Result<Source> {
         if path.is_dir() {
-            return folder::read(toolchain, path, surroundings);
+            return folder::read(toolchain, path, include_scope);
         }
-        let bytes = files::read_up_to(path, surroundings.largest_source())?;
-        let language = language.or_else(|| toolchain.languages.by_extension(path)).ok_or_else(|| {
-            let known: Vec<&str> = toolchain.languages.all().iter().map(|language| language.id.as_str()).collect();
-            let advice = if surroundings == Surroundings::Alone { "name it with --lang" } else { "the known ones are" };
-            usage!(
-                "{}: cannot tell the language from the file's name; {advice} ({})",
-                files::name(path),
-                known.join(", ")
-            )
-        })?;
-        Ok(Source { path: path.to_owned(), language, bytes, surroundings, extras: Arc::default(), folder: None })
+        let bytes = files::read_up_to(path, include_scope.largest_source())?;
+        let language = language
+            .or_else(|| toolchain.languages.by_extension(path))
+            .ok_or_else(|| {
+                let known: Vec<&str> = toolchain
+                    .languages
+                    .all()
+                    .iter()
+                    .map(|language| language.id.as_str())
+                    .collect();
+                let advice = if include_scope == IncludeScope::Alone {
+                    "name it with --lang"
+                } else {
+                    "the known ones are"
+                };
+                usage!(
+                    "{}: cannot tell the language from the file's name; {advice} ({})",
+                    files::name(path),
+                    known.join(", ")
+                )
+            })?;
+        Ok(Source {
+            path: path.to_owned(),
+            language,
+            bytes,
+            include_scope,
+            extras: Arc::default(),
+            folder: None,
+        })
     }
 
     /// A submission that exists only in memory.
@@ -86,7 +105,7 @@ impl Source {
             path: name.into(),
             language,
             bytes: text.into(),
-            surroundings: Surroundings::Alone,
+            include_scope: IncludeScope::Alone,
             extras: Arc::default(),
             folder: None,
         }
@@ -94,14 +113,22 @@ impl Source {
 
     /// Why no compiler will be started for this source, if none will.
     pub(super) fn refusal(&self) -> Option<String> {
-        let largest = self.surroundings.largest_source();
-        (self.bytes.len() as u64 > largest).then(|| format!("the source is larger than the limit of {}", Size(largest)))
+        let largest = self.include_scope.largest_source();
+        (self.bytes.len() as u64 > largest)
+            .then(|| format!("the source is larger than the limit of {}", Size(largest)))
     }
 
     pub(super) fn tree(&self, includes: &[PathBuf]) -> Result<Tree> {
         let language = self.language;
-        if let Some((_, members)) = self.folder.as_ref().filter(|_| language.id == folder::SCRIPTS.id) {
-            let files = members.iter().map(|(name, bytes)| (name.clone(), self.extras.filled(bytes.clone()))).collect();
+        if let Some((_, contents)) = self
+            .folder
+            .as_ref()
+            .filter(|_| language.id == folder::SCRIPTS.id)
+        {
+            let files = contents
+                .iter()
+                .map(|(name, bytes)| (name.clone(), self.extras.filled(bytes.clone())))
+                .collect();
             return Ok(Tree {
                 files,
                 source: "./run".to_owned(),
@@ -110,14 +137,26 @@ impl Source {
                 has_data: true,
             });
         }
-        let shared = if self.surroundings == Surroundings::Alone { &[][..] } else { &self.extras.includes };
-        let own_root = match &self.surroundings {
-            _ if self.folder.is_some() => None,
-            Surroundings::Alone => None,
-            Surroundings::Folder(folder) if self.path.starts_with(folder) => Some(Root { folder, with_data: true }),
-            _ => Some(Root { folder: files::folder_of(&self.path), with_data: false }),
+        let shared = if self.include_scope == IncludeScope::Alone {
+            &[][..]
+        } else {
+            &self.extras.includes
         };
-        let in_root = own_root.as_ref().and_then(|root| self.path.strip_prefix(root.folder).ok());
+        let own_root = match &self.include_scope {
+            _ if self.folder.is_some() => None,
+            IncludeScope::Alone => None,
+            IncludeScope::Folder(folder) if self.path.starts_with(folder) => Some(Root {
+                folder,
+                with_data: true,
+            }),
+            _ => Some(Root {
+                folder: files::folder_of(&self.path),
+                with_data: false,
+            }),
+        };
+        let in_root = own_root
+            .as_ref()
+            .and_then(|root| self.path.strip_prefix(root.folder).ok());
         let place = self
             .folder
             .as_ref()
@@ -127,22 +166,42 @@ impl Source {
         let search = Search {
             roots: own_root
                 .into_iter()
-                .chain(shared.iter().chain(includes).map(|folder| Root { folder, with_data: false }))
+                .chain(shared.iter().chain(includes).map(|folder| Root {
+                    folder,
+                    with_data: false,
+                }))
                 .collect(),
             modules: &language.extensions,
             named_in_full: language.encoding == Encoding::Bytes,
         };
-        let bytes = self.extras.filled(recoded(self.bytes.clone(), language.encoding));
+        let bytes = self
+            .extras
+            .filled(recoded(self.bytes.clone(), language.encoding));
         let mut files = search.run(place, &bytes)?;
-        let members = self.folder.iter().flat_map(|(_, members)| members);
-        files.extend(members.clone().map(|(name, bytes)| (name.clone(), bytes.clone())));
-        files.extend(self.extras.files.iter().filter(|_| self.surroundings != Surroundings::Alone).cloned());
+        let contents = self.folder.iter().flat_map(|(_, contents)| contents);
+        files.extend(
+            contents
+                .clone()
+                .map(|(name, bytes)| (name.clone(), bytes.clone())),
+        );
+        files.extend(
+            self.extras
+                .files
+                .iter()
+                .filter(|_| self.include_scope != IncludeScope::Alone)
+                .cloned(),
+        );
         let is_companion = |name: &&PathBuf| language.compiles_together && search.is_module(name);
-        let companions =
-            members.map(|(name, _)| name).filter(is_companion).map(|name| format!("./{}", name.display())).collect();
+        let companions = contents
+            .map(|(name, _)| name)
+            .filter(is_companion)
+            .map(|name| format!("./{}", name.display()))
+            .collect();
         let has_data = files.keys().any(|name| !search.is_code(name));
         for (_, bytes) in files.iter_mut().filter(|(name, _)| search.is_code(name)) {
-            *bytes = self.extras.filled(recoded(std::mem::take(bytes), language.encoding));
+            *bytes = self
+                .extras
+                .filled(recoded(std::mem::take(bytes), language.encoding));
         }
 
         // The copy gets a name that no compiler can misread, and that shadows no standard module.
@@ -150,31 +209,55 @@ impl Source {
             Entry::Main => ("main".to_owned(), Some("main".to_owned())),
             Entry::Java => {
                 let layout = java::layout(&String::from_utf8_lossy(&bytes));
-                (Some(layout.file_stem).filter(|stem| stem.len() < 240).unwrap_or("Main".to_owned()), layout.main_class)
+                (
+                    Some(layout.file_stem)
+                        .filter(|stem| stem.len() < 240)
+                        .unwrap_or("Main".to_owned()),
+                    layout.main_class,
+                )
             }
         };
-        let given = self.path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
-        let kept = given.filter(|given| language.keep_extension && language.extensions.contains(given));
-        let named =
-            |stem: &str| place.with_file_name(format!("{stem}.{}", kept.as_ref().unwrap_or(&language.extensions[0])));
+        let given = self
+            .path
+            .extension()
+            .map(|extension| extension.to_string_lossy().to_lowercase());
+        let kept =
+            given.filter(|given| language.keep_extension && language.extensions.contains(given));
+        let named = |stem: &str| {
+            place.with_file_name(format!(
+                "{stem}.{}",
+                kept.as_ref().unwrap_or(&language.extensions[0])
+            ))
+        };
         while language.entry == Entry::Main && files.contains_key(&named(&stem)) {
             stem.push('0');
         }
         files.insert(named(&stem), bytes);
-        if self.surroundings != Surroundings::Alone {
+        if self.include_scope != IncludeScope::Alone {
             kits::add_ports(&mut files);
         }
-        Ok(Tree { files, source: named(&stem).to_string_lossy().into_owned(), companions, entry, has_data })
+        Ok(Tree {
+            files,
+            source: named(&stem).to_string_lossy().into_owned(),
+            companions,
+            entry,
+            has_data,
+        })
     }
 }
 
 impl Extras {
     fn filled(&self, bytes: Vec<u8>) -> Vec<u8> {
-        match str::from_utf8(&bytes).ok().filter(|_| !self.constants.is_empty()) {
+        match str::from_utf8(&bytes)
+            .ok()
+            .filter(|_| !self.constants.is_empty())
+        {
             Some(text) => self
                 .constants
                 .iter()
-                .fold(text.to_owned(), |text, (marker, value)| text.replace(marker, value))
+                .fold(text.to_owned(), |text, (marker, value)| {
+                    text.replace(marker, value)
+                })
                 .into_bytes(),
             None => bytes,
         }
@@ -184,24 +267,48 @@ impl Extras {
 impl Tree {
     /// A tree whose main file is its only entry point.
     pub fn of(files: BTreeMap<PathBuf, Vec<u8>>, source: String) -> Tree {
-        Tree { files, source, companions: Vec::new(), entry: Some("main".to_owned()), has_data: false }
+        Tree {
+            files,
+            source,
+            companions: Vec::new(),
+            entry: Some("main".to_owned()),
+            has_data: false,
+        }
     }
 
     /// A command with the companions put after the word `{source}`.
     pub fn expanded(&self, template: &[String]) -> Vec<String> {
-        let after = |word: &String| if word == "{source}" { &self.companions[..] } else { &[] };
-        template.iter().flat_map(|word| [word].into_iter().chain(after(word))).cloned().collect()
+        let after = |word: &String| {
+            if word == "{source}" {
+                &self.companions[..]
+            } else {
+                &[]
+            }
+        };
+        template
+            .iter()
+            .flat_map(|word| [word].into_iter().chain(after(word)))
+            .cloned()
+            .collect()
     }
 
     pub fn key(&self) -> Key {
-        let files: Vec<_> = self.files.iter().map(|(name, bytes)| (name.as_os_str(), Key::of_bytes(bytes))).collect();
+        let files: Vec<_> = self
+            .files
+            .iter()
+            .map(|(name, bytes)| (name.as_os_str(), Key::of_bytes(bytes)))
+            .collect();
         Key::of(&(&self.source, &self.companions, files))
     }
 }
 
-impl Surroundings {
+impl IncludeScope {
     fn largest_source(&self) -> u64 {
-        if *self == Surroundings::Alone { MIB } else { 16 * MIB }
+        if *self == IncludeScope::Alone {
+            MIB
+        } else {
+            16 * MIB
+        }
     }
 }
 
@@ -217,11 +324,17 @@ fn recoded(bytes: Vec<u8>, encoding: Encoding) -> Vec<u8> {
     };
     match encoding {
         Encoding::Bytes => bytes,
-        Encoding::Declared => match bytes.split(|&byte| byte == b'\n').take(2).position(declares_another) {
+        Encoding::Declared => match bytes
+            .split(|&byte| byte == b'\n')
+            .take(2)
+            .position(declares_another)
+        {
             None => text::as_utf8(bytes).into_bytes(),
             // Editors save a file as Unicode and leave its old declaration standing.
             Some(_) if was_marked || (!bytes.is_ascii() && std::str::from_utf8(&bytes).is_ok()) => {
-                text::as_utf8(bytes).replacen("coding", "saved ", 1).into_bytes()
+                text::as_utf8(bytes)
+                    .replacen("coding", "saved ", 1)
+                    .into_bytes()
             }
             Some(_) => bytes,
         },

@@ -5,7 +5,8 @@ use crate::common::error::Result;
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
-/// What a warm build remembers, so that the plain one can be made when a run has to be repeated cold.
+/// What a warm build remembers, so that the plain one can be made when a run has to be repeated
+/// cold.
 pub struct Warmed {
     pub kind: Warm,
     pub source: Source,
@@ -37,7 +38,12 @@ impl Warm {
     pub fn build_arguments(self) -> &'static [&'static str] {
         match self {
             // The code gets huge pages to itself.
-            Warm::Gcc => &["-Wl,-z,noseparate-code,-z,max-page-size=0x200000", "-x", "c", "hardcase_warm.c"],
+            Warm::Gcc => &[
+                "-Wl,-z,noseparate-code,-z,max-page-size=0x200000",
+                "-x",
+                "c",
+                "hardcase_warm.c",
+            ],
             Warm::Rustc => &["-Clink-args=-O1 -fPIE hardcase_warm.c"],
             Warm::Python => &[],
         }

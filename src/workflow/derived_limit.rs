@@ -1,14 +1,14 @@
 //! The time limit of a package that states none, which follows from its solutions.
 
 use super::Context;
-use super::judge::Court;
+use super::judge::Judge;
 use super::suite::{self, Answers};
 use crate::common::error::{Error, Result, usage};
+use crate::common::key::Key;
 use crate::common::units::Time;
 use crate::common::verdict::Verdict;
 use crate::jury::Jury;
 use crate::problem::{DerivedTime, KnownSolution, Problem};
-use crate::toolchain::Key;
 use std::time::Duration;
 
 /// The limit under which the solutions are timed.
@@ -16,30 +16,49 @@ const GENEROUS: Duration = Duration::from_secs(60);
 
 /// It is measured once and then remembered, so that it does not move from one run to the next.
 pub fn derive(context: Context, rule: DerivedTime) -> Result<Duration> {
-    let mut problem = Problem { scoring: None, ..context.problem.clone() };
+    let mut problem = Problem {
+        scoring: None,
+        ..context.problem.clone()
+    };
     problem.limits.base.time = GENEROUS;
-    let (context, toolchain) = (Context { problem: &problem, ..context }, context.toolchain);
+    let (context, toolchain) = (
+        Context {
+            problem: &problem,
+            ..context
+        },
+        context.toolchain,
+    );
     let may_be_slow = |known: &KnownSolution| {
         [Verdict::Ac, Verdict::Wa, Verdict::Re]
             .iter()
-            .any(|&other| known.expected.is_met(Verdict::Tle, [other, Verdict::Tle].into_iter()))
+            .any(|&other| {
+                known
+                    .expected
+                    .is_met(Verdict::Tle, [other, Verdict::Tle].into_iter())
+            })
     };
     let timed = problem
         .solutions
         .iter()
         .filter(|known| known.is_timed)
-        .filter(|known| known.expected.is_accepted() || (rule.counts_wrong_solutions && !may_be_slow(known)));
+        .filter(|known| {
+            known.expected.is_accepted() || (rule.counts_wrong_solutions && !may_be_slow(known))
+        });
     let runnable = timed
         .filter_map(|known| problem.source_of(known, toolchain).ok())
         .filter_map(|source| Some((toolchain.key_of(&source).ok()?, source)));
     let (keys, sources): (Vec<Key>, Vec<_>) = runnable.unzip();
     let jury = Jury::of(&problem, toolchain);
-    let court = Court::of(context, jury.clone(), suite::prepare(context, &jury, Answers::ForChecker)?)?;
+    let court = Judge::of(
+        context,
+        jury.clone(),
+        suite::prepare(context, &jury, Answers::ForChecker)?,
+    )?;
     let slowest = toolchain.cache.value("limits", Key::of(&(court.key()?, keys, problem.limits.base)), || {
         context.progress.stage("timing the solutions", Some(sources.len() as u64));
         let mut slowest = None;
         for source in &sources {
-            let judgement = court.judge(source, &mut court.benches(1)[0], &|| {})?;
+            let judgement = court.judge(source, &mut court.workers(1)[0], &|| {})?;
             if judgement.tests.is_empty() && judgement.ruling.verdict == Verdict::Je {
                 return Err(Error::Judge(judgement.ruling.message));
             }
@@ -50,7 +69,12 @@ pub fn derive(context: Context, rule: DerivedTime) -> Result<Duration> {
             usage!("{problem} states no time limit, and has no accepted solution that runs here; give --time-limit")
         })
     })?;
-    let limit = rule.step * (slowest.mul_f64(rule.factor).div_duration_f64(rule.step).ceil() as u32).max(1);
+    let limit = rule.step
+        * (slowest
+            .mul_f64(rule.factor)
+            .div_duration_f64(rule.step)
+            .ceil() as u32)
+            .max(1);
     context.progress.inform(&format!(
         "time limit {}: the slowest solution takes {}, times {}, rounded up",
         Time(limit),

@@ -37,6 +37,11 @@ pub type Sink<'a> = &'a mut (dyn FnMut(Event) -> Result<()> + Send);
 impl Event {
     pub fn problem(problem: &crate::problem::Problem, tests: &[super::suite::Test]) -> Event {
         let tests = tests.iter().map(|test| test.name.clone()).collect();
-        Event::Problem { name: problem.name.clone(), title: problem.title.clone(), origin: problem.origin(), tests }
+        Event::Problem {
+            name: problem.name.clone(),
+            title: problem.title.clone(),
+            origin: problem.origin(),
+            tests,
+        }
     }
 }

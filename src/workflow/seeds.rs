@@ -6,7 +6,10 @@ use rand::{Rng, SeedableRng};
 /// Everything is hashed, because simple generators give nearby seeds the same first draw.
 fn stream(purpose: &str, source: &[u8], index: u64) -> Xoshiro256PlusPlus {
     let mut hasher = blake3::Hasher::new();
-    hasher.update(purpose.as_bytes()).update(&index.to_le_bytes()).update(source);
+    hasher
+        .update(purpose.as_bytes())
+        .update(&index.to_le_bytes())
+        .update(source);
     Xoshiro256PlusPlus::from_seed(hasher.finalize().into())
 }
 
@@ -16,7 +19,11 @@ pub fn of_test(group: &str, index: u64) -> u64 {
 }
 
 pub fn in_batch(batch: &crate::problem::Batch, index: u64) -> u64 {
-    if batch.is_indexed { index } else { of_test(&batch.name, index) }
+    if batch.is_indexed {
+        index
+    } else {
+        of_test(&batch.name, index)
+    }
 }
 
 /// The seed of one case of a random run. It fits a signed 32-bit integer.

@@ -29,18 +29,27 @@ pub fn read_input(jury: &mut Jury, path: &Path) -> Result<Vec<u8>> {
     }
 }
 
-pub fn check(context: Context, input_path: &Path, output_path: &Path, answer_path: Option<&Path>) -> Result<Checked> {
+pub fn check(
+    context: Context,
+    input_path: &Path,
+    output_path: &Path,
+    answer_path: Option<&Path>,
+) -> Result<Checked> {
     let mut jury = Jury::of(context.problem, context.toolchain);
     let mut output = open_output(output_path)?;
     let real_input = input_path.canonicalize().ok();
     let is_this = |test: &&crate::problem::StoredTest| {
-        test.input.file_name() == input_path.file_name() && test.input.canonicalize().ok() == real_input
+        test.input.file_name() == input_path.file_name()
+            && test.input.canonicalize().ok() == real_input
     };
     if let Some(test) = context.problem.stored_tests().find(is_this) {
         jury.use_flags(&test.flags);
     }
     context.progress.stage("building the jury", None);
-    jury::build_all(jury.validator.members().chain(jury.checker.member()), context.jobs)?;
+    jury::build_all(
+        jury.validator.members().chain(jury.checker.member()),
+        context.jobs,
+    )?;
     context.progress.stage("checking", None);
     let input = read_input(&mut jury, input_path)?;
     // Its processes need not live beside the checker's.
@@ -59,7 +68,11 @@ pub fn check(context: Context, input_path: &Path, output_path: &Path, answer_pat
             .read_to_end(&mut start)
             .or_usage(|| format!("cannot read {}", files::name(output_path)))?;
     }
-    let ruling = jury.checker.check(&input, &mut start.as_slice().chain(output), answer.as_deref())?;
+    let ruling = jury.checker.check(
+        &input,
+        &mut start.as_slice().chain(output),
+        answer.as_deref(),
+    )?;
     let diff = match (&jury.checker, answer) {
         (Checker::Builtin(Builtin(comparison)), Some(answer)) if !ruling.is_accepted() => {
             let is_in_sight = (start.len() as u64) < DIFFED || (answer.len() as u64) < DIFFED;
@@ -67,10 +80,15 @@ pub fn check(context: Context, input_path: &Path, output_path: &Path, answer_pat
         }
         _ => None,
     };
-    Ok(Checked { ruling, input: text::head(&input, 12, 0), diff })
+    Ok(Checked {
+        ruling,
+        input: text::head(&input, 12, 0),
+        diff,
+    })
 }
 
-/// The answer of the problem's own test with this input or, failing that, of one that differs only in its blanks.
+/// The answer of the problem's own test with this input or, failing that, of one that differs only
+/// in its blanks.
 fn stored_answer(context: Context, input: &[u8]) -> Result<Vec<u8>> {
     let read = |path| files::read(path).map(text::as_unix);
     let (tidied, mut alike) = (text::tidy(input), Vec::new());
@@ -84,7 +102,10 @@ fn stored_answer(context: Context, input: &[u8]) -> Result<Vec<u8>> {
     }
     match alike[..] {
         [answer] => read(answer),
-        _ => Err(usage!("{} has no solver, and no test with this input: give an ANSWER file", context.problem)),
+        _ => Err(usage!(
+            "{} has no solver, and no test with this input: give an ANSWER file",
+            context.problem
+        )),
     }
 }
 
@@ -97,17 +118,30 @@ fn open_output(path: &Path) -> Result<Box<dyn Read>> {
         .or_usage(|| format!("cannot read {}", files::name(path)))?;
     let is_utf16 = text::utf16_of(&start).is_some();
     let whole = io::Cursor::new(start).chain(file);
-    Ok(if is_utf16 { Box::new(encoding_rs_io::DecodeReaderBytes::new(whole)) } else { Box::new(whole) })
+    Ok(if is_utf16 {
+        Box::new(encoding_rs_io::DecodeReaderBytes::new(whole))
+    } else {
+        Box::new(whole)
+    })
 }
 
 pub fn solve(context: Context, input_path: &Path, output: &mut dyn Write) -> Result<()> {
     let mut jury = Jury::of(context.problem, context.toolchain);
     if context.problem.interactor.is_some() {
-        return Err(usage!("{} is interactive, so an input has no one answer; use `judge`", context.problem));
+        return Err(usage!(
+            "{} is interactive, so an input has no one answer; use `judge`",
+            context.problem
+        ));
     }
-    let mut solver = jury.solver.take().ok_or_else(|| usage!("{} has no solver", context.problem))?;
+    let mut solver = jury
+        .solver
+        .take()
+        .ok_or_else(|| usage!("{} has no solver", context.problem))?;
     context.progress.stage("building the jury", None);
-    jury::build_all(jury.validator.members().chain([&solver.member]), context.jobs)?;
+    jury::build_all(
+        jury.validator.members().chain([&solver.member]),
+        context.jobs,
+    )?;
     // No bar may be drawn over what the user types, or over the answer.
     context.progress.stage("", None);
     solver.stream(&read_input(&mut jury, input_path)?, output)

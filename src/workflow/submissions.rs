@@ -22,7 +22,11 @@ impl Submissions {
         language: Option<&'static Language>,
         toolchain: &Toolchain,
     ) -> Result<Submissions> {
-        let mut found = Submissions { language, is_batch: paths.len() > 1, ..Submissions::default() };
+        let mut found = Submissions {
+            language,
+            is_batch: paths.len() > 1,
+            ..Submissions::default()
+        };
         for path in paths {
             if !path.is_dir() {
                 found.sources.push(path.clone());
@@ -32,7 +36,9 @@ impl Submissions {
             toolchain.host.keep_private(path);
             for file in files::walk(path)? {
                 if toolchain.languages.by_extension(&file).is_none() {
-                    found.skipped.push((file, "not a source file in a known language"));
+                    found
+                        .skipped
+                        .push((file, "not a source file in a known language"));
                 } else if file.exists() && !file.is_file() && !file.is_dir() {
                     found.skipped.push((file, "not a regular file"));
                 } else if !file
@@ -41,28 +47,41 @@ impl Submissions {
                     .zip(path.canonicalize().ok())
                     .is_none_or(|(real, root)| real.starts_with(root))
                 {
-                    // A stranger's link could put any of the user's files into a compiler's message.
-                    found.skipped.push((file, "a link that leads out of the folder"));
+                    // A stranger's link could put any of the user's files into a compiler's
+                    // message.
+                    found
+                        .skipped
+                        .push((file, "a link that leads out of the folder"));
                 } else {
                     found.sources.push(file);
                 }
             }
         }
         if found.sources.is_empty() {
-            return Err(usage!("there is no source file in a known language under {}", paths[0].display()));
+            return Err(usage!(
+                "there is no source file in a known language under {}",
+                paths[0].display()
+            ));
         }
         Ok(found)
     }
 
-    /// The named language holds for a lone file. In a batch it only settles an extension that languages share, or
-    /// that none has.
-    pub fn language_of(&self, path: &std::path::Path, toolchain: &Toolchain) -> Option<&'static Language> {
+    /// The named language holds for a lone file. In a batch it only settles an extension that
+    /// languages share, or that none has.
+    pub fn language_of(
+        &self,
+        path: &std::path::Path,
+        toolchain: &Toolchain,
+    ) -> Option<&'static Language> {
         let claims = |named: &&Language| {
-            toolchain
-                .languages
-                .by_extension(path)
-                .is_none_or(|usual| usual.extensions.iter().any(|known| named.extensions.contains(known)))
+            toolchain.languages.by_extension(path).is_none_or(|usual| {
+                usual
+                    .extensions
+                    .iter()
+                    .any(|known| named.extensions.contains(known))
+            })
         };
-        self.language.filter(|named| !self.is_batch || claims(named))
+        self.language
+            .filter(|named| !self.is_batch || claims(named))
     }
 }

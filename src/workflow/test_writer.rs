@@ -3,7 +3,8 @@
 use super::generate::MadeTest;
 use crate::common::error::{Blame, Error, Result, judge_error, usage};
 use crate::common::files;
-use crate::toolchain::{Cache, Key};
+use crate::common::key::Key;
+use crate::toolchain::Cache;
 use serde::Serialize;
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -15,8 +16,15 @@ pub struct TestWriter(Destination);
 
 enum Destination {
     Stdout(BufWriter<io::Stdout>),
-    Lines { path: PathBuf, draft: BufWriter<NamedTempFile>, ledger: Ledger },
-    Folder { path: PathBuf, ledger: Ledger },
+    Lines {
+        path: PathBuf,
+        draft: BufWriter<NamedTempFile>,
+        ledger: Ledger,
+    },
+    Folder {
+        path: PathBuf,
+        ledger: Ledger,
+    },
 }
 
 #[derive(Serialize)]
@@ -35,19 +43,32 @@ impl TestWriter {
         let path = path.to_owned();
         Ok(TestWriter(if files::is_stdin(&path) {
             Destination::Stdout(BufWriter::with_capacity(1 << 16, io::stdout()))
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl")) {
+        } else if path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"))
+        {
             let draft = BufWriter::new(files::draft_for(&path).or_usage(cannot_write(&path))?);
-            Destination::Lines { ledger: Ledger::of(files::folder_of(&path), cache), path, draft }
+            Destination::Lines {
+                ledger: Ledger::of(files::folder_of(&path), cache),
+                path,
+                draft,
+            }
         } else {
-            fs::create_dir_all(&path).or_usage(|| format!("cannot use {} as a folder", path.display()))?;
-            Destination::Folder { ledger: Ledger::of(&path, cache), path }
+            fs::create_dir_all(&path)
+                .or_usage(|| format!("cannot use {} as a folder", path.display()))?;
+            Destination::Folder {
+                ledger: Ledger::of(&path, cache),
+                path,
+            }
         }))
     }
 
     pub fn write(&mut self, test: &MadeTest) -> Result<()> {
         match &mut self.0 {
             Destination::Stdout(out) => out.write_all(&line_of(test)?).map_err(Error::from_stdout),
-            Destination::Lines { path, draft, .. } => draft.write_all(&line_of(test)?).or_judge(cannot_write(path)),
+            Destination::Lines { path, draft, .. } => draft
+                .write_all(&line_of(test)?)
+                .or_judge(cannot_write(path)),
             Destination::Folder { path, ledger } => write_pair(path, ledger, test),
         }
     }
@@ -55,7 +76,11 @@ impl TestWriter {
     pub fn finish(self) -> Result<()> {
         match self.0 {
             Destination::Stdout(mut out) => out.flush().map_err(Error::from_stdout),
-            Destination::Lines { path, draft, mut ledger } => {
+            Destination::Lines {
+                path,
+                draft,
+                mut ledger,
+            } => {
                 let draft = draft.into_inner().or_judge(cannot_write(&path))?;
                 let content = hash_of(draft.path()).or_judge(cannot_write(&path))?;
                 ledger.claim(&path, Some(content))?;
@@ -69,15 +94,23 @@ impl TestWriter {
 fn line_of(test: &MadeTest) -> Result<Vec<u8>> {
     let name = &test.name;
     let text = |bytes| {
-        str::from_utf8(bytes).map_err(|_| usage!("test {name} is not UTF-8, so JSON cannot hold it; write a folder"))
+        str::from_utf8(bytes)
+            .map_err(|_| usage!("test {name} is not UTF-8, so JSON cannot hold it; write a folder"))
     };
-    let line = Line { name, input: text(&test.input)?, answer: test.answer.as_deref().map(text).transpose()? };
-    serde_json::to_vec(&line).map(|json| [json, b"\n".to_vec()].concat()).or_judge(|| "cannot encode a test")
+    let line = Line {
+        name,
+        input: text(&test.input)?,
+        answer: test.answer.as_deref().map(text).transpose()?,
+    };
+    serde_json::to_vec(&line)
+        .map(|json| [json, b"\n".to_vec()].concat())
+        .or_judge(|| "cannot encode a test")
 }
 
 /// A test is known by its input file, so that goes away first and comes last.
 fn write_pair(folder: &Path, ledger: &mut Ledger, test: &MadeTest) -> Result<()> {
-    let [input, answer] = ["in", "ans"].map(|extension| folder.join(format!("{}.{extension}", test.name)));
+    let [input, answer] =
+        ["in", "ans"].map(|extension| folder.join(format!("{}.{extension}", test.name)));
     let parts = [(&answer, test.answer.as_ref()), (&input, Some(&test.input))];
     let mut is_current = true;
     for (path, bytes) in parts {
@@ -87,8 +120,12 @@ fn write_pair(folder: &Path, ledger: &mut Ledger, test: &MadeTest) -> Result<()>
         return Ok(());
     }
     let mut drafts = Vec::new();
-    for (path, bytes) in parts.into_iter().filter_map(|(path, bytes)| Some((path, bytes?))) {
-        let draft = files::draft_for(path).and_then(|mut draft| draft.write_all(bytes).map(|()| draft));
+    for (path, bytes) in parts
+        .into_iter()
+        .filter_map(|(path, bytes)| Some((path, bytes?)))
+    {
+        let draft =
+            files::draft_for(path).and_then(|mut draft| draft.write_all(bytes).map(|()| draft));
         drafts.push((path, draft.or_judge(cannot_write(path))?));
     }
     let _ = [&input, &answer].map(fs::remove_file);
@@ -104,11 +141,14 @@ fn hash_of(path: &Path) -> io::Result<Key> {
     if !fs::symlink_metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into())
+    Ok(blake3::Hasher::new()
+        .update_reader(File::open(path)?)?
+        .finalize()
+        .into())
 }
 
-/// The files that `gen` has written in one folder, by name and content. It is kept in the cache, so the folder holds
-/// only tests; without it, `gen` refuses more than it needs to.
+/// The files that `gen` has written in one folder, by name and content. It is kept in the cache, so
+/// the folder holds only tests; without it, `gen` refuses more than it needs to.
 struct Ledger {
     path: PathBuf,
     log: Option<File>,
@@ -117,18 +157,32 @@ struct Ledger {
 
 impl Ledger {
     fn of(folder: &Path, cache: &Cache) -> Ledger {
-        let path = cache.path("written", Key::of(&folder.canonicalize().unwrap_or_default().as_os_str()));
-        let written = fs::read_to_string(&path).unwrap_or_default().lines().map(str::to_owned).collect();
-        Ledger { path, log: None, written }
+        let path = cache.path(
+            "written",
+            Key::of(&folder.canonicalize().unwrap_or_default().as_os_str()),
+        );
+        let written = fs::read_to_string(&path)
+            .unwrap_or_default()
+            .lines()
+            .map(str::to_owned)
+            .collect();
+        Ledger {
+            path,
+            log: None,
+            written,
+        }
     }
 
-    /// Makes sure that `path` may become `content` (or nothing), notes that, and says whether it already is.
+    /// Makes sure that `path` may become `content` (or nothing), notes that, and says whether it
+    /// already is.
     fn claim(&mut self, path: &Path, content: Option<Key>) -> Result<bool> {
         let entry = |content: Key| Key::of(&(path.file_name(), content)).to_string();
         match hash_of(path) {
             Ok(present) if Some(present) == content => return Ok(true),
             Ok(present) if self.written.contains(&entry(present)) => {}
-            Err(error) if error.kind() == io::ErrorKind::NotFound && content.is_none() => return Ok(true),
+            Err(error) if error.kind() == io::ErrorKind::NotFound && content.is_none() => {
+                return Ok(true);
+            }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             _ => {
                 return Err(usage!(
@@ -137,12 +191,18 @@ impl Ledger {
                 ));
             }
         }
-        let Some(content) = content else { return Ok(false) };
+        let Some(content) = content else {
+            return Ok(false);
+        };
         let open = || {
             fs::create_dir_all(files::folder_of(&self.path))
                 .and_then(|()| File::options().create(true).append(true).open(&self.path))
         };
-        let log = self.log.take().map_or_else(open, Ok).or_judge(cannot_write(&self.path))?;
+        let log = self
+            .log
+            .take()
+            .map_or_else(open, Ok)
+            .or_judge(cannot_write(&self.path))?;
         self.log
             .insert(log)
             .write_all(format!("{}\n", entry(content)).as_bytes())

@@ -8,18 +8,26 @@ use walkdir::WalkDir;
 /// A problem whose generator prints a number from a header that another header includes.
 fn with_headers() -> Workspace {
     let space = Workspace::with_private_cache();
-    space.write("p/problem.toml", "solver = 'solver.c'\ngenerator = 'generator.c'\n[[tests]]\nname = 'only'\n");
+    space.write(
+        "p/problem.toml",
+        "solver = 'solver.c'\ngenerator = 'generator.c'\n[[tests]]\nname = 'only'\n",
+    );
     space.write(
         "p/generator.c",
         "#include <stdio.h>\n#include \"lib/outer.h\"\nint main(void) { printf(\"%d 1\\n\", N); }\n",
     );
-    space.write("p/lib/outer.h", "#include \"inner.h\"\n").write("p/lib/inner.h", "#define N 1\n");
+    space
+        .write("p/lib/outer.h", "#include \"inner.h\"\n")
+        .write("p/lib/inner.h", "#define N 1\n");
     space.write("p/solver.c", SUM_C).write("main.c", SUM_C);
     space
 }
 
 fn cached_files(space: &Workspace) -> Vec<PathBuf> {
-    let paths = WalkDir::new(space.cache()).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = WalkDir::new(space.cache())
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     paths.filter(|path| path.is_file()).collect()
 }
 
@@ -37,20 +45,42 @@ fn a_changed_header_or_solver_changes_the_tests() {
 #[test]
 fn a_submission_is_built_again_when_its_content_changes_and_only_then() {
     let space = Workspace::with_private_cache();
-    space.sum_problem().write("main.c", SUM_C).run("judge sum main.c --json").verdict_is("AC");
+    space
+        .sum_problem()
+        .write("main.c", SUM_C)
+        .run("judge sum main.c --json")
+        .verdict_is("AC");
     let files = cached_files(&space);
-    space.write("copy.c", SUM_C).run("judge sum copy.c --json").verdict_is("AC");
+    space
+        .write("copy.c", SUM_C)
+        .run("judge sum copy.c --json")
+        .verdict_is("AC");
     assert_eq!(cached_files(&space), files);
-    space.write("main.c", SUM_C.replace("a + b", "a - b")).run("judge sum main.c --json").verdict_is("WA");
+    space
+        .write("main.c", SUM_C.replace("a + b", "a - b"))
+        .run("judge sum main.c --json")
+        .verdict_is("WA");
 }
 
 #[test]
 fn a_submission_gets_headers_only_through_include_and_sees_them_change() {
     let space = Workspace::new();
-    space.sum_problem().write("main.c", format!("#include \"op.h\"\n{}", SUM_C.replace('+', "OP")));
-    space.write("op.h", "#define OP +\n").run("judge sum main.c --json").verdict_is("CE").message_has("op.h");
-    space.run("judge sum main.c --include . --json").verdict_is("AC");
-    space.write("op.h", "#define OP -\n").run("judge sum main.c --include . --json").verdict_is("WA");
+    space.sum_problem().write(
+        "main.c",
+        format!("#include \"op.h\"\n{}", SUM_C.replace('+', "OP")),
+    );
+    space
+        .write("op.h", "#define OP +\n")
+        .run("judge sum main.c --json")
+        .verdict_is("CE")
+        .message_has("op.h");
+    space
+        .run("judge sum main.c --include . --json")
+        .verdict_is("AC");
+    space
+        .write("op.h", "#define OP -\n")
+        .run("judge sum main.c --include . --json")
+        .verdict_is("WA");
 }
 
 #[test]
@@ -86,8 +116,14 @@ fn any_part_of_the_cache_can_be_deleted_or_cut_short() {
 #[test]
 fn the_default_cache_is_in_the_xdg_folder() {
     let space = Workspace::new();
-    Outcome::of(space.command().arg("list").env_remove("HARDCASE_CACHE").env("XDG_CACHE_HOME", space.path("xdg")))
-        .exits(0);
+    Outcome::of(
+        space
+            .command()
+            .arg("list")
+            .env_remove("HARDCASE_CACHE")
+            .env("XDG_CACHE_HOME", space.path("xdg")),
+    )
+    .exits(0);
     assert_eq!(space.list("xdg"), ["hardcase"]);
 }
 
@@ -95,5 +131,7 @@ fn the_default_cache_is_in_the_xdg_folder() {
 fn a_cache_that_cannot_be_used_is_explained() {
     let space = Workspace::new();
     space.write("file", "");
-    Outcome::of(space.command().arg("list").env("HARDCASE_CACHE", "file")).exits(2).stderr_has("set HARDCASE_CACHE");
+    Outcome::of(space.command().arg("list").env("HARDCASE_CACHE", "file"))
+        .exits(2)
+        .stderr_has("set HARDCASE_CACHE");
 }

@@ -5,7 +5,11 @@ use crate::support::{SUM_C, Workspace};
 #[track_caller]
 fn refused(config: &str, place: &str, cause: &str) {
     let space = Workspace::new();
-    space.write("p/problem.toml", config).write("p/solver.c", SUM_C).write("p/notes.txt", "").write("main.c", SUM_C);
+    space
+        .write("p/problem.toml", config)
+        .write("p/solver.c", SUM_C)
+        .write("p/notes.txt", "")
+        .write("main.c", SUM_C);
     space
         .run("judge p main.c")
         .exits(2)
@@ -19,23 +23,51 @@ fn a_mistyped_word_is_shown_with_the_nearest_right_one() {
     refused("format = 1\ntitel = 'x'", "2:1", "did you mean `title`?");
     refused("[limits]\nmemroy = '1GiB'", "2:1", "did you mean `memory`?");
     refused("solver = 'solvre.c'", "1:10", "did you mean `solver.c`?");
-    refused("[checker]\nbuiltin = 'line'", "2:11", "did you mean `lines`?");
-    refused("[checker]\nprotocol = 'testlb'", "2:12", "unknown value `testlb`");
-    refused("[limits.languages.pyhton]\ntime = '1s'", "1:19", "did you mean `python`?");
+    refused(
+        "[checker]\nbuiltin = 'line'",
+        "2:11",
+        "did you mean `lines`?",
+    );
+    refused(
+        "[checker]\nprotocol = 'testlb'",
+        "2:12",
+        "unknown value `testlb`",
+    );
+    refused(
+        "[limits.languages.pyhton]\ntime = '1s'",
+        "1:19",
+        "did you mean `python`?",
+    );
 }
 
 #[test]
 fn a_key_under_the_wrong_heading_is_told_where_it_belongs() {
     refused("time = '1s'", "1:1", "`time` belongs under [limits]");
-    refused("[limits]\nsolver = 'solver.c'", "2:1", "`solver` belongs above the first heading");
+    refused(
+        "[limits]\nsolver = 'solver.c'",
+        "2:1",
+        "`solver` belongs above the first heading",
+    );
 }
 
 #[test]
 fn a_value_of_the_wrong_type_is_explained_in_the_terms_of_toml() {
     refused("[tests]\nname = 'a'", "1:1", "double brackets");
-    refused("[[tests]]\nname = 'a'\nargs = [10]", "3:9", "expected a string in quotes, found integer `10`");
-    refused("[[tests]]\nname = 'a'\nargs = '10 20'", "3:8", "expected a list in square brackets");
-    refused("[[tests]]\nname = 'a'\ncount = -1", "3:9", "expected a whole number");
+    refused(
+        "[[tests]]\nname = 'a'\nargs = [10]",
+        "3:9",
+        "expected a string in quotes, found integer `10`",
+    );
+    refused(
+        "[[tests]]\nname = 'a'\nargs = '10 20'",
+        "3:8",
+        "expected a list in square brackets",
+    );
+    refused(
+        "[[tests]]\nname = 'a'\ncount = -1",
+        "3:9",
+        "expected a whole number",
+    );
     refused("[limits]\ntime = 1", "2:8", "needs a unit");
     refused("title = 'open", "1:14", "expected `'`");
 }
@@ -49,22 +81,51 @@ fn a_character_pasted_from_a_web_page_is_pointed_out() {
 #[test]
 fn settings_that_cannot_be_meant_are_refused_where_they_stand() {
     refused("format = 2\nnovelty = true", "1:10", "format 2 is unknown");
-    refused("solver = '../main.c'", "1:10", "outside the problem's folder");
+    refused(
+        "solver = '../main.c'",
+        "1:10",
+        "outside the problem's folder",
+    );
     refused("solver = 'notes.txt'", "1:10", "not a source file");
     refused("[limits]\nmemory = '0MiB'", "2:10", "more than zero");
-    refused("[checker]\nbuiltin = 'lines'\nprogram = 'solver.c'", "1:1", "not both");
+    refused(
+        "[checker]\nbuiltin = 'lines'\nprogram = 'solver.c'",
+        "1:1",
+        "not both",
+    );
     refused("[[tests]]\nname = 'a'", "2:8", "need a `generator`");
     refused("[[tests]]\nname = '../a'", "2:8", "it names files");
-    refused("generator = 'solver.c'\n[[tests]]\nname = 'a'\ncount = 0", "4:9", "from 1 to");
-    refused("generator = 'solver.c'\n[[tests]]\nname = 'a'\n[[tests]]\nname = 'a'", "5:8", "has this name");
+    refused(
+        "generator = 'solver.c'\n[[tests]]\nname = 'a'\ncount = 0",
+        "4:9",
+        "from 1 to",
+    );
+    refused(
+        "generator = 'solver.c'\n[[tests]]\nname = 'a'\n[[tests]]\nname = 'a'",
+        "5:8",
+        "has this name",
+    );
 }
 
 #[test]
 fn files_that_seem_to_be_in_use_but_are_not_get_a_warning() {
     let space = Workspace::new();
-    space.sum_problem().write("main.c", SUM_C).write("sum/3.ans", "").write("sum/problem.toml.txt", "");
+    space
+        .sum_problem()
+        .write("main.c", SUM_C)
+        .write("sum/3.ans", "")
+        .write("sum/problem.toml.txt", "");
     let outcome = space.run("judge sum main.c");
-    outcome.exits(0).stderr_has("3.ans has no .in file").stderr_has("must be called problem.toml");
-    let outcome = space.write("sum/problem.toml", "").write("sum/checker.c", "").run("judge sum main.c");
-    outcome.exits(2).stderr_has("tests belong in samples/ or tests/").stderr_has("sum/checker.c is ignored");
+    outcome
+        .exits(0)
+        .stderr_has("3.ans has no .in file")
+        .stderr_has("must be called problem.toml");
+    let outcome = space
+        .write("sum/problem.toml", "")
+        .write("sum/checker.c", "")
+        .run("judge sum main.c");
+    outcome
+        .exits(2)
+        .stderr_has("tests belong in samples/ or tests/")
+        .stderr_has("sum/checker.c is ignored");
 }

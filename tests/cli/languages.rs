@@ -6,8 +6,9 @@ struct Language {
     id: &'static str,
     extension: &'static str,
     comment: &'static str,
-    /// Adds two numbers with many habits at once: it opens `/dev/stdin` and reads to the end, recurses as deep as the
-    /// first number says, writes to standard error, prints no last newline and leaves through `exit`.
+    /// Adds two numbers with many habits at once: it opens `/dev/stdin` and reads to the end,
+    /// recurses as deep as the first number says, writes to standard error, prints no last newline
+    /// and leaves through `exit`.
     sum: &'static str,
 }
 
@@ -27,7 +28,11 @@ int main(void) {
 "#,
 };
 
-const CPP: Language = Language { id: "cpp", extension: "cpp", ..C };
+const CPP: Language = Language {
+    id: "cpp",
+    extension: "cpp",
+    ..C
+};
 
 const RUST: Language = Language {
     id: "rust",
@@ -58,7 +63,10 @@ exit()
 "#,
 };
 
-const PYPY: Language = Language { id: "pypy", ..PYTHON };
+const PYPY: Language = Language {
+    id: "pypy",
+    ..PYTHON
+};
 
 const JAVA: Language = Language {
     id: "java",
@@ -112,7 +120,10 @@ impl Language {
     /// Judges `source` on one test, `a + 2`, under a name with a space and Korean in it.
     fn judge(&self, source: impl AsRef<[u8]>, a: u32) -> Outcome {
         let (space, name) = (Workspace::new(), format!("내 풀이.{}", self.extension));
-        space.write("p/1.in", format!("{a} 2\n")).write("p/1.ans", format!("{}\n", a + 2)).write(&name, source);
+        space
+            .write("p/1.in", format!("{a} 2\n"))
+            .write("p/1.ans", format!("{}\n", a + 2))
+            .write(&name, source);
         space.run_args([
             "judge",
             "p",
@@ -128,7 +139,14 @@ impl Language {
     }
 
     fn saved_on_windows(&self, start: &[u8], comment: &[u8]) -> Vec<u8> {
-        [start, self.comment.as_bytes(), comment, b"\r\n", self.sum.replace('\n', "\r\n").as_bytes()].concat()
+        [
+            start,
+            self.comment.as_bytes(),
+            comment,
+            b"\r\n",
+            self.sum.replace('\n', "\r\n").as_bytes(),
+        ]
+        .concat()
     }
 }
 
@@ -142,7 +160,8 @@ macro_rules! languages {
             fn a_source_with_a_bom_and_crlf_can_recurse_deeply() {
                 if needs($tool) {
                     let source = LANGUAGE.saved_on_windows(b"\xEF\xBB\xBF", " 퍼즐".as_bytes());
-                    // A PyPy frame takes a kibibyte, so a million of them would truly pass the limit.
+                    // A PyPy frame takes a kibibyte, so a million of them would truly pass the
+                    // limit.
 LANGUAGE.judge(source, if LANGUAGE.id == "pypy" { 200_000 } else { 1_000_000 }).verdict_is("AC");
                 }
             }

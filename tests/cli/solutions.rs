@@ -5,12 +5,26 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 fn hold_their_verdicts(problem: &str, extension: &str, language: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(problem).join("solutions");
-    let paths = WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
-    let paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("problems")
+        .join(problem)
+        .join("solutions");
+    let paths = WalkDir::new(folder)
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let paths: Vec<_> = paths
+        .filter(|path| path.extension().is_some_and(|found| found == extension))
+        .collect();
     assert!(!paths.is_empty(), "{problem} has no .{extension} solution");
     for path in paths {
-        let verdict = match path.parent().unwrap().file_name().unwrap().to_str().unwrap() {
+        let verdict = match path
+            .parent()
+            .unwrap()
+            .file_name()
+            .unwrap()
+            .to_str()
+            .unwrap()
+        {
             "accepted" => "AC",
             "wrong_answer" => "WA",
             "time_limit_exceeded" => "TLE",
@@ -19,7 +33,14 @@ fn hold_their_verdicts(problem: &str, extension: &str, language: &str) {
             other => panic!("{other} names no verdict"),
         };
         Workspace::new()
-            .run_args(["judge", problem, path.to_str().unwrap(), "--lang", language, "--json"])
+            .run_args([
+                "judge",
+                problem,
+                path.to_str().unwrap(),
+                "--lang",
+                language,
+                "--json",
+            ])
             .verdict_is(verdict);
     }
 }

@@ -3,19 +3,29 @@
 use crate::support::{Outcome, SUM_C, SUM_PY, Workspace, needs};
 
 fn judge(name: &str, source: impl AsRef<[u8]>) -> Outcome {
-    Workspace::new().sum_problem().write(name, source).run_args(["judge", "sum", "--json", "--", name])
+    Workspace::new()
+        .sum_problem()
+        .write(name, source)
+        .run_args(["judge", "sum", "--json", "--", name])
 }
 
-const JAVA_SUM: &str = "var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt());";
+const JAVA_SUM: &str =
+    "var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt());";
 
 #[test]
 fn the_entry_point_of_a_java_source_is_found_whatever_it_is_called() {
     if needs("javac") {
         let main = format!("public static void main(String[] args) {{ {JAVA_SUM} }}");
-        judge("1525.java", format!("package boj.gold;\npublic class 퍼즐 {{ static class Node {{}} {main} }}"))
-            .verdict_is("AC");
-        judge("Main.JAVA", format!("class Helper {{}} class Outer {{ static class Inner {{ {main} }} }}"))
-            .verdict_is("AC");
+        judge(
+            "1525.java",
+            format!("package boj.gold;\npublic class 퍼즐 {{ static class Node {{}} {main} }}"),
+        )
+        .verdict_is("AC");
+        judge(
+            "Main.JAVA",
+            format!("class Helper {{}} class Outer {{ static class Inner {{ {main} }} }}"),
+        )
+        .verdict_is("AC");
     }
 }
 
@@ -23,8 +33,11 @@ fn the_entry_point_of_a_java_source_is_found_whatever_it_is_called() {
 fn java_can_work_in_a_thread_with_a_big_stack() {
     if needs("javac") {
         let start = format!("new Thread(null, () -> {{ {JAVA_SUM} }}, \"big\", 1 << 29).start();");
-        judge("Main.java", format!("public class Main {{ public static void main(String[] a) {{ {start} }} }}"))
-            .verdict_is("AC");
+        judge(
+            "Main.java",
+            format!("public class Main {{ public static void main(String[] a) {{ {start} }} }}"),
+        )
+        .verdict_is("AC");
     }
 }
 
@@ -52,7 +65,11 @@ fn a_python_source_may_declare_its_encoding_rightly_or_wrongly() {
         let (cp949, utf8) = (&b"\xC6\xDB\xC1\xF1"[..], "퍼즐".as_bytes());
         for (declared, word) in [("cp949", cp949), ("cp949", utf8), ("utf-8", cp949)] {
             let start = format!("# -*- coding: {declared} -*-\nassert '\\ud37c\\uc990' == '");
-            judge("main.py", [start.as_bytes(), word, b"'\n", SUM_PY.as_bytes()].concat()).verdict_is("AC");
+            judge(
+                "main.py",
+                [start.as_bytes(), word, b"'\n", SUM_PY.as_bytes()].concat(),
+            )
+            .verdict_is("AC");
         }
     }
 }
@@ -60,7 +77,10 @@ fn a_python_source_may_declare_its_encoding_rightly_or_wrongly() {
 #[test]
 fn a_capital_c_extension_is_cpp() {
     if needs("g++") {
-        assert_eq!(judge("main.C", SUM_C).verdict_is("AC").json()["language"], "cpp");
+        assert_eq!(
+            judge("main.C", SUM_C).verdict_is("AC").json()["language"],
+            "cpp"
+        );
     }
 }
 
@@ -85,25 +105,41 @@ fn a_source_with_no_main_is_a_compile_error() {
 
 #[test]
 fn a_leftover_input_file_earns_its_verdict_and_a_hint() {
-    let source = SUM_C.replace("long a, b;", "freopen(\"input.txt\", \"r\", stdin); long a, b;");
-    judge("main.c", source).verdict_is("RE").message_has("opens `input.txt`");
+    let source = SUM_C.replace(
+        "long a, b;",
+        "freopen(\"input.txt\", \"r\", stdin); long a, b;",
+    );
+    judge("main.c", source)
+        .verdict_is("RE")
+        .message_has("opens `input.txt`");
     if needs("python3") {
-        judge("main.py", format!("import sys\nsys.stdin = open('input.txt')\n{SUM_PY}"))
-            .verdict_is("RE")
-            .message_has("opens `input.txt`");
+        judge(
+            "main.py",
+            format!("import sys\nsys.stdin = open('input.txt')\n{SUM_PY}"),
+        )
+        .verdict_is("RE")
+        .message_has("opens `input.txt`");
     }
 }
 
 #[test]
 fn code_for_testing_at_home_is_left_out_by_online_judge() {
-    judge("main.c", format!("#ifndef ONLINE_JUDGE\n#error at home\n#endif\n{SUM_C}")).verdict_is("AC");
+    judge(
+        "main.c",
+        format!("#ifndef ONLINE_JUDGE\n#error at home\n#endif\n{SUM_C}"),
+    )
+    .verdict_is("AC");
 }
 
 #[test]
 fn a_runtime_that_runs_out_of_memory_earns_mle() {
     for (tool, name, source) in [
         ("python3", "a.py", "a = [0] * 10**12\n"),
-        ("javac", "A.java", "class A { public static void main(String[] a) { var v = new long[1 << 30]; } }"),
+        (
+            "javac",
+            "A.java",
+            "class A { public static void main(String[] a) { var v = new long[1 << 30]; } }",
+        ),
     ] {
         if needs(tool) {
             judge(name, source).verdict_is("MLE");

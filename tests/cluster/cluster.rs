@@ -1,4 +1,5 @@
-//! A real Slurm of one node, in namespaces of its own: it has no network but its own loopback, and ends with the test.
+//! A real Slurm of one node, in namespaces of its own: it has no network but its own loopback, and
+//! ends with the test.
 
 use crate::gated::wait_until;
 use crate::support::{Outcome, Workspace, needs};
@@ -47,7 +48,8 @@ PartitionName=main Nodes=node Default=YES State=UP
 PartitionName=other Nodes=node State=UP
 ";
 
-/// slurmd looks for cgroups even when no plugin uses them. This shows it an empty folder instead of the machine's.
+/// slurmd looks for cgroups even when no plugin uses them. This shows it an empty folder instead of
+/// the machine's.
 const NO_CGROUPS: &str = "CgroupPlugin=cgroup/v1\nCgroupMountpoint=@/empty\n";
 
 pub struct Cluster {
@@ -58,35 +60,70 @@ pub struct Cluster {
 impl Cluster {
     /// `None` where the test has to be skipped.
     pub fn start() -> Option<Cluster> {
-        let tools = ["python3", "unshare", "nsenter", "ip", "munged", "slurmctld", "slurmd", "sbatch"];
+        let tools = [
+            "python3",
+            "unshare",
+            "nsenter",
+            "ip",
+            "munged",
+            "slurmctld",
+            "slurmd",
+            "sbatch",
+        ];
         let is_root = rustix::process::geteuid().is_root();
-        if !tools.into_iter().all(needs) || !(is_root || needs("a way to start Slurm without root")) {
+        if !tools.into_iter().all(needs) || !(is_root || needs("a way to start Slurm without root"))
+        {
             return None;
         }
         let home = Workspace::new();
         let root = home.root().to_str().unwrap();
-        home.write("slurm.conf", CONFIG.replace('@', root)).write("cgroup.conf", NO_CGROUPS.replace('@', root));
+        home.write("slurm.conf", CONFIG.replace('@', root))
+            .write("cgroup.conf", NO_CGROUPS.replace('@', root));
         fs::set_permissions(root, fs::Permissions::from_mode(0o755)).unwrap();
-        ["state", "spool", "empty"].into_iter().for_each(|name| fs::create_dir(home.path(name)).unwrap());
+        ["state", "spool", "empty"]
+            .into_iter()
+            .for_each(|name| fs::create_dir(home.path(name)).unwrap());
         let log = fs::File::create(home.path("log")).unwrap();
         let mut unshare = Command::new("unshare");
         unshare.args(["-npuf", "--mount-proc", "--kill-child", "sh", "-c", BOOT]);
-        unshare.current_dir(root).env("SLURM_CONF", home.path("slurm.conf"));
-        let boot = unshare.stdin(Stdio::piped()).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        unshare
+            .current_dir(root)
+            .env("SLURM_CONF", home.path("slurm.conf"));
+        let boot = unshare
+            .stdin(Stdio::piped())
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap();
         let mut cluster = Cluster { home, boot };
         wait_until("the daemons start", || {
-            assert!(cluster.boot.try_wait().unwrap().is_none(), "Slurm did not start");
+            assert!(
+                cluster.boot.try_wait().unwrap().is_none(),
+                "Slurm did not start"
+            );
             cluster.home.path("started").exists()
         });
-        wait_until("the node is idle", || cluster.call("sinfo --noheader --format=%t").stdout.trim() == "idle");
+        wait_until("the node is idle", || {
+            cluster.call("sinfo --noheader --format=%t").stdout.trim() == "idle"
+        });
         Some(cluster)
     }
 
-    /// The same command, in the cluster's network. It is still the process that is spawned, and so can be signalled.
+    /// The same command, in the cluster's network. It is still the process that is spawned, and so
+    /// can be signalled.
     pub fn enter(&self, command: &Command) -> Command {
         let mut entered = Command::new("nsenter");
-        entered.args(["--net", "--uts", "--target", &self.boot.id().to_string(), "--"]);
-        entered.arg(command.get_program()).args(command.get_args()).stdin(Stdio::null());
+        entered.args([
+            "--net",
+            "--uts",
+            "--target",
+            &self.boot.id().to_string(),
+            "--",
+        ]);
+        entered
+            .arg(command.get_program())
+            .args(command.get_args())
+            .stdin(Stdio::null());
         entered.current_dir(command.get_current_dir().unwrap_or(self.home.root()));
         for (name, value) in command.get_envs() {
             match value {
@@ -106,14 +143,18 @@ impl Cluster {
 
     /// A line in `squeue`'s format for each task there has been, in order.
     pub fn history(&self, format: &str) -> Vec<String> {
-        let listed = self.call(&format!("squeue --noheader --array --states=all --format={format}"));
+        let listed = self.call(&format!(
+            "squeue --noheader --array --states=all --format={format}"
+        ));
         let mut lines: Vec<String> = listed.exits(0).stdout.lines().map(str::to_owned).collect();
         lines.sort();
         lines
     }
 
     pub fn wait_for_empty_queue(&self) {
-        wait_until("the queue is empty", || self.call("squeue --noheader").exits(0).stdout.is_empty());
+        wait_until("the queue is empty", || {
+            self.call("squeue --noheader").exits(0).stdout.is_empty()
+        });
     }
 }
 

@@ -1,4 +1,5 @@
-//! A run that stops at a known place until the test lets it go on, and that notes each input it is given.
+//! A run that stops at a known place until the test lets it go on, and that notes each input it is
+//! given.
 
 use crate::fixtures::{number_c, numbers};
 use crate::support::{Outcome, Workspace};
@@ -10,10 +11,10 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 /// The solution writes outside its sandbox, and may wait for long.
-pub const GATED: &str =
-    "stress sol.c --generator gen.py --reference echo.c --exhaustive --no-sandbox --time-limit 100s --json";
+pub const GATED: &str = "stress sol.c --generator gen.py --reference echo.c --exhaustive --no-sandbox --time-limit 100s --json";
 
-/// The inputs are 1 to 60. Those over 40 wait for [`open_gate`], and 21 to 24 take long enough for a record to be due.
+/// The inputs are 1 to 60. Those over 40 wait for [`open_gate`], and 21 to 24 take long enough for
+/// a record to be due.
 pub fn gated(statements: &str) -> Workspace {
     let workspace = numbers(60);
     let root = workspace.root().display();
@@ -36,14 +37,19 @@ pub fn open_gate(workspace: &Workspace) {
 pub fn assert_resumed(workspace: &Workspace) {
     let seen = workspace.read("seen");
     let times = |n: u64| seen.lines().filter(|line| *line == n.to_string()).count();
-    assert!((1..=20).all(|n| times(n) == 1) && (21..=60).all(|n| times(n) >= 1), "{seen}");
+    assert!(
+        (1..=20).all(|n| times(n) == 1) && (21..=60).all(|n| times(n) >= 1),
+        "{seen}"
+    );
 }
 
 /// Waits until a journal says that this many cases have passed.
 pub fn wait_for_record(workspace: &Workspace, journal: &str, passed: u64) {
     wait_until(&format!("{journal} has {passed} cases"), || {
         let text = fs::read_to_string(workspace.path(journal)).unwrap_or_default();
-        let mut records = text.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        let mut records = text
+            .lines()
+            .filter_map(|line| serde_json::from_str::<Value>(line).ok());
         records.any(|record| record["passed"].as_u64() >= Some(passed))
     });
 }
@@ -52,7 +58,10 @@ pub fn wait_for_record(workspace: &Workspace, journal: &str, passed: u64) {
 pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
     let started = Instant::now();
     while !has_happened() {
-        assert!(started.elapsed() < Duration::from_secs(40), "gave up waiting until {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(40),
+            "gave up waiting until {what}"
+        );
         thread::sleep(Duration::from_millis(100));
     }
 }
@@ -68,12 +77,23 @@ impl Running {
     pub fn start(command: &mut Command) -> Running {
         let streams = Workspace::new();
         let file = |name| fs::File::create(streams.path(name)).unwrap();
-        let child = command.stdout(file("out")).stderr(file("err")).process_group(0).spawn().unwrap();
-        Running { child, streams, call: format!("{command:?}") }
+        let child = command
+            .stdout(file("out"))
+            .stderr(file("err"))
+            .process_group(0)
+            .spawn()
+            .unwrap();
+        Running {
+            child,
+            streams,
+            call: format!("{command:?}"),
+        }
     }
 
     pub fn wait_for(&self, cue: &str) {
-        wait_until(&format!("it says {cue:?}"), || self.streams.read("err").contains(cue));
+        wait_until(&format!("it says {cue:?}"), || {
+            self.streams.read("err").contains(cue)
+        });
     }
 
     /// Signals the whole group, as a terminal does.
@@ -84,9 +104,25 @@ impl Running {
 
     pub fn finish(mut self) -> Outcome {
         let mut status = ExitStatusExt::from_raw(0);
-        wait_until("hardcase ends", || self.child.try_wait().unwrap().map(|ended| status = ended).is_some());
-        let (stdout, stderr) = (self.streams.read("out").into(), self.streams.read("err").into());
-        Outcome::from_output(&self.call, &Output { status, stdout, stderr })
+        wait_until("hardcase ends", || {
+            self.child
+                .try_wait()
+                .unwrap()
+                .map(|ended| status = ended)
+                .is_some()
+        });
+        let (stdout, stderr) = (
+            self.streams.read("out").into(),
+            self.streams.read("err").into(),
+        );
+        Outcome::from_output(
+            &self.call,
+            &Output {
+                status,
+                stdout,
+                stderr,
+            },
+        )
     }
 }
 
@@ -94,7 +130,12 @@ impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.child.kill().and_then(|()| self.child.wait());
         if thread::panicking() {
-            eprintln!("--- {}\n{}{}", self.call, self.streams.read("out"), self.streams.read("err"));
+            eprintln!(
+                "--- {}\n{}{}",
+                self.call,
+                self.streams.read("out"),
+                self.streams.read("err")
+            );
         }
     }
 }

@@ -15,7 +15,13 @@ fn echoing(most: u64) -> Workspace {
 }
 
 fn run_to_gate(workspace: &Workspace) -> Running {
-    let running = Running::start(workspace.command().args(GATED.split(' ')).args(["--journal", "j", "-j1"]));
+    let running =
+        Running::start(
+            workspace
+                .command()
+                .args(GATED.split(' '))
+                .args(["--journal", "j", "-j1"]),
+        );
     wait_for_record(workspace, "j", 20);
     running
 }
@@ -25,11 +31,18 @@ fn the_same_command_goes_on_after_any_signal() {
     if !needs("python3") {
         return;
     }
-    for (signal, code) in [(Signal::INT, Some(130)), (Signal::TERM, Some(130)), (Signal::KILL, None)] {
+    for (signal, code) in [
+        (Signal::INT, Some(130)),
+        (Signal::TERM, Some(130)),
+        (Signal::KILL, None),
+    ] {
         let workspace = gated("");
         assert_eq!(run_to_gate(&workspace).stop(signal).code, code);
         open_gate(&workspace);
-        workspace.run(&format!("{GATED} --journal j")).proves(60).stderr_has("the journal has");
+        workspace
+            .run(&format!("{GATED} --journal j"))
+            .proves(60)
+            .stderr_has("the journal has");
         assert_resumed(&workspace);
     }
 }
@@ -39,7 +52,10 @@ fn a_journal_has_one_writer_at_a_time() {
     if needs("python3") {
         let workspace = gated("");
         let running = run_to_gate(&workspace);
-        workspace.run(&format!("{GATED} --journal j")).exits(2).stderr_has("another hardcase is writing");
+        workspace
+            .run(&format!("{GATED} --journal j"))
+            .exits(2)
+            .stderr_has("another hardcase is writing");
         open_gate(&workspace);
         running.finish().proves(60);
     }
@@ -53,17 +69,26 @@ fn a_last_record_torn_at_any_byte_skips_no_input() {
     let workspace = echoing(30);
     workspace.write("sol.c", number_c("if (n == 11) abort();"));
     let stopped_after = |cases: u64| {
-        workspace.run(&format!("{ECHO} --exhaustive --cases {cases}")).exits(4);
+        workspace
+            .run(&format!("{ECHO} --exhaustive --cases {cases}"))
+            .exits(4);
         workspace.read("j")
     };
     let (earlier, later) = (stopped_after(4), stopped_after(10));
     let last = later.lines().last().unwrap();
     for length in 0..last.len() {
         workspace.write("j", format!("{earlier}{}", &last[..length]));
-        assert_eq!(workspace.run("merge j --json").exits(4).json()["cases"], 4, "torn after {length} bytes");
+        assert_eq!(
+            workspace.run("merge j --json").exits(4).json()["cases"],
+            4,
+            "torn after {length} bytes"
+        );
     }
     let resumed = workspace.run(&format!("{ECHO} --exhaustive --shrink-time 0s"));
-    assert!(resumed.failing_input("RE") == "11\n" && resumed.json()["cases"] == 11, "{resumed}");
+    assert!(
+        resumed.failing_input("RE") == "11\n" && resumed.json()["cases"] == 11,
+        "{resumed}"
+    );
 }
 
 #[test]
@@ -72,10 +97,15 @@ fn a_journal_of_another_run_is_refused_by_what_differs_and_left_as_it_is() {
         return;
     }
     let workspace = echoing(30);
-    workspace.run(&format!("{ECHO} --cases 5 --seed 1")).exits(0);
+    workspace
+        .run(&format!("{ECHO} --cases 5 --seed 1"))
+        .exits(0);
     let journal = workspace.read("j");
     let is_refused = |options: &str, what: &str| {
-        workspace.run(&format!("{ECHO} {options}")).exits(2).stderr_has(&format!("with another {what};"));
+        workspace
+            .run(&format!("{ECHO} {options}"))
+            .exits(2)
+            .stderr_has(&format!("with another {what};"));
         assert_eq!(workspace.read("j"), journal);
     };
     is_refused("--seed 2", "seed (1, not 2)");
@@ -85,7 +115,11 @@ fn a_journal_of_another_run_is_refused_by_what_differs_and_left_as_it_is() {
     is_refused("--memory-limit 64MiB", "memory limit");
     is_refused("--generator-arg x", "list of generator arguments");
     is_refused("--cases 5 --shard 2/2", "shard (1/1, not 2/2)");
-    for (file, what) in [("sol.c", "solution"), ("gen.py", "generator"), ("echo.c", "reference")] {
+    for (file, what) in [
+        ("sol.c", "solution"),
+        ("gen.py", "generator"),
+        ("echo.c", "reference"),
+    ] {
         let original = workspace.read(file);
         workspace.write(file, format!("{original}\n"));
         is_refused("", what);
@@ -97,10 +131,15 @@ fn a_journal_of_another_run_is_refused_by_what_differs_and_left_as_it_is() {
 fn a_changed_header_makes_it_another_solution() {
     if needs("python3") {
         let workspace = echoing(9);
-        workspace.write("sol.c", "#include \"body.h\"\n").write("body.h", ECHO_C);
+        workspace
+            .write("sol.c", "#include \"body.h\"\n")
+            .write("body.h", ECHO_C);
         workspace.run(&format!("{ECHO} --exhaustive")).proves(9);
         workspace.write("body.h", number_c("n++;"));
-        workspace.run(&format!("{ECHO} --exhaustive")).exits(2).stderr_has("another solution");
+        workspace
+            .run(&format!("{ECHO} --exhaustive"))
+            .exits(2)
+            .stderr_has("another solution");
     }
 }
 
@@ -111,21 +150,32 @@ fn a_random_run_keeps_its_seed_and_finds_what_an_unbroken_one_does() {
     }
     let workspace = echoing(1000);
     workspace.write("sol.c", number_c("if (n > 900) abort();"));
-    let unbroken = workspace.run("stress sol.c --generator gen.py --reference echo.c --seed 5 --shrink-time 0s --json");
-    workspace.run(&format!("{ECHO} --seed 5 --cases 3")).exits(0);
+    let unbroken = workspace
+        .run("stress sol.c --generator gen.py --reference echo.c --seed 5 --shrink-time 0s --json");
+    workspace
+        .run(&format!("{ECHO} --seed 5 --cases 3"))
+        .exits(0);
     let resumed = workspace.run(&format!("{ECHO} --cases 1000 --shrink-time 0s"));
     assert_eq!(resumed.failing_input("RE"), unbroken.failing_input("RE"));
-    assert!(resumed.json()["seed"] == 5 && resumed.json()["cases"] == unbroken.json()["cases"], "{resumed}");
+    assert!(
+        resumed.json()["seed"] == 5 && resumed.json()["cases"] == unbroken.json()["cases"],
+        "{resumed}"
+    );
 }
 
 #[test]
 fn a_failure_is_remembered_with_its_bytes() {
     if needs("python3") {
         let workspace = echoing(1);
-        workspace.write("gen.py", kit("print('é' * c.integer(1, 3))")).write("sol.c", number_c(""));
+        workspace
+            .write("gen.py", kit("print('é' * c.integer(1, 3))"))
+            .write("sol.c", number_c(""));
         let first = workspace.run(&format!("{ECHO} --exhaustive")).failure("WA");
         fs::remove_file(first["input_path"].as_str().unwrap()).unwrap();
-        assert_eq!(workspace.run(&format!("{ECHO} --exhaustive")).failure("WA"), first);
+        assert_eq!(
+            workspace.run(&format!("{ECHO} --exhaustive")).failure("WA"),
+            first
+        );
         assert_eq!(workspace.read(first["input_path"].as_str().unwrap()), "é\n");
     }
 }
@@ -138,11 +188,18 @@ fn a_file_that_is_no_journal_is_refused_and_kept() {
     let workspace = echoing(9);
     let files = [
         ("my notes\n", "is not a journal"),
-        ("{\"hardcase_journal\":99}\n", "journal format 99 is unknown"),
+        (
+            "{\"hardcase_journal\":99}\n",
+            "journal format 99 is unknown",
+        ),
         ("{\"hardcase_journal\":1}\n", "the journal is damaged"),
     ];
     for (text, why) in files {
-        workspace.write("j", text).run(&format!("{ECHO} --exhaustive")).exits(2).stderr_has(why);
+        workspace
+            .write("j", text)
+            .run(&format!("{ECHO} --exhaustive"))
+            .exits(2)
+            .stderr_has(why);
         workspace.run("merge j").exits(2).stderr_has(why);
         assert_eq!(workspace.read("j"), text);
     }
@@ -152,17 +209,27 @@ fn a_file_that_is_no_journal_is_refused_and_kept() {
 #[test]
 fn journals_of_format_1_are_taken_up_and_merged() {
     let workspace = Workspace::new();
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster/format-1")).unwrap() {
+    for entry in fs::read_dir(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/cluster/format-1"
+    ))
+    .unwrap()
+    {
         let path = entry.unwrap().path();
         workspace.write(path.file_name().unwrap(), fs::read(&path).unwrap());
     }
     let merge = "merge failed.journal unfinished.journal --json";
     let partial = workspace.run(merge);
-    assert!(partial.failing_input("RE") == "17\n" && partial.json()["gaps"].as_array().unwrap().len() == 1);
+    assert!(
+        partial.failing_input("RE") == "17\n"
+            && partial.json()["gaps"].as_array().unwrap().len() == 1
+    );
     if needs("g++") {
-        let line =
-            "stress fails.c --generator numbers.cpp --exhaustive --shard 2/2 --journal unfinished.journal --json";
-        workspace.run(line).stderr_has("the journal has 3 cases").failure("RE");
+        let line = "stress fails.c --generator numbers.cpp --exhaustive --shard 2/2 --journal unfinished.journal --json";
+        workspace
+            .run(line)
+            .stderr_has("the journal has 3 cases")
+            .failure("RE");
         assert_eq!(workspace.run(merge).failing_input("RE"), "12\n");
     }
 }

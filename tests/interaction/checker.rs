@@ -13,19 +13,29 @@ int main(int argc, char **argv) {
 "#;
 
 fn checked(protocol: &str, scene: &str) -> Outcome {
-    let space = stage(protocol, "full_score = 1\n[checker]\nprogram = 'checker.c'", &[scene]);
-    space.write("p/checker.c", CHECKER).run("judge p s.c --json")
+    let space = stage(
+        protocol,
+        "full_score = 1\n[checker]\nprogram = 'checker.c'",
+        &[scene],
+    );
+    space
+        .write("p/checker.c", CHECKER)
+        .run("judge p s.c --json")
 }
 
 #[test]
 fn the_checker_rules_on_the_log() {
     checked("testlib", "y hw").verdict_is("AC");
-    checked("testlib", "n hw").verdict_is("WA").message_has("the log says no");
+    checked("testlib", "n hw")
+        .verdict_is("WA")
+        .message_has("the log says no");
 }
 
 #[test]
 fn the_checker_runs_only_after_two_clean_endings() {
-    checked("testlib", "n j").verdict_is("WA").message_has("that is not yes");
+    checked("testlib", "n j")
+        .verdict_is("WA")
+        .message_has("that is not yes");
     checked("testlib", "yk j").verdict_is("RE");
 }
 
@@ -38,5 +48,7 @@ fn a_failed_checker_is_je_on_that_test() {
 
 #[test]
 fn a_checker_that_would_never_run_is_refused() {
-    checked("icpc", "y j").exits(2).stderr_has("only a testlib one can have a checker");
+    checked("icpc", "y j")
+        .exits(2)
+        .stderr_has("only a testlib one can have a checker");
 }

@@ -40,8 +40,13 @@ fn game() -> Workspace {
     let settings = "solver = 'solver.c'\ngenerator = 'generator.c'\n[interactor]\nprogram = 'interactor.c'\n\
         [[tests]]\nname = 'random'\ncount = 2\n";
     let space = Workspace::new();
-    space.write("p/problem.toml", settings).write("p/interactor.c", INTERACTOR).write("p/generator.c", GENERATOR);
-    space.write("p/solver.c", bisection(15)).write("p/solutions/wrong_answer/short.c", bisection(14));
+    space
+        .write("p/problem.toml", settings)
+        .write("p/interactor.c", INTERACTOR)
+        .write("p/generator.c", GENERATOR);
+    space
+        .write("p/solver.c", bisection(15))
+        .write("p/solutions/wrong_answer/short.c", bisection(14));
     space.write("p/samples/1.in", "15\n");
     space
 }
@@ -54,36 +59,70 @@ fn stress_finds_nothing_against_a_right_solution() {
 
 #[test]
 fn stress_finds_the_losing_game_and_shows_it() {
-    let outcome = game().run("stress p p/solutions/wrong_answer/short.c --cases 500 --seed 1 --json");
+    let outcome =
+        game().run("stress p p/solutions/wrong_answer/short.c --cases 500 --seed 1 --json");
     let failure = &outcome.exits(1).json()["failure"];
     assert_eq!([&failure["verdict"], &failure["input"]], ["WA", "15\n"]);
-    assert!(failure["transcript"].as_str().unwrap().starts_with("> 7\n< 1\n> 11\n"), "{outcome}");
+    assert!(
+        failure["transcript"]
+            .as_str()
+            .unwrap()
+            .starts_with("> 7\n< 1\n> 11\n"),
+        "{outcome}"
+    );
 }
 
 #[test]
 fn each_submission_of_a_batch_runs_its_own_program() {
     let space = game();
-    space.write("all/1.c", bisection(15)).write("all/2.c", "int main(void) { return 1; }");
-    space.write("all/3.c", bisection(14)).write("all/4.c", bisection(15) + "\n");
+    space
+        .write("all/1.c", bisection(15))
+        .write("all/2.c", "int main(void) { return 1; }");
+    space
+        .write("all/3.c", bisection(14))
+        .write("all/4.c", bisection(15) + "\n");
     for jobs in [1, 2] {
-        let lines = space.run(&format!("judge p all --json -j {jobs}")).json_lines();
-        assert_eq!(lines.iter().map(|line| &line["verdict"]).collect::<Vec<_>>(), ["AC", "RE", "WA", "AC"]);
+        let lines = space
+            .run(&format!("judge p all --json -j {jobs}"))
+            .json_lines();
+        assert_eq!(
+            lines
+                .iter()
+                .map(|line| &line["verdict"])
+                .collect::<Vec<_>>(),
+            ["AC", "RE", "WA", "AC"]
+        );
     }
 }
 
 #[test]
 fn solve_says_that_the_problem_is_interactive() {
-    game().run_with_stdin("solve p", "1\n").exits(2).stderr_has("is interactive");
+    game()
+        .run_with_stdin("solve p", "1\n")
+        .exits(2)
+        .stderr_has("is interactive");
 }
 
 #[test]
 fn verify_judges_the_solver_and_the_solutions_against_the_interactor() {
     let space = game();
-    space.run("verify p").exits(0).stdout_has("solver.c").stdout_has("short.c");
-    space.write("p/solver.c", bisection(14)).run("verify p").exits(1).stdout_has("the number was not found");
+    space
+        .run("verify p")
+        .exits(0)
+        .stdout_has("solver.c")
+        .stdout_has("short.c");
+    space
+        .write("p/solver.c", bisection(14))
+        .run("verify p")
+        .exits(1)
+        .stdout_has("the number was not found");
 }
 
 #[test]
 fn check_says_that_there_is_no_output_to_check() {
-    game().write("out", "15\n").run("check p p/samples/1.in out").exits(2).stderr_has("interactive");
+    game()
+        .write("out", "15\n")
+        .run("check p p/samples/1.in out")
+        .exits(2)
+        .stderr_has("interactive");
 }

@@ -6,12 +6,26 @@ const BRIEF: &str = "--time-limit 50ms";
 
 #[test]
 fn two_clean_endings_are_accepted_in_either_order() {
-    always("AC", 15, "", &["y j", "yz j", "y jz", "ye j", "y je", "u j", "ycz je", "y jyyy"]);
+    always(
+        "AC",
+        15,
+        "",
+        &[
+            "y j", "yz j", "y jz", "ye j", "y je", "u j", "ycz je", "y jyyy",
+        ],
+    );
 }
 
 #[test]
 fn a_wrong_answer_is_wa_whatever_the_solution_does_next() {
-    always("WA", 15, "", &["n j", "nk j", "nx j", "ns j", "nZ j", "nm j", "nF j", "nh j", "ne j"]);
+    always(
+        "WA",
+        15,
+        "",
+        &[
+            "n j", "nk j", "nx j", "ns j", "nZ j", "nm j", "nF j", "nh j", "ne j",
+        ],
+    );
 }
 
 #[test]
@@ -26,7 +40,12 @@ fn a_solution_that_leaves_early_but_cleanly_gets_the_interactors_verdict() {
 
 #[test]
 fn a_crash_that_leaves_the_interactor_waiting_is_re() {
-    always("RE", 15, "", &["k j", "x j", "yk jj", "yk jyj", "czk j", "k fj", "uk j"]);
+    always(
+        "RE",
+        15,
+        "",
+        &["k j", "x j", "yk jj", "yk jyj", "czk j", "k fj", "uk j"],
+    );
 }
 
 #[test]
@@ -46,7 +65,12 @@ fn too_much_memory_is_mle_before_and_after_an_accepted_answer() {
 
 #[test]
 fn a_failed_interactor_is_je_whatever_the_solution_did() {
-    always("JE", 8, "", &["y jk", "y jx", "h k", "s k", "Z x", "k ek", "k k", "n ex"]);
+    always(
+        "JE",
+        8,
+        "",
+        &["y jk", "y jx", "h k", "s k", "Z x", "k ek", "k k", "n ex"],
+    );
 }
 
 #[test]
@@ -59,31 +83,52 @@ fn a_deadlock_is_tle_with_a_hint_to_flush() {
 fn an_interactors_work_does_not_use_up_the_wall_limit() {
     let judge = |scene| stage("icpc", "", &[scene]).run(&format!("judge p s.c --json {BRIEF}"));
     judge("hy byj").verdict_is("AC");
-    judge("huh byj").verdict_is("TLE").message_has("flush the output");
+    judge("huh byj")
+        .verdict_is("TLE")
+        .message_has("flush the output");
 }
 
 #[test]
 fn hanging_after_the_dialogue_is_tle_with_no_hint_to_flush() {
-    stage("testlib", "", &["yZ j"]).run(&format!("judge p s.c --json {BRIEF}")).verdict_is("TLE").never_says("flush");
+    stage("testlib", "", &["yZ j"])
+        .run(&format!("judge p s.c --json {BRIEF}"))
+        .verdict_is("TLE")
+        .never_says("flush");
 }
 
 #[test]
 fn an_interactor_that_never_ends_is_je() {
     let space = stage("icpc", "", &["y jZ"]);
-    space.write("p/problem.toml", space.read("p/problem.toml").replace("[limits]", "[limits]\njury_time = '500ms'"));
-    space.run("judge p s.c --json").verdict_is("JE").message_has("the interactor interactor.c did not finish");
+    space.write(
+        "p/problem.toml",
+        space
+            .read("p/problem.toml")
+            .replace("[limits]", "[limits]\njury_time = '500ms'"),
+    );
+    space
+        .run("judge p s.c --json")
+        .verdict_is("JE")
+        .message_has("the interactor interactor.c did not finish");
 }
 
 #[test]
 fn an_interactor_that_dies_of_an_early_end_is_told_so() {
-    play("icpc", "k ek").verdict_is("JE").message_has("an input that ends early");
+    play("icpc", "k ek")
+        .verdict_is("JE")
+        .message_has("an input that ends early");
 }
 
 #[test]
 fn exit_codes_mean_what_the_convention_says() {
-    play("icpc", "y j0").verdict_is("JE").message_has("only 42 and 43");
-    play("testlib", "y j2").verdict_is("WA").message_has("malformed output: the interactor");
-    play("testlib", "y j3").verdict_is("JE").message_has("a fault of the jury");
+    play("icpc", "y j0")
+        .verdict_is("JE")
+        .message_has("only 42 and 43");
+    play("testlib", "y j2")
+        .verdict_is("WA")
+        .message_has("malformed output: the interactor");
+    play("testlib", "y j3")
+        .verdict_is("JE")
+        .message_has("a fault of the jury");
 }
 
 #[test]
@@ -96,8 +141,15 @@ fn the_interactors_words_are_the_message() {
 #[test]
 fn points_from_an_interactor_are_kept_only_if_the_solution_ends_well() {
     let scenes = ["yz jp", "yz jP", "yzk jp", "yzk jP"].repeat(10);
-    let judged = stage("testlib", "full_score = 1", &scenes).run("judge p s.c --json --all-tests -j 6").json();
-    let verdicts: Vec<_> = judged["tests"].as_array().unwrap().iter().map(|test| &test["verdict"]).collect();
+    let judged = stage("testlib", "full_score = 1", &scenes)
+        .run("judge p s.c --json --all-tests -j 6")
+        .json();
+    let verdicts: Vec<_> = judged["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| &test["verdict"])
+        .collect();
     assert_eq!(verdicts, ["WA", "WA", "RE", "RE"].repeat(10));
     assert_eq!(judged["score"], 25.0);
 }

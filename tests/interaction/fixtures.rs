@@ -1,6 +1,8 @@
-//! One interactor and one solution, which both act out scripts, so that every scene needs the same two builds.
+//! One interactor and one solution, which both act out scripts, so that every scene needs the same
+//! two builds.
 //!
-//! A test's input is `SOLUTION-SCRIPT INTERACTOR-SCRIPT`. The interactor begins by sending the solution its script.
+//! A test's input is `SOLUTION-SCRIPT INTERACTOR-SCRIPT`. The interactor begins by sending the
+//! solution its script.
 
 use crate::support::{Outcome, Workspace};
 use serde_json::Value;
@@ -89,15 +91,24 @@ pub fn solution() -> String {
 }
 
 pub fn interactor(protocol: &str) -> String {
-    format!("#define ICPC {}\n{ACTOR}{INTERACTOR}", u8::from(protocol == "icpc"))
+    format!(
+        "#define ICPC {}\n{ACTOR}{INTERACTOR}",
+        u8::from(protocol == "icpc")
+    )
 }
 
-/// The problem `p`, with a test for each scene and `more` at the top of its settings, and the solution `s.c`.
+/// The problem `p`, with a test for each scene and `more` at the top of its settings, and the
+/// solution `s.c`.
 pub fn stage(protocol: &str, more: &str, scenes: &[&str]) -> Workspace {
     let space = Workspace::new();
     let limits = "[limits]\ntime = '1s'\nmemory = '32MiB'\noutput = '4MiB'";
-    let settings = format!("{more}\n{limits}\n[interactor]\nprogram = 'interactor.c'\nprotocol = '{protocol}'\n");
-    space.write("p/problem.toml", settings).write("p/interactor.c", interactor(protocol)).write("s.c", solution());
+    let settings = format!(
+        "{more}\n{limits}\n[interactor]\nprogram = 'interactor.c'\nprotocol = '{protocol}'\n"
+    );
+    space
+        .write("p/problem.toml", settings)
+        .write("p/interactor.c", interactor(protocol))
+        .write("s.c", solution());
     for (number, scene) in scenes.iter().enumerate() {
         space.write(format!("p/tests/{number:03}.in"), format!("{scene}\n"));
     }
@@ -108,17 +119,21 @@ pub fn play(protocol: &str, scene: &str) -> Outcome {
     stage(protocol, "", &[scene]).run("judge p s.c --json")
 }
 
-/// Each scene gets the verdict in both conventions, every one of many times, with more workers than a small machine
-/// has cores.
+/// Each scene gets the verdict in both conventions, every one of many times, with more workers than
+/// a small machine has cores.
 #[track_caller]
 pub fn always(verdict: &str, times: usize, options: &str, scenes: &[&str]) {
     for protocol in PROTOCOLS {
         let scenes = scenes.repeat(times);
-        let outcome = stage(protocol, "", &scenes).run(&format!("judge p s.c --json --all-tests -j 6 {options}"));
+        let outcome = stage(protocol, "", &scenes)
+            .run(&format!("judge p s.c --json --all-tests -j 6 {options}"));
         let tests: Vec<Value> = outcome.json()["tests"].as_array().unwrap().clone();
         assert_eq!(tests.len(), scenes.len(), "{outcome}");
         for (scene, test) in scenes.iter().zip(tests) {
-            assert_eq!(test["verdict"], verdict, "{protocol}, scene `{scene}`: {test}");
+            assert_eq!(
+                test["verdict"], verdict,
+                "{protocol}, scene `{scene}`: {test}"
+            );
         }
     }
 }

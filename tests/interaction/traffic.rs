@@ -5,14 +5,22 @@ use crate::fixtures::{always, play};
 #[test]
 fn a_long_dialogue_ends_by_the_same_rules_as_a_short_one() {
     always("AC", 3, "", &["ly Lj", "lye Lj", "ly Lje", "ly Ljf"]);
-    always("WA", 3, "", &["ln Lj", "lnk Lj", "lnk Lzj", "lns Lj", "l Lj"]);
+    always(
+        "WA",
+        3,
+        "",
+        &["ln Lj", "lnk Lj", "lnk Lzj", "lns Lj", "l Lj"],
+    );
     always("RE", 3, "", &["lk Lj", "lyk Lj"]);
     always("JE", 3, "", &["lh Lk"]);
 }
 
 #[test]
 fn an_interactor_finds_no_files_from_before_the_dialogue_was_begun_again() {
-    assert_eq!(play("icpc", "ln oLj").json()["message"], "begun\nthat is not yes");
+    assert_eq!(
+        play("icpc", "ln oLj").json()["message"],
+        "begun\nthat is not yes"
+    );
 }
 
 #[test]

@@ -3,7 +3,12 @@
 use crate::fixtures::{play, stage};
 
 fn transcript(scene: &str) -> Vec<String> {
-    play("icpc", scene).json()["tests"][0]["transcript"].as_str().unwrap().lines().map(str::to_owned).collect()
+    play("icpc", scene).json()["tests"][0]["transcript"]
+        .as_str()
+        .unwrap()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 #[test]
@@ -22,21 +27,33 @@ fn a_longer_transcript_keeps_its_ends_and_counts_the_rest() {
 #[test]
 fn the_lines_of_a_flood_are_counted() {
     let lines = transcript("fn eR");
-    assert_eq!([&lines[15], &lines[30]], ["... (99,972 lines more)", "> no"]);
+    assert_eq!(
+        [&lines[15], &lines[30]],
+        ["... (99,972 lines more)", "> no"]
+    );
 }
 
 #[test]
 fn a_very_long_dialogue_shows_its_opening_and_says_so() {
     let lines = transcript("ln Lj");
-    assert_eq!([&lines[1], &lines[15]], ["< 999", "... (the rest was too long to record)"]);
+    assert_eq!(
+        [&lines[1], &lines[15]],
+        ["< 999", "... (the rest was too long to record)"]
+    );
 }
 
 #[test]
 fn the_terminal_and_the_report_files_show_the_transcript() {
     let space = stage("testlib", "", &["yhn jyj"]);
     let outcome = space.run("judge p s.c --junit r.xml --html r.html");
-    outcome.exits(1).stdout_has("transcript (> solution, < interactor)").stdout_has("> no");
+    outcome
+        .exits(1)
+        .stdout_has("transcript (> solution, < interactor)")
+        .stdout_has("> no");
     let (junit, page) = (space.read("r.xml"), space.read("r.html"));
-    assert!(junit.contains("transcript") && junit.contains("&gt; no"), "{junit}");
+    assert!(
+        junit.contains("transcript") && junit.contains("&gt; no"),
+        "{junit}"
+    );
     assert!(page.contains(r#""is_transcript":true"#) && page.contains(" yhn"));
 }

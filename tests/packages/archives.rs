@@ -7,15 +7,33 @@ use std::io::Write;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-/// Packs `p` into `p.zip`, with `prefix` before each name and then further entries. A text `-> TARGET` makes a link.
+/// Packs `p` into `p.zip`, with `prefix` before each name and then further entries. A text `->
+/// TARGET` makes a link.
 fn pack(space: &Workspace, prefix: &str, further: &[(&str, &str)]) {
-    let (mut zip, options) = (ZipWriter::new(File::create(space.path("p.zip")).unwrap()), SimpleFileOptions::default());
-    let files = walkdir::WalkDir::new(space.path("p")).into_iter().flatten().filter(|entry| entry.path().is_file());
+    let (mut zip, options) = (
+        ZipWriter::new(File::create(space.path("p.zip")).unwrap()),
+        SimpleFileOptions::default(),
+    );
+    let files = walkdir::WalkDir::new(space.path("p"))
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.path().is_file());
     let own = files.map(|entry| {
-        let name = entry.path().strip_prefix(space.path("p")).unwrap().display();
-        (format!("{prefix}{name}"), fs::read_to_string(entry.path()).unwrap())
+        let name = entry
+            .path()
+            .strip_prefix(space.path("p"))
+            .unwrap()
+            .display();
+        (
+            format!("{prefix}{name}"),
+            fs::read_to_string(entry.path()).unwrap(),
+        )
     });
-    for (name, text) in own.chain(further.iter().map(|&(name, text)| (name.to_owned(), text.to_owned()))) {
+    for (name, text) in own.chain(
+        further
+            .iter()
+            .map(|&(name, text)| (name.to_owned(), text.to_owned())),
+    ) {
         if let Some(target) = text.strip_prefix("-> ") {
             zip.add_symlink(name, target, options).unwrap();
         } else {
@@ -39,7 +57,11 @@ fn the_package_may_lie_in_folders_among_an_archiver_s_litter() {
     for prefix in ["sum/", "contest/sum/", "./", "sum\\"] {
         let space = icpc("validation: custom\n");
         space.write("p/output_validators/check.c", icpc_checker());
-        pack(&space, prefix, &[(".DS_Store", ""), ("__MACOSX/sum/._problem.yaml", "")]);
+        pack(
+            &space,
+            prefix,
+            &[(".DS_Store", ""), ("__MACOSX/sum/._problem.yaml", "")],
+        );
         space.run("judge p.zip negated.c --json").verdict_is("AC");
     }
 }
@@ -49,7 +71,11 @@ fn a_zip_that_is_replaced_is_read_again() {
     let space = icpc("");
     pack(&space, "", &[]);
     space.run("judge p.zip sum.c --json").verdict_is("AC");
-    pack(&space, "", &[("data/secret/2.in", "1 1\n"), ("data/secret/2.ans", "3\n")]);
+    pack(
+        &space,
+        "",
+        &[("data/secret/2.in", "1 1\n"), ("data/secret/2.ans", "3\n")],
+    );
     space.run("judge p.zip sum.c --json").verdict_is("WA");
 }
 
@@ -58,7 +84,10 @@ fn messages_name_files_by_their_place_in_the_zip() {
     for (config, code) in [("stray: 1", 0), ("validation: custom", 2)] {
         let space = icpc(config);
         pack(&space, "", &[]);
-        space.run("judge p.zip sum.c").exits(code).stderr_has("p.zip/problem.yaml");
+        space
+            .run("judge p.zip sum.c")
+            .exits(code)
+            .stderr_has("p.zip/problem.yaml");
     }
 }
 
@@ -66,7 +95,10 @@ fn messages_name_files_by_their_place_in_the_zip() {
 fn links_inside_a_zip_are_followed() {
     let space = icpc("");
     pack(&space, "", &[("data/secret/again", "-> ../sample")]);
-    assert_eq!(test_names(space.run("judge p.zip sum.c --json").verdict_is("AC")).len(), 3);
+    assert_eq!(
+        test_names(space.run("judge p.zip sum.c --json").verdict_is("AC")).len(),
+        3
+    );
 }
 
 #[test]
@@ -74,10 +106,18 @@ fn an_entry_that_leads_outside_is_refused() {
     let space = icpc("");
     let absolute = space.path("escaped").display().to_string();
     let link = format!("-> {absolute}");
-    for entry in [("../escaped", ""), (r"data\..\..\escaped", ""), (&absolute, ""), ("up", "-> .."), ("data/x", &link)]
-    {
+    for entry in [
+        ("../escaped", ""),
+        (r"data\..\..\escaped", ""),
+        (&absolute, ""),
+        ("up", "-> .."),
+        ("data/x", &link),
+    ] {
         pack(&space, "", &[entry]);
-        space.run("judge p.zip sum.c").exits(2).stderr_has("leads outside");
+        space
+            .run("judge p.zip sum.c")
+            .exits(2)
+            .stderr_has("leads outside");
         assert!(!space.path("escaped").exists());
     }
 }
@@ -88,16 +128,30 @@ fn a_zip_that_states_too_large_a_size_is_refused_before_it_is_unpacked() {
     pack(&space, "", &[]);
     let mut bytes = fs::read(space.path("p.zip")).unwrap();
     // The last record of the index. Its entry is made to hold 2 GiB, and to be unreadable.
-    let record = bytes.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
+    let record = bytes
+        .windows(4)
+        .rposition(|mark| mark == b"PK\x01\x02")
+        .unwrap();
     bytes[record + 24..record + 28].copy_from_slice(&(1u32 << 31).to_le_bytes());
     bytes[record + 16] ^= 1;
-    space.write("p.zip", &bytes).run("judge p.zip sum.c").exits(2).stderr_has("more than the limit of 1");
+    space
+        .write("p.zip", &bytes)
+        .run("judge p.zip sum.c")
+        .exits(2)
+        .stderr_has("more than the limit of 1");
     // This flag marks an entry that was written as a stream.
     bytes[record + 8] |= 8;
-    space.write("p.zip", &bytes).run("judge p.zip sum.c").exits(2).stderr_has("more than the limit of 1");
+    space
+        .write("p.zip", &bytes)
+        .run("judge p.zip sum.c")
+        .exits(2)
+        .stderr_has("more than the limit of 1");
 }
 
 #[test]
 fn a_file_that_is_no_zip_is_refused() {
-    space_with(&[("p.zip", "<html>Sign in</html>")]).run("judge p.zip sum.c").exits(2).stderr_has("not a zip file");
+    space_with(&[("p.zip", "<html>Sign in</html>")])
+        .run("judge p.zip sum.c")
+        .exits(2)
+        .stderr_has("not a zip file");
 }

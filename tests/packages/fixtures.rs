@@ -6,8 +6,12 @@ pub const MODERN: &str = "problem_format_version: 2025-09\nname: {en: Sum}\nuuid
 
 /// A C program whose `main` has this body.
 pub fn c(body: &str) -> String {
-    let headers = ["stdio", "stdlib", "string", "time"].map(|name| format!("#include <{name}.h>\n"));
-    format!("{}int main(int argc, char **argv) {{\n{body}\n}}\n", headers.concat())
+    let headers =
+        ["stdio", "stdlib", "string", "time"].map(|name| format!("#include <{name}.h>\n"));
+    format!(
+        "{}int main(int argc, char **argv) {{\n{body}\n}}\n",
+        headers.concat()
+    )
 }
 
 /// A solution that prints this expression of `a` and `b`.
@@ -30,12 +34,14 @@ if (labs(found) != labs(expected)) { fputs("wrong answer far off", stderr); retu
 
 /// The same by the ICPC convention, but with the flag `signed` it accepts only the answer.
 pub fn icpc_checker() -> String {
-    c(r#"long found, expected; char path[4096], rest; int is_signed = argc > 4 && !strcmp(argv[4], "signed");
+    c(
+        r#"long found, expected; char path[4096], rest; int is_signed = argc > 4 && !strcmp(argv[4], "signed");
 if (fscanf(fopen(argv[2], "r"), "%ld", &expected) != 1) return 1;
 if (scanf("%ld %c", &found, &rest) == 1 && (found == expected || (!is_signed && found == -expected))) return 42;
 sprintf(path, "%sjudgemessage.txt", argv[3]);
 fputs("far off", fopen(path, "w"));
-return 43;"#)
+return 43;"#,
+    )
 }
 
 /// It takes two integers, of which the second is at most its first argument, or else 99.
@@ -48,7 +54,10 @@ return scanf("%ld %ld %c", &a, &b, &rest) == 2 && b <= most ? {valid} : {invalid
 
 pub fn space_with(files: &[(&str, &str)]) -> Workspace {
     let space = Workspace::new();
-    space.write("sum.c", SUM_C).write("wrong.c", wrong()).write("negated.c", printing("-(a + b)"));
+    space
+        .write("sum.c", SUM_C)
+        .write("wrong.c", wrong())
+        .write("negated.c", printing("-(a + b)"));
     for (name, text) in files {
         space.write(name, text);
     }
@@ -118,15 +127,28 @@ pub const INFO_TOML: &str = "title = 'Sum'\ntimelimit = 2\nforum = ''\n[params]\
 
 /// The Library Checker problem `math/p`. Its tests are `1 2`, `0 0` and `-1 15`.
 pub fn library_checker() -> Workspace {
-    let generator = c(r#"long seed = atol(argv[1]); printf("%ld %lld\n", -draw(seed), draw(seed) * STEP);"#);
+    let generator =
+        c(r#"long seed = atol(argv[1]); printf("%ld %lld\n", -draw(seed), draw(seed) * STEP);"#);
     space_with(&[
-        ("common/random.h", "static long draw(long seed) { return (seed % 5 + 5) % 5; }\n"),
+        (
+            "common/random.h",
+            "static long draw(long seed) { return (seed % 5 + 5) % 5; }\n",
+        ),
         ("math/p/info.toml", INFO_TOML),
         ("math/p/checker.cpp", &testlib_checker()),
-        ("math/p/verifier.cpp", &format!("#include \"params.h\"\n{}", validator(0, 3))),
+        (
+            "math/p/verifier.cpp",
+            &format!("#include \"params.h\"\n{}", validator(0, 3)),
+        ),
         ("math/p/gen/example_00.in", "1 2\n"),
-        ("math/p/gen/random.cpp", &format!("#include \"random.h\"\n#include \"../params.h\"\n{generator}")),
-        ("math/p/sol/correct.cpp", &format!("#include \"../params.h\"\n{SUM_C}")),
+        (
+            "math/p/gen/random.cpp",
+            &format!("#include \"random.h\"\n#include \"../params.h\"\n{generator}"),
+        ),
+        (
+            "math/p/sol/correct.cpp",
+            &format!("#include \"../params.h\"\n{SUM_C}"),
+        ),
         ("math/p/sol/wa.cpp", &wrong()),
     ])
 }
@@ -140,20 +162,42 @@ pub fn add_absent_language(space: &Workspace) {
 /// The names of the tests in the output of `judge --json`.
 #[track_caller]
 pub fn test_names(outcome: &Outcome) -> Vec<String> {
-    outcome.json()["tests"].as_array().unwrap().iter().map(|test| test["name"].as_str().unwrap().to_owned()).collect()
+    outcome.json()["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| test["name"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 /// `judge`, `check`, `verify` and `gen` all work on a problem whose first test is `1 2`.
 #[track_caller]
 pub fn every_command_reads(space: &Workspace, problem: &str) {
-    space.run(&format!("judge {problem} sum.c --json")).verdict_is("AC");
-    space.run(&format!("judge {problem} wrong.c --json")).verdict_is("WA");
-    space.write("in", "4 5\n").write("nine", "9\n").write("ten", "10\n");
-    space.run(&format!("check {problem} in nine --json")).verdict_is("AC");
-    space.run(&format!("check {problem} in ten nine --json")).verdict_is("WA");
+    space
+        .run(&format!("judge {problem} sum.c --json"))
+        .verdict_is("AC");
+    space
+        .run(&format!("judge {problem} wrong.c --json"))
+        .verdict_is("WA");
+    space
+        .write("in", "4 5\n")
+        .write("nine", "9\n")
+        .write("ten", "10\n");
+    space
+        .run(&format!("check {problem} in nine --json"))
+        .verdict_is("AC");
+    space
+        .run(&format!("check {problem} in ten nine --json"))
+        .verdict_is("WA");
     space.run(&format!("verify {problem}")).exits(0);
-    let tests = space.run(&format!("gen {problem} --out -")).exits(0).json_lines();
-    assert_eq!((&tests[0]["input"], &tests[0]["answer"]), (&"1 2\n".into(), &"3\n".into()));
+    let tests = space
+        .run(&format!("gen {problem} --out -"))
+        .exits(0)
+        .json_lines();
+    assert_eq!(
+        (&tests[0]["input"], &tests[0]["answer"]),
+        (&"1 2\n".into(), &"3\n".into())
+    );
     space.run(&format!("gen {problem} --out made")).exits(0);
     space.run("judge made wrong.c --json").verdict_is("WA");
 }

@@ -25,7 +25,10 @@ fn the_tests_match_hash_json_and_nothing_is_written_into_the_problem() {
         let space = library_checker();
         let before = space.write("math/p/hash.json", HASHES).list("math/p");
         space.run("verify math/p").exits(0).stdout_has("hash.json");
-        space.run("gen math/p --out made").exits(0).never_says("hash.json");
+        space
+            .run("gen math/p --out made")
+            .exits(0)
+            .never_says("hash.json");
         assert_eq!(space.read("made/random_01.in"), "-1 15\n");
         assert_eq!(space.list("math/p"), before);
     }
@@ -35,9 +38,16 @@ fn the_tests_match_hash_json_and_nothing_is_written_into_the_problem() {
 fn a_test_that_differs_from_hash_json_is_reported() {
     if needs("g++") {
         let space = library_checker();
-        space.write("math/p/hash.json", HASHES).write("math/p/info.toml", INFO_TOML.replace("15", "16"));
-        space.run("verify math/p").exits(1).stdout_has("random_01.in does not match hash.json");
-        space.run("gen math/p --out made").stderr_has("random_01.in does not match hash.json");
+        space
+            .write("math/p/hash.json", HASHES)
+            .write("math/p/info.toml", INFO_TOML.replace("15", "16"));
+        space
+            .run("verify math/p")
+            .exits(1)
+            .stdout_has("random_01.in does not match hash.json");
+        space
+            .run("gen math/p --out made")
+            .stderr_has("random_01.in does not match hash.json");
     }
 }
 
@@ -45,8 +55,13 @@ fn a_test_that_differs_from_hash_json_is_reported() {
 fn stress_draws_from_the_problem_s_generator() {
     if needs("g++") {
         let space = library_checker();
-        space.run("stress math/p negated.c --cases 20 --seed 1").exits(0);
-        let found = space.run("stress math/p wrong.c --cases 20 --seed 1 --json").exits(1).json();
+        space
+            .run("stress math/p negated.c --cases 20 --seed 1")
+            .exits(0);
+        let found = space
+            .run("stress math/p wrong.c --cases 20 --seed 1 --json")
+            .exits(1)
+            .json();
         assert_eq!(found["failure"]["verdict"], "WA");
     }
 }
@@ -54,17 +69,27 @@ fn stress_draws_from_the_problem_s_generator() {
 #[test]
 fn a_solution_may_fail_only_as_info_toml_allows() {
     if needs("g++") {
-        for (line, code) in [("allow_wa = true", 0), ("wrong = true", 0), ("allow_tle = true", 1), ("expect = 'RE'", 1)]
-        {
+        for (line, code) in [
+            ("allow_wa = true", 0),
+            ("wrong = true", 0),
+            ("allow_tle = true", 1),
+            ("expect = 'RE'", 1),
+        ] {
             let info = INFO_TOML.replace("expect = 'WA'", line);
-            library_checker().write("math/p/info.toml", info).run("verify math/p").exits(code);
+            library_checker()
+                .write("math/p/info.toml", info)
+                .run("verify math/p")
+                .exits(code);
         }
     }
 }
 
 #[test]
 fn a_fault_in_info_toml_is_named() {
-    for (old, new, words) in [("'WA'", "'wrong'", "`expect`"), ("timelimit = 2", "timelimit = 0", "`timelimit`")] {
+    for (old, new, words) in [
+        ("'WA'", "'wrong'", "`expect`"),
+        ("timelimit = 2", "timelimit = 0", "`timelimit`"),
+    ] {
         let space = library_checker();
         space.write("math/p/info.toml", INFO_TOML.replace(old, new));
         space.run("judge math/p sum.c").exits(2).stderr_has(words);

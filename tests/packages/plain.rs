@@ -19,7 +19,10 @@ fn each_known_layout_is_judged_in_numerical_order() {
         }
         let names = test_names(space.run("judge p wrong.c --json").verdict_is("WA"));
         assert_eq!(names, ["99", "100"].map(|number| name.replace('#', number)));
-        assert_eq!(space.run("gen p --out -").exits(0).json_lines()[1]["answer"], "25\n");
+        assert_eq!(
+            space.run("gen p --out -").exits(0).json_lines()[1]["answer"],
+            "25\n"
+        );
         space.run("verify p").exits(0);
     }
 }
@@ -32,11 +35,17 @@ fn ans_is_preferred_to_out() {
 
 #[test]
 fn an_input_without_an_answer_is_not_passed_over() {
-    let space = space_with(&[("p/input1.txt", "1 2\n"), ("p/output1.txt", "3\n"), ("p/input2.txt", "1 1\n")]);
+    let space = space_with(&[
+        ("p/input1.txt", "1 2\n"),
+        ("p/output1.txt", "3\n"),
+        ("p/input2.txt", "1 1\n"),
+    ]);
     space.run("judge p sum.c").exits(2).stderr_has("input2");
 }
 
 #[test]
 fn a_folder_around_a_package_draws_a_warning() {
-    icpc("").run("judge . sum.c").stderr_has("p/problem.yaml is ignored");
+    icpc("")
+        .run("judge . sum.c")
+        .stderr_has("p/problem.yaml is ignored");
 }

@@ -13,7 +13,11 @@ fn decide(
     output: &str,
     answer: Option<&str>,
 ) -> Result<(), Fault> {
-    let mut case = Case::new(input.as_bytes(), output.as_bytes(), answer.map(str::as_bytes));
+    let mut case = Case::new(
+        input.as_bytes(),
+        output.as_bytes(),
+        answer.map(str::as_bytes),
+    );
     check(&mut case)?;
     case.output.end()
 }

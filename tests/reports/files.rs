@@ -8,7 +8,8 @@ use std::os::unix::net::UnixListener;
 #[test]
 fn reports_leave_the_exit_code_and_standard_output_alone_and_no_draft_behind() {
     let workspace = class();
-    let outcome = workspace.run("judge sum class --json --csv out/r.csv --junit out/r.xml --html out/r.html");
+    let outcome =
+        workspace.run("judge sum class --json --csv out/r.csv --junit out/r.xml --html out/r.html");
     assert_eq!(outcome.exits(1).json_lines().len(), 3);
     assert_eq!(workspace.list("out"), ["r.csv", "r.html", "r.xml"]);
 }
@@ -17,9 +18,19 @@ fn reports_leave_the_exit_code_and_standard_output_alone_and_no_draft_behind() {
 fn a_path_that_cannot_be_written_is_refused_before_any_work() {
     let workspace = class();
     UnixListener::bind(workspace.path("socket")).unwrap();
-    for path in ["class", "new/", "class/a.c/r.csv", "socket", "-", &"n".repeat(300)] {
+    for path in [
+        "class",
+        "new/",
+        "class/a.c/r.csv",
+        "socket",
+        "-",
+        &"n".repeat(300),
+    ] {
         let outcome = workspace.run(&format!("judge sum class --html out/r.html --csv {path}"));
-        outcome.exits(2).stdout_is("").stderr_has(&format!("--csv: cannot write {path}"));
+        outcome
+            .exits(2)
+            .stdout_is("")
+            .stderr_has(&format!("--csv: cannot write {path}"));
         assert!(workspace.list("out").is_empty());
     }
 }
@@ -30,7 +41,10 @@ fn two_flags_cannot_name_one_file_however_it_is_spelled() {
     symlink("report", workspace.path("link")).unwrap();
     for path in ["report", "./class/../report", "link"] {
         let outcome = workspace.run(&format!("judge sum class --html report --csv {path}"));
-        outcome.exits(2).stdout_is("").stderr_has("--html and --csv both name");
+        outcome
+            .exits(2)
+            .stdout_is("")
+            .stderr_has("--html and --csv both name");
     }
     assert!(!workspace.path("report").exists());
 }
@@ -41,13 +55,18 @@ fn a_report_is_written_through_a_link() {
     workspace.write("out/r.csv", "old");
     symlink("out/r.csv", workspace.path("link")).unwrap();
     workspace.run("judge sum class/a.c --csv link").exits(0);
-    assert!(workspace.path("link").is_symlink() && workspace.read("out/r.csv").contains("class/a.c"));
+    assert!(
+        workspace.path("link").is_symlink() && workspace.read("out/r.csv").contains("class/a.c")
+    );
 }
 
 #[test]
 fn a_call_that_fails_keeps_the_old_report() {
     let workspace = class();
-    workspace.write("out/r.csv", "old").run("judge sum missing.c --csv out/r.csv").exits(2);
+    workspace
+        .write("out/r.csv", "old")
+        .run("judge sum missing.c --csv out/r.csv")
+        .exits(2);
     assert_eq!(workspace.list("out"), ["r.csv"]);
     assert_eq!(workspace.read("out/r.csv"), "old");
 }
@@ -56,7 +75,10 @@ fn a_call_that_fails_keeps_the_old_report() {
 fn a_report_appears_only_when_the_run_ends() {
     let workspace = Workspace::new();
     let meanwhile = interrupted(&workspace, "--csv out/r.csv");
-    assert!(matches!(&meanwhile[..], [draft] if draft.starts_with('.')), "{meanwhile:?}");
+    assert!(
+        matches!(&meanwhile[..], [draft] if draft.starts_with('.')),
+        "{meanwhile:?}"
+    );
     assert_eq!(workspace.list("out"), ["r.csv"]);
 }
 
@@ -67,7 +89,11 @@ fn names_and_output_stay_text_in_the_terminal() {
     workspace.sum_problem().write(&path, MARKUP_C);
     for submission in ["class", &path] {
         let outcome = workspace.run_args(["judge", "sum", submission, "--color", "always"]);
-        outcome.exits(1).stdout_has(MARKUP_NAME_SHOWN).never_says("\x1b[2J").never_says("\x01");
+        outcome
+            .exits(1)
+            .stdout_has(MARKUP_NAME_SHOWN)
+            .never_says("\x1b[2J")
+            .never_says("\x01");
     }
 }
 
@@ -76,7 +102,10 @@ fn a_report_never_replaces_a_source_or_a_test() {
     let workspace = class();
     for path in ["class/a.c", "sum/1.in"] {
         let before = workspace.read(path);
-        workspace.run(&format!("judge sum --csv {path} class")).exits(2).stderr_has("--csv would overwrite");
+        workspace
+            .run(&format!("judge sum --csv {path} class"))
+            .exits(2)
+            .stderr_has("--csv would overwrite");
         assert_eq!(workspace.read(path), before);
     }
 }

@@ -1,4 +1,5 @@
-//! `--csv`, `--junit` and `--html`, read back as their users read them: by a parser, or in a browser.
+//! `--csv`, `--junit` and `--html`, read back as their users read them: by a parser, or in a
+//! browser.
 
 #[path = "../support/mod.rs"]
 mod support;

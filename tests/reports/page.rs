@@ -11,7 +11,10 @@ fn a_row_opens_to_show_the_input_the_message_and_the_diff() {
         return;
     }
     let workspace = class();
-    let judged = workspace.run("judge sum class --html r.html --json").exits(1).json_lines();
+    let judged = workspace
+        .run("judge sum class --html r.html --json")
+        .exits(1)
+        .json_lines();
     let steps = "const closed = all('.detail').length;
         click('.name', 'b.c');
         click('.cells .WA');
@@ -41,7 +44,14 @@ fn names_and_output_stay_text_under_a_policy_that_loads_nothing() {
             all('script:not([type$=json])').length, policy.split(';')[0], policy.includes('unsafe')];";
     assert_eq!(
         browse(&workspace, steps),
-        json!([[MARKUP_NAME_SHOWN], MARKUP_SHOWN, 0, 1, "default-src 'none'", false])
+        json!([
+            [MARKUP_NAME_SHOWN],
+            MARKUP_SHOWN,
+            0,
+            1,
+            "default-src 'none'",
+            false
+        ])
     );
 }
 
@@ -53,10 +63,15 @@ fn a_thousand_submissions_are_paged_filtered_and_sorted() {
     let workspace = Workspace::new();
     workspace.sum_problem();
     for student in 1..=1000 {
-        workspace.write(format!("class/{student}/main.c"), if student % 10 == 0 { WRONG_C } else { SUM_C });
+        workspace.write(
+            format!("class/{student}/main.c"),
+            if student % 10 == 0 { WRONG_C } else { SUM_C },
+        );
     }
     // With --resume, files of one name and content share one result.
-    workspace.run("judge sum class --resume --html r.html").exits(1);
+    workspace
+        .run("judge sum class --resume --html r.html")
+        .exits(1);
     let steps = "const seen = [];
         const look = () => seen.push([texts('[role=status]')[0], texts('.name')[0], all('.row').length, all('.mark').length]);
         look();
@@ -89,12 +104,19 @@ fn one_failure_among_two_thousand_tests_shows_in_a_short_row() {
             .write(format!("sum/{test}.in"), format!("{first} 0\n"))
             .write(format!("sum/{test}.ans"), format!("{first}\n"));
     }
-    workspace.write("wrong.c", WRONG_C).run("judge sum wrong.c --html r.html").exits(1);
-    let steps = "const folded = [all('td .cells > *').length, all('.cells .WA').map((cell) => cell.title)];
+    workspace
+        .write("wrong.c", WRONG_C)
+        .run("judge sum wrong.c --html r.html")
+        .exits(1);
+    let steps =
+        "const folded = [all('td .cells > *').length, all('.cells .WA').map((cell) => cell.title)];
         enter('select', 'tests 1,201–1,260');
         return [folded, texts('td .cells')[0]];";
     let unfolded = format!("{}W{}", "·".repeat(33), "–".repeat(26));
-    assert_eq!(browse(&workspace, steps), json!([[59, ["1234: WA"]], unfolded]));
+    assert_eq!(
+        browse(&workspace, steps),
+        json!([[59, ["1234: WA"]], unfolded])
+    );
 }
 
 #[test]
@@ -103,7 +125,10 @@ fn verify_shows_each_check_with_its_advice_and_opens_the_unexpected() {
         return;
     }
     let workspace = problem();
-    let lines = workspace.run("verify p nowhere --html r.html --json").exits(2).json_lines();
+    let lines = workspace
+        .run("verify p nowhere --html r.html --json")
+        .exits(2)
+        .json_lines();
     let checks: Vec<_> = lines.iter().filter_map(|line| line.get("check")).collect();
     let page = browse(
         &workspace,
@@ -111,11 +136,25 @@ fn verify_shows_each_check_with_its_advice_and_opens_the_unexpected() {
     );
     assert_eq!(
         [&page[0], &page[1], &page[2]],
-        [&json!(checks), &json!(["p Sum", "nowhere"]), &json!(["accepted/misfiled.c"])]
+        [
+            &json!(checks),
+            &json!(["p Sum", "nowhere"]),
+            &json!(["accepted/misfiled.c"])
+        ]
     );
-    for finding in lines.iter().filter_map(|line| line["findings"].as_array()).flatten() {
-        let advice = json!(format!("What to do: {}", finding["advice"].as_str().unwrap()));
-        assert!(page[3].as_array().unwrap().contains(&advice), "no {advice} in {page}");
+    for finding in lines
+        .iter()
+        .filter_map(|line| line["findings"].as_array())
+        .flatten()
+    {
+        let advice = json!(format!(
+            "What to do: {}",
+            finding["advice"].as_str().unwrap()
+        ));
+        assert!(
+            page[3].as_array().unwrap().contains(&advice),
+            "no {advice} in {page}"
+        );
     }
 }
 
@@ -125,14 +164,19 @@ fn stress_shows_the_counterexample_and_how_to_replay_it() {
         return;
     }
     let workspace = loose_files();
-    let line =
-        format!("stress wrong.c --generator gen.py --reference right.c --seed {} --html r.html --json", u64::MAX);
+    let line = format!(
+        "stress wrong.c --generator gen.py --reference right.c --seed {} --html r.html --json",
+        u64::MAX
+    );
     let found = workspace.run(&line).exits(1).json();
     let steps = format!(
         "return [texts('h3'), texts('pre')[0], texts('.replay pre')[1], texts('dd').includes('{}')];",
         u64::MAX
     );
-    assert_eq!(browse(&workspace, &steps), json!([["WA wrong.c"], "-1 0", found["failure"]["replay"], true]));
+    assert_eq!(
+        browse(&workspace, &steps),
+        json!([["WA wrong.c"], "-1 0", found["failure"]["replay"], true])
+    );
 }
 
 #[test]

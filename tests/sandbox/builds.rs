@@ -6,7 +6,10 @@ use crate::support::{Outcome, SUM_C};
 /// The source prints the answer that it found while it was compiled.
 fn assert_cannot_peek(lab: &Lab, file: &str, source: &str) {
     lab.write("p/1.in", "\n").write("p/1.ans", "31337\n");
-    lab.write(file, source.replace("ANSWER", lab.path("p/1.ans").to_str().unwrap()));
+    lab.write(
+        file,
+        source.replace("ANSWER", lab.path("p/1.ans").to_str().unwrap()),
+    );
     for guard in Guard::ALL {
         let outcome = lab.call(guard, &format!("judge p {file} --json"));
         outcome.verdict_is(if guard == Guard::Off { "AC" } else { "CE" });
@@ -18,7 +21,8 @@ fn assert_cannot_peek(lab: &Lab, file: &str, source: &str) {
 
 #[test]
 fn c_cannot_include_an_answer() {
-    let source = "#include <stdio.h>\nint main(void) { printf(\"%d\\n\",\n#include \"ANSWER\"\n); }\n";
+    let source =
+        "#include <stdio.h>\nint main(void) { printf(\"%d\\n\",\n#include \"ANSWER\"\n); }\n";
     Lab::for_each_user().for_each(|lab| assert_cannot_peek(&lab, "peek.c", source));
 }
 
@@ -26,7 +30,11 @@ fn c_cannot_include_an_answer() {
 fn rust_cannot_include_an_answer() {
     for lab in Lab::for_each_user() {
         lab.install_rust();
-        assert_cannot_peek(&lab, "peek.rs", r#"fn main() { print!("{}", include_str!("ANSWER")); }"#);
+        assert_cannot_peek(
+            &lab,
+            "peek.rs",
+            r#"fn main() { print!("{}", include_str!("ANSWER")); }"#,
+        );
     }
 }
 
@@ -40,7 +48,9 @@ fn judged(guard: Guard, file: &str, source: &str) -> Outcome {
 fn a_source_over_a_mebibyte_is_ce() {
     let padded = |size: usize| SUM_C.to_owned() + &"\n".repeat(size - SUM_C.len());
     judged(Guard::Namespaces, "a.c", &padded(1 << 20)).verdict_is("AC");
-    judged(Guard::Namespaces, "a.c", &padded((1 << 20) + 1)).verdict_is("CE").message_has("limit of 1");
+    judged(Guard::Namespaces, "a.c", &padded((1 << 20) + 1))
+        .verdict_is("CE")
+        .message_has("limit of 1");
 }
 
 #[test]
@@ -53,22 +63,33 @@ fn a_build_that_writes_a_huge_program_is_ce() {
 
 #[test]
 fn a_build_that_eats_memory_is_ce() {
-    judged(Guard::Namespaces, "a.build", "touch-and-wait 2100").verdict_is("CE").message_has("more memory than");
+    judged(Guard::Namespaces, "a.build", "touch-and-wait 2100")
+        .verdict_is("CE")
+        .message_has("more memory than");
 }
 
 #[test]
 fn a_build_that_starts_too_many_tasks_is_ce() {
     for guard in Guard::ON {
-        judged(guard, "a.build", "threads 600").verdict_is("CE").message_has("too many processes");
+        judged(guard, "a.build", "threads 600")
+            .verdict_is("CE")
+            .message_has("too many processes");
     }
 }
 
 #[test]
 fn a_build_that_spins_or_sleeps_without_end_is_ce() {
     let lab = Lab::new();
-    lab.sum_problem().write("spins.build", "spin 60000").write("sleeps.build", "sleep 120");
-    let outcome = lab.call(Guard::Namespaces, "judge sum spins.build sleeps.build --json -j2");
+    lab.sum_problem()
+        .write("spins.build", "spin 60000")
+        .write("sleeps.build", "sleep 120");
+    let outcome = lab.call(
+        Guard::Namespaces,
+        "judge sum spins.build sleeps.build --json -j2",
+    );
     let results = outcome.json_lines();
     assert_eq!(results.len(), 2, "{outcome}");
-    results.iter().for_each(|result| assert_ruling(result, "CE", "longer than the limit of 20"));
+    results
+        .iter()
+        .for_each(|result| assert_ruling(result, "CE", "longer than the limit of 20"));
 }

@@ -11,7 +11,11 @@ fn assert_leaves_nothing(signal: Signal, code: Option<i32>) {
     for lab in Lab::for_each_user() {
         for guard in Guard::ALL {
             for role in Role::ALL {
-                let (request, count) = if role == Role::Submission { ("sleep 60", 1) } else { ("linger 60", 2) };
+                let (request, count) = if role == Role::Submission {
+                    ("sleep 60", 1)
+                } else {
+                    ("linger 60", 2)
+                };
                 let call = Background::start(lab.asking(guard, role, request).process_group(0));
                 let family = call.family_with(count, &lab.probe());
                 // To the whole group, as a terminal sends it.
@@ -19,8 +23,11 @@ fn assert_leaves_nothing(signal: Signal, code: Option<i32>) {
                 let outcome = call.finish();
                 assert_eq!(outcome.code, code, "{outcome}");
                 outcome.never_says("\"verdict\"");
-                let is_clear = || !family.iter().any(Process::is_alive) && running(&lab.probe()).is_empty();
-                eventually(&format!("all has ended: {guard:?} {role:?}"), || is_clear().then_some(()));
+                let is_clear =
+                    || !family.iter().any(Process::is_alive) && running(&lab.probe()).is_empty();
+                eventually(&format!("all has ended: {guard:?} {role:?}"), || {
+                    is_clear().then_some(())
+                });
                 assert_eq!(lab.list("tmp"), [""; 0], "{guard:?} {role:?}");
                 assert!(lab.can(guard, role, "spin 0"));
             }
@@ -52,7 +59,8 @@ fn a_build_that_is_killed_at_any_moment_can_be_repeated() {
         let call = Background::start(&mut lab.plain("judge sum a.c"));
         std::thread::sleep(std::time::Duration::from_millis(milliseconds));
         drop(call);
-        lab.call(Guard::Namespaces, "judge sum a.c --json").verdict_is("AC");
+        lab.call(Guard::Namespaces, "judge sum a.c --json")
+            .verdict_is("AC");
     }
 }
 
@@ -60,7 +68,10 @@ fn a_build_that_is_killed_at_any_moment_can_be_repeated() {
 fn kill_launcher(lab: &Lab, call: &Background) -> Option<Process> {
     let family = call.family();
     let probe = family.iter().find(|process| process.runs(&lab.probe()))?;
-    family.iter().find(|process| process.id == probe.parent)?.kill();
+    family
+        .iter()
+        .find(|process| process.id == probe.parent)?
+        .kill();
     Some(probe.clone())
 }
 
@@ -69,9 +80,12 @@ fn a_run_whose_launcher_is_killed_is_tried_again() {
     for guard in Guard::ALL {
         let lab = Lab::new();
         lab.ask_problem(&["sleep 60"]);
-        let call = Background::start(&mut lab.hardcase(guard, "judge asks stdin.run --time-limit 30s"));
+        let call =
+            Background::start(&mut lab.hardcase(guard, "judge asks stdin.run --time-limit 30s"));
         let first = eventually("the probe runs", || kill_launcher(&lab, &call));
-        eventually("the probe has died with its launcher", || (!first.is_alive()).then_some(()));
+        eventually("the probe has died with its launcher", || {
+            (!first.is_alive()).then_some(())
+        });
         let family = call.family_with(1, &lab.probe());
         assert!(family.iter().all(|process| process.id != first.id));
     }
@@ -113,7 +127,13 @@ fn assert_full_disk_is_je(guard: Guard, folder: &str) {
     };
     judge("size=4k").exits(3);
     judge("nr_inodes=2").exits(3);
-    for options in ["size=12k", "size=200k", "size=32m,nr_inodes=4", "size=32m,nr_inodes=6", "size=32m,nr_inodes=8"] {
+    for options in [
+        "size=12k",
+        "size=200k",
+        "size=32m,nr_inodes=4",
+        "size=32m,nr_inodes=6",
+        "size=32m,nr_inodes=8",
+    ] {
         let outcome = judge(options);
         assert!(matches!(outcome.code, Some(0 | 3)), "{options}\n{outcome}");
     }
@@ -134,10 +154,13 @@ fn a_full_temporary_folder_is_je_for_a_build() {
 fn a_full_temporary_folder_is_je_for_a_run() {
     let lab = Lab::new();
     lab.ask_problem(&["fill 4"]);
-    let judge = |guard, options| on_small_disk(&lab, guard, "tmp", options, "judge asks stdin.run --json");
+    let judge =
+        |guard, options| on_small_disk(&lab, guard, "tmp", options, "judge asks stdin.run --json");
     for guard in [Guard::Landlock, Guard::Off] {
         judge(guard, "size=8m").verdict_is("AC");
-        judge(guard, "size=1m").verdict_is("JE").message_has("is full");
+        judge(guard, "size=1m")
+            .verdict_is("JE")
+            .message_has("is full");
         judge(guard, "nr_inodes=2").verdict_is("JE");
         judge(guard, "nr_inodes=1").exits(3);
     }

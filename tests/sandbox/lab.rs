@@ -1,7 +1,7 @@
 //! Running the probe (`probe.c`) in each role, under each isolation, as each user.
 //!
-//! The probe is installed as two languages whose sources are requests: `.run` files are tried when they run, and
-//! `.build` files when they are compiled. So no call has to wait for a real compiler.
+//! The probe is installed as two languages whose sources are requests: `.run` files are tried when
+//! they run, and `.build` files when they are compiled. So no call has to wait for a real compiler.
 
 use crate::machine;
 use crate::support::{HARDCASE, Outcome, Workspace};
@@ -36,9 +36,17 @@ run = ["{tool}", "{dir}/{source}"]
 
 static PROBE: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let (draft, probe) = (folder.join(format!("probe-{}", std::process::id())), folder.join("probe"));
+    let (draft, probe) = (
+        folder.join(format!("probe-{}", std::process::id())),
+        folder.join("probe"),
+    );
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/sandbox/probe.c");
-    Outcome::of(Command::new("cc").args([source, "-pthread", "-o"]).arg(&draft)).exits(0);
+    Outcome::of(
+        Command::new("cc")
+            .args([source, "-pthread", "-o"])
+            .arg(&draft),
+    )
+    .exits(0);
     fs::rename(draft, &probe).unwrap();
     probe
 });
@@ -98,19 +106,30 @@ impl ops::Deref for Lab {
 impl Lab {
     /// For whoever runs the tests.
     pub fn new() -> Lab {
-        let lab = Lab { workspace: Workspace::new(), tools: TempDir::new().unwrap(), other_user: None };
+        let lab = Lab {
+            workspace: Workspace::new(),
+            tools: TempDir::new().unwrap(),
+            other_user: None,
+        };
         fs::set_permissions(lab.tools.path(), fs::Permissions::from_mode(0o755)).unwrap();
         lab.install(Path::new(HARDCASE), "hardcase");
         lab.install(&PROBE, "probe");
-        lab.write(".config/hardcase/languages.toml", LANGUAGES).write("stdin.run", "stdin").write("echo.run", "echo");
+        lab.write(".config/hardcase/languages.toml", LANGUAGES)
+            .write("stdin.run", "stdin")
+            .write("echo.run", "echo");
         fs::create_dir(lab.path("tmp")).unwrap();
         lab
     }
 
     /// One for whoever runs the tests and, if that is root, one for an ordinary user.
     pub fn for_each_user() -> impl Iterator<Item = Lab> {
-        let users = [None].into_iter().chain(rustix::process::geteuid().is_root().then_some(Some(NOBODY)));
-        users.map(|other_user| Lab { other_user, ..Lab::new() })
+        let users = [None]
+            .into_iter()
+            .chain(rustix::process::geteuid().is_root().then_some(Some(NOBODY)));
+        users.map(|other_user| Lab {
+            other_user,
+            ..Lab::new()
+        })
     }
 
     /// Root's Rust is usually in root's home, so an ordinary user gets a copy.
@@ -126,7 +145,8 @@ impl Lab {
         }
     }
 
-    /// Copies with `cp`: a file that this process wrote could still be open in another test's fork, and so not run.
+    /// Copies with `cp`: a file that this process wrote could still be open in another test's fork,
+    /// and so not run.
     fn install(&self, from: &Path, name: &str) {
         let to = self.tools.path().join(name);
         let copy = |how| Outcome::of(Command::new("cp").arg(how).arg(from).arg(&to));
@@ -151,10 +171,19 @@ impl Lab {
     fn as_user(&self, program: PathBuf) -> Command {
         let mut command = Command::new(program);
         let template = self.workspace.command();
-        command.envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        command.current_dir(self.root()).stdin(std::process::Stdio::null()).env_remove("CLICOLOR_FORCE");
+        command.envs(
+            template
+                .get_envs()
+                .filter_map(|(name, value)| Some((name, value?))),
+        );
+        command
+            .current_dir(self.root())
+            .stdin(std::process::Stdio::null())
+            .env_remove("CLICOLOR_FORCE");
         command.env_remove("HARDCASE_LANGUAGES");
-        command.env("HARDCASE_CACHE", self.cache()).env("TMPDIR", self.path("tmp"));
+        command
+            .env("HARDCASE_CACHE", self.cache())
+            .env("TMPDIR", self.path("tmp"));
         let mut path: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap()).collect();
         if let Some(user) = self.other_user {
             for entry in WalkDir::new(self.root()).into_iter().flatten() {
@@ -163,8 +192,14 @@ impl Lab {
             path.retain(|folder| is_public(folder));
             command.uid(user).gid(user).env("HOME", self.root());
         }
-        let own = [self.tools.path().to_owned(), self.tools.path().join("rust/bin")];
-        command.env("PATH", env::join_paths(own.into_iter().chain(path)).unwrap());
+        let own = [
+            self.tools.path().to_owned(),
+            self.tools.path().join("rust/bin"),
+        ];
+        command.env(
+            "PATH",
+            env::join_paths(own.into_iter().chain(path)).unwrap(),
+        );
         command
     }
 
@@ -193,19 +228,25 @@ impl Lab {
         command
     }
 
-    /// Writes the problem `asks`, with a test for each request, on which `stdin.run` is right if it says "yes".
+    /// Writes the problem `asks`, with a test for each request, on which `stdin.run` is right if it
+    /// says "yes".
     pub fn ask_problem(&self, requests: &[&str]) {
         let _ = fs::remove_dir_all(self.path("asks"));
         for (index, request) in requests.iter().enumerate() {
-            self.write(format!("asks/{index}.in"), format!("{request}\n")).write(format!("asks/{index}.ans"), "yes\n");
+            self.write(format!("asks/{index}.in"), format!("{request}\n"))
+                .write(format!("asks/{index}.ans"), "yes\n");
         }
     }
 
-    /// The results of a submission that tries each request in a test of its own, one after the other.
+    /// The results of a submission that tries each request in a test of its own, one after the
+    /// other.
     #[track_caller]
     pub fn judge(&self, guard: Guard, requests: &[&str], options: &str) -> Vec<Value> {
         self.ask_problem(requests);
-        let outcome = self.call(guard, &format!("judge asks stdin.run --json --all-tests -j1 {options}"));
+        let outcome = self.call(
+            guard,
+            &format!("judge asks stdin.run --json --all-tests -j1 {options}"),
+        );
         let result = outcome.json();
         assert_eq!(result["isolation"], guard.name(), "{outcome}");
         let tests = result["tests"].as_array().unwrap();
@@ -213,11 +254,13 @@ impl Lab {
         tests.clone()
     }
 
-    /// The call in which the probe tries `request` in `role`. [`said`] finds its words in the outcome.
+    /// The call in which the probe tries `request` in `role`. [`said`] finds its words in the
+    /// outcome.
     pub fn asking(&self, guard: Guard, role: Role, request: &str) -> Command {
         self.ask_problem(&[request]);
         self.write("request.build", request);
-        self.write("jury/problem.toml", "format = 1\nsolver = \"solver.run\"\n").write("jury/solver.run", "stdin");
+        self.write("jury/problem.toml", "format = 1\nsolver = \"solver.run\"\n")
+            .write("jury/solver.run", "stdin");
         let line = match role {
             Role::Submission => "judge asks stdin.run --json --checker echo.run --time-limit 30s",
             Role::Compiler => "judge asks request.build --json",
@@ -232,9 +275,15 @@ impl Lab {
         said(&Outcome::of(&mut self.asking(guard, role, request)))
     }
 
-    /// In each of `roles`, `request` fails under both isolations and works with none. `prepare` precedes each try.
+    /// In each of `roles`, `request` fails under both isolations and works with none. `prepare`
+    /// precedes each try.
     #[track_caller]
-    pub fn assert_stopped_with(&self, roles: &[Role], request: &str, prepare: impl Fn(&mut Command)) {
+    pub fn assert_stopped_with(
+        &self,
+        roles: &[Role],
+        request: &str,
+        prepare: impl Fn(&mut Command),
+    ) {
         for &role in roles {
             for guard in Guard::ALL {
                 let mut command = self.asking(guard, role, request);
@@ -259,7 +308,8 @@ impl Lab {
     pub fn kernel_offers(&self, request: &str) -> bool {
         let offers = Outcome::of(&mut self.directly(request)).stdout == "yes\n";
         if !offers {
-            let notice = format!("skipped the probe `{request}`: it fails here even with no sandbox\n");
+            let notice =
+                format!("skipped the probe `{request}`: it fails here even with no sandbox\n");
             io::stderr().write_all(notice.as_bytes()).unwrap();
         }
         offers
@@ -270,7 +320,11 @@ impl Lab {
 #[track_caller]
 pub fn said(outcome: &Outcome) -> bool {
     let result = outcome.json();
-    match result["answer"].as_str().or(result["message"].as_str()).and_then(|words| words.lines().next()) {
+    match result["answer"]
+        .as_str()
+        .or(result["message"].as_str())
+        .and_then(|words| words.lines().next())
+    {
         Some("yes") => true,
         Some("no") => false,
         _ => panic!("the probe did not answer\n{outcome}"),
@@ -285,5 +339,7 @@ pub fn assert_ruling(test: &Value, verdict: &str, words: &str) {
 }
 
 fn is_public(folder: &Path) -> bool {
-    folder.ancestors().all(|folder| fs::metadata(folder).is_ok_and(|folder| folder.mode() & 1 != 0))
+    folder
+        .ancestors()
+        .all(|folder| fs::metadata(folder).is_ok_and(|folder| folder.mode() & 1 != 0))
 }

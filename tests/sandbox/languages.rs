@@ -17,7 +17,10 @@ fn assert_works(tool: &str, language: &str, source: &str) {
         for guard in Guard::ON {
             lab.forget_builds();
             let options = "--json --all-tests --time-limit 20s --memory-limit 128MiB";
-            let outcome = lab.call(guard, &format!("judge sum source --lang {language} {options}"));
+            let outcome = lab.call(
+                guard,
+                &format!("judge sum source --lang {language} {options}"),
+            );
             let result = outcome.verdict_is("MLE").never_says("denied").json();
             assert_eq!(result["isolation"], guard.name());
             assert_ruling(&result["tests"][0], "AC", "");
@@ -84,7 +87,8 @@ fn java_works() {
 
 #[test]
 fn node_works() {
-    let source = "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(Number);
+    let source =
+        "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(Number);
         const block = Buffer.alloc(a < 0 ? 200 << 20 : 1, 1);
         console.log(a + b + block[0] - 1);";
     assert_works("node", "node", source);

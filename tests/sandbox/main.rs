@@ -1,6 +1,8 @@
-//! What the sandbox stops, how it measures, and what happens when it fails, all seen through the real binary.
+//! What the sandbox stops, how it measures, and what happens when it fails, all seen through the
+//! real binary.
 //!
-//! The machine must allow both user namespaces and Landlock. Run as root, the tests also try an ordinary user.
+//! The machine must allow both user namespaces and Landlock. Run as root, the tests also try an
+//! ordinary user.
 
 #[path = "../support/mod.rs"]
 mod support;

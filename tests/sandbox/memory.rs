@@ -14,17 +14,32 @@ fn memory_is_reported_within_five_percent_or_a_mebibyte_of_the_programs_own_peak
         lab.write("probe.c", PROBE_SOURCE);
         lab.ask_problem(&["peak 0", "peak 3", "peak 20", "peak 100"]);
         let judge = |guard| {
-            let mut result = lab.call(guard, "judge asks probe.c --json --all-tests --checker echo.run").json();
+            let mut result = lab
+                .call(
+                    guard,
+                    "judge asks probe.c --json --all-tests --checker echo.run",
+                )
+                .json();
             result["tests"].take().as_array().unwrap().clone()
         };
-        let own_peak = |test: &Value| test["message"].as_str()?.split(' ').next()?.parse::<u64>().ok();
+        let own_peak = |test: &Value| {
+            test["message"]
+                .as_str()?
+                .split(' ')
+                .next()?
+                .parse::<u64>()
+                .ok()
+        };
         let unconfined = judge(Guard::Off);
         assert_eq!(unconfined.len(), 4);
         for guard in Guard::ALL {
             for (test, twin) in judge(guard).iter().zip(&unconfined) {
                 // Under Landlock a program cannot read its own status.
                 let truth = own_peak(if guard == Guard::Landlock { twin } else { test }).unwrap();
-                assert!(kib(test).abs_diff(truth) <= (truth / 20).max(1024), "{guard:?}: {truth} KiB, but {test}");
+                assert!(
+                    kib(test).abs_diff(truth) <= (truth / 20).max(1024),
+                    "{guard:?}: {truth} KiB, but {test}"
+                );
             }
         }
     }
@@ -50,7 +65,11 @@ fn a_peak_over_the_limit_is_mle_whether_it_is_brief_held_or_in_a_last_thread() {
             assert_ruling(&tests[0], "AC", "");
             assert_ruling(&tests[1], "MLE", "the limit is 16");
             assert_ruling(&tests[2], "MLE", "before it was stopped");
-            assert_ruling(&lab.judge(guard, &["outlive-main 32"], "--memory-limit 16MiB")[0], "MLE", "");
+            assert_ruling(
+                &lab.judge(guard, &["outlive-main 32"], "--memory-limit 16MiB")[0],
+                "MLE",
+                "",
+            );
         }
     }
 }
@@ -58,7 +77,11 @@ fn a_peak_over_the_limit_is_mle_whether_it_is_brief_held_or_in_a_last_thread() {
 #[test]
 fn address_space_that_is_never_touched_is_free() {
     for guard in Guard::ON {
-        assert_ruling(&Lab::new().judge(guard, &["reserve 8192"], "--memory-limit 16MiB")[0], "AC", "");
+        assert_ruling(
+            &Lab::new().judge(guard, &["reserve 8192"], "--memory-limit 16MiB")[0],
+            "AC",
+            "",
+        );
     }
 }
 
@@ -66,7 +89,11 @@ fn address_space_that_is_never_touched_is_free() {
 fn scratch_files_count_as_memory() {
     for lab in Lab::for_each_user() {
         for guard in Guard::ON {
-            let tests = lab.judge(guard, &["fill 4", "fill 24", "hoard-removed 24"], "--memory-limit 16MiB");
+            let tests = lab.judge(
+                guard,
+                &["fill 4", "fill 24", "hoard-removed 24"],
+                "--memory-limit 16MiB",
+            );
             assert_ruling(&tests[0], "AC", "");
             assert_ruling(&tests[1], "MLE", "");
             assert_ruling(&tests[2], "MLE", "");
@@ -78,6 +105,10 @@ fn scratch_files_count_as_memory() {
 fn shared_memory_beyond_the_limit_is_refused() {
     for lab in Lab::for_each_user() {
         lab.assert_stopped_with(&[Role::Submission], "share 300", |_| {});
-        assert!(Guard::ON.iter().all(|&guard| lab.can(guard, Role::Submission, "share 100")));
+        assert!(
+            Guard::ON
+                .iter()
+                .all(|&guard| lab.can(guard, Role::Submission, "share 100"))
+        );
     }
 }

@@ -23,7 +23,11 @@ impl Process {
     fn with_id(id: i32) -> Option<Process> {
         let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
         let fields: Vec<&str> = stat.rsplit_once(')')?.1.split_whitespace().collect();
-        let program = fs::read(format!("/proc/{id}/cmdline")).ok()?.split(|&byte| byte == 0).next()?.to_vec();
+        let program = fs::read(format!("/proc/{id}/cmdline"))
+            .ok()?
+            .split(|&byte| byte == 0)
+            .next()?
+            .to_vec();
         (fields[0] != "Z").then_some(Process {
             id,
             parent: fields[1].parse().ok()?,
@@ -48,16 +52,23 @@ impl Process {
 }
 
 fn all() -> Vec<Process> {
-    let ids = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let ids = fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
     ids.filter_map(Process::with_id).collect()
 }
 
 /// The processes that run `program`, which must be a path that only this test uses.
 pub fn running(program: &Path) -> Vec<Process> {
-    all().into_iter().filter(|process| process.runs(program)).collect()
+    all()
+        .into_iter()
+        .filter(|process| process.runs(program))
+        .collect()
 }
 
-/// Waits for `look` to find something. The deadline is shorter than a probe's sleep, and far longer than any step.
+/// Waits for `look` to find something. The deadline is shorter than a probe's sleep, and far longer
+/// than any step.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     let deadline = Instant::now() + Duration::from_secs(40);
@@ -78,8 +89,15 @@ pub struct Background {
 
 impl Background {
     pub fn start(command: &mut Command) -> Background {
-        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        Background { call: format!("{command:?}"), child: Some(child) }
+        let child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        Background {
+            call: format!("{command:?}"),
+            child: Some(child),
+        }
     }
 
     pub fn pid(&self) -> Pid {
@@ -93,10 +111,17 @@ impl Background {
     /// hardcase and all its descendants, parents first.
     pub fn family(&self) -> Vec<Process> {
         let table = all();
-        let mut family: Vec<_> = Process::with_id(self.pid().as_raw_pid()).into_iter().collect();
+        let mut family: Vec<_> = Process::with_id(self.pid().as_raw_pid())
+            .into_iter()
+            .collect();
         let mut next = 0;
         while let Some(parent) = family.get(next).map(|process| process.id) {
-            family.extend(table.iter().filter(|process| process.parent == parent).cloned());
+            family.extend(
+                table
+                    .iter()
+                    .filter(|process| process.parent == parent)
+                    .cloned(),
+            );
             next += 1;
         }
         family
@@ -105,12 +130,18 @@ impl Background {
     /// The family, once at least `count` of it run `program`.
     #[track_caller]
     pub fn family_with(&self, count: usize, program: &Path) -> Vec<Process> {
-        let is_complete = |family: &Vec<Process>| family.iter().filter(|one| one.runs(program)).count() >= count;
-        eventually(&format!("the probe runs under {}", self.call), || Some(self.family()).filter(is_complete))
+        let is_complete =
+            |family: &Vec<Process>| family.iter().filter(|one| one.runs(program)).count() >= count;
+        eventually(&format!("the probe runs under {}", self.call), || {
+            Some(self.family()).filter(is_complete)
+        })
     }
 
     pub fn finish(mut self) -> Outcome {
-        Outcome::from_output(&self.call, &self.child.take().unwrap().wait_with_output().unwrap())
+        Outcome::from_output(
+            &self.call,
+            &self.child.take().unwrap().wait_with_output().unwrap(),
+        )
     }
 }
 

@@ -21,7 +21,10 @@ fn a_submission_may_start_threads_but_not_fork() {
 fn compilers_and_jury_programs_may_fork() {
     for lab in Lab::for_each_user() {
         for guard in Guard::ON {
-            assert!(lab.can(guard, Role::Compiler, "fork") && lab.can(guard, Role::Jury, "fork"), "{guard:?}");
+            assert!(
+                lab.can(guard, Role::Compiler, "fork") && lab.can(guard, Role::Jury, "fork"),
+                "{guard:?}"
+            );
         }
     }
 }
@@ -30,7 +33,11 @@ fn compilers_and_jury_programs_may_fork() {
 fn too_many_threads_end_the_run_for_root_and_ordinary_users_alike() {
     for lab in Lab::for_each_user() {
         for guard in Guard::ALL {
-            assert_ruling(&lab.judge(guard, &["threads 600"], "--time-limit 10s")[0], "RE", "too many threads");
+            assert_ruling(
+                &lab.judge(guard, &["threads 600"], "--time-limit 10s")[0],
+                "RE",
+                "too many threads",
+            );
         }
     }
 }
@@ -46,7 +53,8 @@ fn the_launcher_cannot_be_signalled_or_inspected() {
 #[test]
 fn hardcase_and_other_runs_cannot_be_signalled_or_inspected() {
     for lab in Lab::for_each_user() {
-        let other = Background::start(&mut lab.asking(Guard::Landlock, Role::Submission, "sleep 60"));
+        let other =
+            Background::start(&mut lab.asking(Guard::Landlock, Role::Submission, "sleep 60"));
         let family = other.family_with(1, &lab.probe());
         for process in [family.first().unwrap(), family.last().unwrap()] {
             lab.assert_stopped(&format!("signal {}", process.id));
@@ -59,12 +67,19 @@ fn hardcase_and_other_runs_cannot_be_signalled_or_inspected() {
 fn no_process_outlives_a_run() {
     for lab in Lab::for_each_user() {
         Outcome::of(&mut lab.directly("linger 0")).stdout_is("yes\n");
-        let orphans = eventually("the orphan shows", || Some(running(&lab.probe())).filter(|all| !all.is_empty()));
+        let orphans = eventually("the orphan shows", || {
+            Some(running(&lab.probe())).filter(|all| !all.is_empty())
+        });
         orphans.iter().for_each(Process::kill);
-        eventually("the orphan has gone", || running(&lab.probe()).is_empty().then_some(()));
+        eventually("the orphan has gone", || {
+            running(&lab.probe()).is_empty().then_some(())
+        });
         for guard in Guard::ALL {
             for role in Role::ALL {
-                assert_eq!(lab.can(guard, role, "linger 0"), role != Role::Submission || guard == Guard::Off);
+                assert_eq!(
+                    lab.can(guard, role, "linger 0"),
+                    role != Role::Submission || guard == Guard::Off
+                );
                 assert!(running(&lab.probe()).is_empty(), "{guard:?} {role:?}");
             }
         }

@@ -8,17 +8,26 @@ use std::thread;
 #[test]
 fn a_sleeping_or_stopped_submission_gets_tle() {
     for (guard, request) in [(Guard::Namespaces, "stop"), (Guard::Landlock, "sleep 60")] {
-        assert_ruling(&Lab::new().judge(guard, &[request], "--time-limit 100ms")[0], "TLE", "sleeps or waits");
+        assert_ruling(
+            &Lab::new().judge(guard, &[request], "--time-limit 100ms")[0],
+            "TLE",
+            "sleeps or waits",
+        );
     }
 }
 
 #[test]
 fn a_sleeping_jury_program_is_je_and_its_children_are_killed() {
     for lab in Lab::for_each_user() {
-        lab.write("p/problem.toml", "format = 1\nsolver = \"solver.run\"\n[limits]\njury_time = \"200ms\"\n");
+        lab.write(
+            "p/problem.toml",
+            "format = 1\nsolver = \"solver.run\"\n[limits]\njury_time = \"200ms\"\n",
+        );
         lab.write("p/solver.run", "linger 60").write("input", "1\n");
         for guard in Guard::ALL {
-            lab.call(guard, "solve p input").exits(3).stderr_has("did not finish within");
+            lab.call(guard, "solve p input")
+                .exits(3)
+                .stderr_has("did not finish within");
             assert!(running(&lab.probe()).is_empty(), "{guard:?}");
         }
     }
@@ -37,7 +46,11 @@ fn a_run_that_ends_just_over_the_limit_gets_tle() {
 fn a_long_run_is_stopped() {
     for lab in Lab::for_each_user() {
         for guard in Guard::ALL {
-            assert_ruling(&lab.judge(guard, &["spin 30000"], "--time-limit 50ms")[0], "TLE", "was stopped after");
+            assert_ruling(
+                &lab.judge(guard, &["spin 30000"], "--time-limit 50ms")[0],
+                "TLE",
+                "was stopped after",
+            );
         }
     }
 }
@@ -57,9 +70,16 @@ fn a_borderline_or_wall_only_overrun_is_run_again() {
     let lab = Lab::new();
     for request in ["spin-once", "sleep-once"] {
         let mark = lab.path(request);
-        let tests = lab.judge(Guard::Off, &[&format!("{request} {}", mark.display())], "--time-limit 400ms");
+        let tests = lab.judge(
+            Guard::Off,
+            &[&format!("{request} {}", mark.display())],
+            "--time-limit 400ms",
+        );
         assert_ruling(&tests[0], "AC", "");
-        assert!(mark.exists() && tests[0]["cpu_ms"].as_u64().unwrap() < 400, "{tests:?}");
+        assert!(
+            mark.exists() && tests[0]["cpu_ms"].as_u64().unwrap() < 400,
+            "{tests:?}"
+        );
     }
 }
 
@@ -75,12 +95,20 @@ fn half_the_limit_is_accepted_every_time_on_a_busy_machine() {
                 }
             });
         }
-        let judge = || Guard::ON.map(|guard| lab.call(guard, "judge asks stdin.run --json --time-limit 60ms"));
+        let judge = || {
+            Guard::ON.map(|guard| lab.call(guard, "judge asks stdin.run --json --time-limit 60ms"))
+        };
         let outcomes = scope.spawn(judge).join();
         is_over.store(true, Ordering::Relaxed);
         outcomes.unwrap()
     });
     for outcome in outcomes {
-        assert_eq!(outcome.verdict_is("AC").json()["tests"].as_array().unwrap().len(), 100);
+        assert_eq!(
+            outcome.verdict_is("AC").json()["tests"]
+                .as_array()
+                .unwrap()
+                .len(),
+            100
+        );
     }
 }

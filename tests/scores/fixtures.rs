@@ -1,4 +1,5 @@
-//! A solution that repeats its input, and checkers that do as the output says. So a test's input is its result.
+//! A solution that repeats its input, and checkers that do as the output says. So a test's input is
+//! its result.
 
 use crate::support::Workspace;
 use serde_json::Value;
@@ -20,7 +21,8 @@ int main(int argc, char **argv) {
 }
 "#;
 
-/// It obeys `ok` and `no`, and writes the value of each `NAME VALUE` to the feedback file `NAME.txt`.
+/// It obeys `ok` and `no`, and writes the value of each `NAME VALUE` to the feedback file
+/// `NAME.txt`.
 pub const ICPC_CHECKER: &str = r#"#include <stdio.h>
 #include <string.h>
 int main(int argc, char **argv) {
@@ -37,7 +39,9 @@ int main(int argc, char **argv) {
 pub fn with_tests(folder: &str, tests: &[(&str, &str)]) -> Workspace {
     let space = Workspace::new();
     for (name, result) in tests {
-        space.write(format!("{folder}/{name}.in"), format!("{result}\n")).write(format!("{folder}/{name}.ans"), "\n");
+        space
+            .write(format!("{folder}/{name}.in"), format!("{result}\n"))
+            .write(format!("{folder}/{name}.ans"), "\n");
     }
     space.write("s.c", PARROT);
     space
@@ -45,27 +49,47 @@ pub fn with_tests(folder: &str, tests: &[(&str, &str)]) -> Workspace {
 
 pub fn native(settings: &str, tests: &[(&str, &str)]) -> Workspace {
     let space = with_tests("p/tests", tests);
-    space.write("p/problem.toml", format!("{settings}\n[checker]\nprogram = 'checker.c'\n"));
+    space.write(
+        "p/problem.toml",
+        format!("{settings}\n[checker]\nprogram = 'checker.c'\n"),
+    );
     space.write("p/checker.c", TESTLIB_CHECKER);
     space
 }
 
-/// The verdict and scores of `s.c` on `p`, as in `WA 30/100, a AC 30/30, b WA 0/70`. They are the same for any number
-/// of workers, with and without `--all-tests`.
+/// The verdict and scores of `s.c` on `p`, as in `WA 30/100, a AC 30/30, b WA 0/70`. They are the
+/// same for any number of workers, with and without `--all-tests`.
 #[track_caller]
 pub fn scores(space: &Workspace) -> String {
     let mut first = None;
     for options in ["-j 1", "-j 4", "-j 1 --all-tests", "-j 4 --all-tests"] {
         let judged = space.run(&format!("judge p s.c --json {options}")).json();
-        let outcome = ["verdict", "score", "max_score", "groups"].map(|field| judged[field].clone());
-        assert_eq!(*first.get_or_insert(outcome.clone()), outcome, "with {options}");
+        let outcome =
+            ["verdict", "score", "max_score", "groups"].map(|field| judged[field].clone());
+        assert_eq!(
+            *first.get_or_insert(outcome.clone()),
+            outcome,
+            "with {options}"
+        );
     }
     let [verdict, score, maximum, groups] = first.unwrap();
-    let show = |value: &Value| value.as_f64().map_or(value.as_str().unwrap_or("-").to_owned(), |it| it.to_string());
+    let show = |value: &Value| {
+        value
+            .as_f64()
+            .map_or(value.as_str().unwrap_or("-").to_owned(), |it| {
+                it.to_string()
+            })
+    };
     let group = |group: &Value| {
-        let [name, verdict, points, maximum] = ["name", "verdict", "points", "maximum"].map(|key| show(&group[key]));
+        let [name, verdict, points, maximum] =
+            ["name", "verdict", "points", "maximum"].map(|key| show(&group[key]));
         format!(", {name} {verdict} {points}/{maximum}")
     };
     let groups: String = groups.as_array().into_iter().flatten().map(group).collect();
-    format!("{} {}/{}{groups}", show(&verdict), show(&score), show(&maximum))
+    format!(
+        "{} {}/{}{groups}",
+        show(&verdict),
+        show(&score),
+        show(&maximum)
+    )
 }

@@ -11,10 +11,20 @@ fn every_input_is_run_once() {
         return;
     }
     let workspace = numbers(1);
-    workspace.write("gen.py", kit("n = c.integer(1, 4)\nprint(n, *c.integers(n, -3, 3))"));
+    workspace.write(
+        "gen.py",
+        kit("n = c.integer(1, 4)\nprint(n, *c.integers(n, -3, 3))"),
+    );
     let json = workspace.run(&format!("{ECHO} --json")).proves(2800).json();
-    assert!(json["distinct"] == 2800 && json["seed"].is_null() && json["schema"] == 1, "{json}");
-    workspace.run(ECHO).exits(0).stdout_has("all 2,800 inputs pass").never_says("repeats");
+    assert!(
+        json["distinct"] == 2800 && json["seed"].is_null() && json["schema"] == 1,
+        "{json}"
+    );
+    workspace
+        .run(ECHO)
+        .exits(0)
+        .stdout_has("all 2,800 inputs pass")
+        .never_says("repeats");
 }
 
 #[test]
@@ -23,7 +33,10 @@ fn discarded_cases_are_not_counted() {
         return;
     }
     let workspace = numbers(1);
-    workspace.write("gen.py", kit("n = c.integer(1, 99)\nprint(n)\nc.require(n % 10 == 0)"));
+    workspace.write(
+        "gen.py",
+        kit("n = c.integer(1, 99)\nprint(n)\nc.require(n % 10 == 0)"),
+    );
     workspace.run(&format!("{ECHO} --json")).proves(9);
 }
 
@@ -34,7 +47,10 @@ fn a_generator_with_no_inputs_proves_nothing() {
     }
     let workspace = numbers(1);
     workspace.write("gen.py", kit("c.require(c.integer(1, 3) > 5)"));
-    workspace.run(ECHO).exits(3).stdout_has("gen.py has no inputs");
+    workspace
+        .run(ECHO)
+        .exits(3)
+        .stdout_has("gen.py has no inputs");
 }
 
 #[test]
@@ -43,11 +59,24 @@ fn a_run_is_complete_only_if_its_cases_reach_the_last_input() {
         return;
     }
     let workspace = numbers(50);
-    workspace.run(&format!("{ECHO} --cases 49")).exits(4).stdout_has("the first 49 of 50 inputs");
-    let json = workspace.run(&format!("{ECHO} --cases 49 --json")).exits(4).json();
-    assert!(json["complete"] == false && json["cases"] == 49 && json["failure"].is_null(), "{json}");
-    workspace.run(&format!("{ECHO} --cases 50 --json")).proves(50);
-    workspace.run(&format!("{ECHO} --cases 51 --json")).proves(50);
+    workspace
+        .run(&format!("{ECHO} --cases 49"))
+        .exits(4)
+        .stdout_has("the first 49 of 50 inputs");
+    let json = workspace
+        .run(&format!("{ECHO} --cases 49 --json"))
+        .exits(4)
+        .json();
+    assert!(
+        json["complete"] == false && json["cases"] == 49 && json["failure"].is_null(),
+        "{json}"
+    );
+    workspace
+        .run(&format!("{ECHO} --cases 50 --json"))
+        .proves(50);
+    workspace
+        .run(&format!("{ECHO} --cases 51 --json"))
+        .proves(50);
 }
 
 #[test]
@@ -58,7 +87,10 @@ fn a_space_too_large_is_estimated_and_running_out_of_time_is_incomplete() {
     let workspace = numbers(1);
     workspace.write("gen.py", kit("c.line(c.integers(30, 0, 9))"));
     let outcome = workspace.run(&format!("{ECHO} --time 200ms"));
-    outcome.exits(4).stderr_has("about 10^30 inputs: too many to finish").stdout_has("incomplete");
+    outcome
+        .exits(4)
+        .stderr_has("about 10^30 inputs: too many to finish")
+        .stdout_has("incomplete");
 }
 
 #[test]
@@ -68,14 +100,18 @@ fn the_last_input_is_not_missed() {
     }
     let workspace = numbers(300);
     workspace.write("sol.c", number_c("if (n == 300) n++;"));
-    let outcome = workspace.run("stress sol.c --generator gen.py --reference echo.c --exhaustive --json");
+    let outcome =
+        workspace.run("stress sol.c --generator gen.py --reference echo.c --exhaustive --json");
     assert_eq!(outcome.failing_input("WA"), "300\n");
     assert_eq!(outcome.json()["cases"], 300);
 }
 
 #[test]
 fn a_plain_generator_cannot_be_exhausted() {
-    numbers(1).run("stress echo.c --generator seed.c --exhaustive").exits(2).stderr_has("only a kit generator");
+    numbers(1)
+        .run("stress echo.c --generator seed.c --exhaustive")
+        .exits(2)
+        .stderr_has("only a kit generator");
 }
 
 #[test]
@@ -84,11 +120,15 @@ fn a_generator_that_draws_again_for_ever_is_told_to_use_require() {
         return;
     }
     let workspace = numbers(1);
-    workspace.write("gen.py", kit("while c.integer(0, 1) == 0:\n    pass\nprint(1)"));
+    workspace.write(
+        "gen.py",
+        kit("while c.integer(0, 1) == 0:\n    pass\nprint(1)"),
+    );
     workspace.run(ECHO).exits(3).stdout_has("`require`");
 }
 
-/// Iterative deepening, which is quick on the first boards. It is wrong on one board, three moves from the goal.
+/// Iterative deepening, which is quick on the first boards. It is wrong on one board, three moves
+/// from the goal.
 const ONE_BOARD_C: &str = r#"#include <stdio.h>
 #include <string.h>
 char b[10];
@@ -123,7 +163,9 @@ fn a_solution_that_is_wrong_on_one_board_is_caught() {
 #[test]
 fn the_reference_is_not_run_for_a_checker_that_needs_no_answer() {
     let workspace = Workspace::new();
-    workspace.write("sol.c", ONE_BOARD_C).write("crash.c", number_c("abort();"));
+    workspace
+        .write("sol.c", ONE_BOARD_C)
+        .write("crash.c", number_c("abort();"));
     let outcome = workspace.run("stress 1525 sol.c --reference crash.c --exhaustive --cases 7");
     outcome.exits(4).stdout_has("the first 7 of");
 }

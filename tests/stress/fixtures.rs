@@ -4,7 +4,8 @@ use crate::support::{Outcome, Workspace};
 use serde_json::Value;
 
 /// Prints its input.
-pub const ECHO_C: &str = "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }\n";
+pub const ECHO_C: &str =
+    "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }\n";
 
 /// A plain generator of one number below 1000.
 pub const SEED_C: &str = r#"#include <stdio.h>
@@ -20,11 +21,16 @@ pub fn kit(body: &str) -> String {
 
 /// A C program that reads a number `n`, runs `statements`, and prints `n`.
 pub fn number_c(statements: &str) -> String {
-    let headers = ["stdio", "stdlib", "unistd"].map(|name| format!("#include <{name}.h>\n")).concat();
-    format!(r#"{headers}int main(void) {{ long n = 0; scanf("%ld", &n); {statements} printf("%ld\n", n); }}"#)
+    let headers = ["stdio", "stdlib", "unistd"]
+        .map(|name| format!("#include <{name}.h>\n"))
+        .concat();
+    format!(
+        r#"{headers}int main(void) {{ long n = 0; scanf("%ld", &n); {statements} printf("%ld\n", n); }}"#
+    )
 }
 
-/// A folder with `echo.c`, the plain generator `seed.c`, and the kit generator `gen.py` of the numbers 1 to `most`.
+/// A folder with `echo.c`, the plain generator `seed.c`, and the kit generator `gen.py` of the
+/// numbers 1 to `most`.
 pub fn numbers(most: u64) -> Workspace {
     let workspace = Workspace::new();
     workspace.write("echo.c", ECHO_C).write("seed.c", SEED_C);
@@ -37,7 +43,10 @@ impl Outcome {
     #[track_caller]
     pub fn failure(&self, verdict: &str) -> Value {
         let mut json = self.exits(if verdict == "JE" { 3 } else { 1 }).json();
-        assert!(json["failure"]["verdict"] == verdict && json["complete"] == false, "expected {verdict}\n{self}");
+        assert!(
+            json["failure"]["verdict"] == verdict && json["complete"] == false,
+            "expected {verdict}\n{self}"
+        );
         json["failure"].take()
     }
 
@@ -49,7 +58,8 @@ impl Outcome {
     #[track_caller]
     pub fn proves(&self, cases: u64) -> &Self {
         let json = self.exits(0).json();
-        let is_proof = json["complete"] == true && json["cases"] == cases && json["failure"].is_null();
+        let is_proof =
+            json["complete"] == true && json["cases"] == cases && json["failure"].is_null();
         assert!(is_proof, "expected all of {cases} inputs to pass\n{self}");
         self
     }

@@ -6,13 +6,23 @@ use crate::support::{Outcome, needs};
 #[track_caller]
 fn blames(outcome: &Outcome, words: &[&str]) {
     let failure = outcome.failure("JE");
-    assert!(words.iter().all(|word| failure["message"].as_str().unwrap().contains(word)), "{words:?}\n{outcome}");
+    assert!(
+        words
+            .iter()
+            .all(|word| failure["message"].as_str().unwrap().contains(word)),
+        "{words:?}\n{outcome}"
+    );
 }
 
 #[test]
 fn a_jury_program_that_crashes_or_does_not_compile_is_named() {
     let workspace = numbers(1);
-    workspace.write("crash.c", number_c(r#"fputs("last words\n", stderr); abort();"#)).write("typo.c", "int main( {");
+    workspace
+        .write(
+            "crash.c",
+            number_c(r#"fputs("last words\n", stderr); abort();"#),
+        )
+        .write("typo.c", "int main( {");
     for (role, others) in [
         ("generator", "--reference echo.c"),
         ("reference", "--generator seed.c"),
@@ -20,7 +30,9 @@ fn a_jury_program_that_crashes_or_does_not_compile_is_named() {
         ("checker", "--generator seed.c --reference echo.c"),
     ] {
         for (file, words) in [("crash.c", "last words"), ("typo.c", "does not compile")] {
-            let outcome = workspace.run(&format!("stress echo.c {others} --{role} {file} --cases 5 --json"));
+            let outcome = workspace.run(&format!(
+                "stress echo.c {others} --{role} {file} --cases 5 --json"
+            ));
             blames(&outcome, &[file, words]);
         }
     }
@@ -49,7 +61,10 @@ fn a_kit_generator_that_fails_is_named_with_its_reason() {
         (kit("print(1)") + "raise KeyError('too late')\n", "too late"),
     ] {
         workspace.write("gen.py", source);
-        blames(&workspace.run("stress echo.c --generator gen.py -j1 --json"), &["the generator gen.py", reason]);
+        blames(
+            &workspace.run("stress echo.c --generator gen.py -j1 --json"),
+            &["the generator gen.py", reason],
+        );
     }
 }
 
@@ -58,7 +73,10 @@ fn a_solution_that_does_not_compile_is_ce() {
     let workspace = numbers(1);
     workspace.write("typo.c", "int main( {");
     let outcome = workspace.run("stress typo.c --generator seed.c --json");
-    outcome.stdout_has("typo.c").never_says("hardcase_warm").failure("CE");
+    outcome
+        .stdout_has("typo.c")
+        .never_says("hardcase_warm")
+        .failure("CE");
 }
 
 #[test]
@@ -67,12 +85,24 @@ fn a_jury_program_that_crashes_in_a_thread_is_named_though_it_exits_with_0() {
         return;
     }
     let workspace = numbers(1);
-    workspace.write("thread.py", "import threading\nthreading.Thread(target=lambda: 1 // 0).start()\n");
-    workspace.write("Thread.rs", "fn main() { let _ = std::thread::spawn(|| panic!()).join(); }");
+    workspace.write(
+        "thread.py",
+        "import threading\nthreading.Thread(target=lambda: 1 // 0).start()\n",
+    );
+    workspace.write(
+        "Thread.rs",
+        "fn main() { let _ = std::thread::spawn(|| panic!()).join(); }",
+    );
     for file in ["thread.py", "Thread.rs"] {
         for role in ["generator", "reference", "validator", "checker"] {
-            let generator = if role == "generator" { "" } else { "--generator seed.c" };
-            let outcome = workspace.run(&format!("stress echo.c {generator} --{role} {file} --cases 5 --json"));
+            let generator = if role == "generator" {
+                ""
+            } else {
+                "--generator seed.c"
+            };
+            let outcome = workspace.run(&format!(
+                "stress echo.c {generator} --{role} {file} --cases 5 --json"
+            ));
             blames(&outcome, &[role, &format!("{file} crashed")]);
         }
     }
@@ -83,16 +113,23 @@ fn a_validator_may_reject_by_an_assertion_but_a_missing_module_is_its_own_fault(
     if needs("python3") {
         let workspace = numbers(1);
         let line = "stress echo.c --generator seed.c --validator v.py --json";
-        blames(&workspace.write("v.py", "assert False").run(line), &["the generator seed.c"]);
-        blames(&workspace.write("v.py", "import nosuch").run(line), &["the validator v.py crashed", "nosuch"]);
+        blames(
+            &workspace.write("v.py", "assert False").run(line),
+            &["the generator seed.c"],
+        );
+        blames(
+            &workspace.write("v.py", "import nosuch").run(line),
+            &["the validator v.py crashed", "nosuch"],
+        );
     }
 }
 
 #[test]
 fn a_node_checker_that_throws_a_string_has_crashed() {
     if needs("node") {
-        let outcome =
-            numbers(1).write("c.js", "throw 'boom';").run("stress echo.c --generator seed.c --checker c.js --json");
+        let outcome = numbers(1)
+            .write("c.js", "throw 'boom';")
+            .run("stress echo.c --generator seed.c --checker c.js --json");
         blames(&outcome, &["the checker c.js crashed"]);
     }
 }

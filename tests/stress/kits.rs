@@ -134,11 +134,16 @@ yy
 
 fn workspace() -> Option<Workspace> {
     let workspace = Workspace::new();
-    workspace.write("gen.rs", RUST).write("gen.cpp", CPP).write("gen.py", PYTHON).write("echo.c", ECHO_C);
+    workspace
+        .write("gen.rs", RUST)
+        .write("gen.cpp", CPP)
+        .write("gen.py", PYTHON)
+        .write("echo.c", ECHO_C);
     (needs("g++") && needs("python3")).then_some(workspace)
 }
 
-/// Every input that a solution is given, which notes each in a file. It crashes on those longer than `most` bytes.
+/// Every input that a solution is given, which notes each in a file. It crashes on those longer
+/// than `most` bytes.
 fn inputs_seen(workspace: &Workspace, generator: &str, most: usize, options: &str) -> Vec<String> {
     let source = format!(
         r#"#include <stdio.h>
@@ -152,16 +157,27 @@ fn inputs_seen(workspace: &Workspace, generator: &str, most: usize, options: &st
         workspace.path("log")
     );
     workspace.write("log.c", source).write("log", "");
-    let outcome = workspace.run(&format!("stress log.c --generator {generator} --no-sandbox --cold -j1 {options}"));
+    let outcome = workspace.run(&format!(
+        "stress log.c --generator {generator} --no-sandbox --cold -j1 {options}"
+    ));
     outcome.exits(i32::from(most < 9999));
-    workspace.read("log").split_terminator('\0').map(str::to_owned).collect()
+    workspace
+        .read("log")
+        .split_terminator('\0')
+        .map(str::to_owned)
+        .collect()
 }
 
 #[track_caller]
 fn same_in_all(workspace: &Workspace, most: usize, options: &str) -> Vec<String> {
-    let [rust, cpp, python] = GENERATORS.map(|generator| inputs_seen(workspace, generator, most, options));
+    let [rust, cpp, python] =
+        GENERATORS.map(|generator| inputs_seen(workspace, generator, most, options));
     for (name, port) in [("C++", cpp), ("Python", python)] {
-        assert_eq!(rust.iter().zip(&port).find(|(ours, theirs)| ours != theirs), None, "{name} with {options}");
+        assert_eq!(
+            rust.iter().zip(&port).find(|(ours, theirs)| ours != theirs),
+            None,
+            "{name} with {options}"
+        );
         assert_eq!(rust.len(), port.len(), "{name} with {options}");
     }
     rust
@@ -171,7 +187,15 @@ fn same_in_all(workspace: &Workspace, most: usize, options: &str) -> Vec<String>
 fn random_cases_are_the_same_small_and_large() {
     let Some(workspace) = workspace() else { return };
     for part in ["all", "print"] {
-        assert_eq!(same_in_all(&workspace, 9999, &format!("--generator-arg {part} --seed 1 --cases 200")).len(), 200);
+        assert_eq!(
+            same_in_all(
+                &workspace,
+                9999,
+                &format!("--generator-arg {part} --seed 1 --cases 200")
+            )
+            .len(),
+            200
+        );
     }
 }
 
@@ -189,8 +213,16 @@ fn every_helper_lists_each_of_its_results_once_and_in_the_same_order() {
         ("graph", 1 + 2 + 8 + 64),
         ("connected", 1 + 1 + 4 + 38),
     ] {
-        let inputs = same_in_all(&workspace, 9999, &format!("--generator-arg {part} --exhaustive"));
-        assert_eq!((inputs.len(), inputs.iter().collect::<HashSet<_>>().len()), (count, count), "{part}");
+        let inputs = same_in_all(
+            &workspace,
+            9999,
+            &format!("--generator-arg {part} --exhaustive"),
+        );
+        assert_eq!(
+            (inputs.len(), inputs.iter().collect::<HashSet<_>>().len()),
+            (count, count),
+            "{part}"
+        );
     }
 }
 
@@ -198,7 +230,11 @@ fn every_helper_lists_each_of_its_results_once_and_in_the_same_order() {
 fn a_failure_shrinks_through_the_same_inputs() {
     let Some(workspace) = workspace() else { return };
     for part in ["connected", "distinct"] {
-        let inputs = same_in_all(&workspace, 8, &format!("--generator-arg {part} --seed 1 --shrink-time 300s"));
+        let inputs = same_in_all(
+            &workspace,
+            8,
+            &format!("--generator-arg {part} --seed 1 --shrink-time 300s"),
+        );
         assert!(inputs.len() > 3, "{inputs:?}");
     }
 }
@@ -209,25 +245,49 @@ fn alone_a_seed_gives_the_golden_bytes_and_the_same_as_under_hardcase() {
     let run = |line: &str| {
         let mut words = line.split(' ').map(|word| word.replace("KITS", KITS));
         let mut command = Command::new(words.next().unwrap());
-        Outcome::of(command.args(words).current_dir(workspace.root()).env("PYTHONPATH", KITS))
+        Outcome::of(
+            command
+                .args(words)
+                .current_dir(workspace.root())
+                .env("PYTHONPATH", KITS),
+        )
     };
     run("g++ -std=c++17 -Wall -Wextra -pedantic -Werror -IKITS gen.cpp -o cpp").exits(0);
-    run("rustc --edition=2021 --crate-type=lib --crate-name=hardcase_generators KITS/lib.rs").exits(0);
+    run("rustc --edition=2021 --crate-type=lib --crate-name=hardcase_generators KITS/lib.rs")
+        .exits(0);
     run("rustc --edition=2021 --extern=hardcase_generators=libhardcase_generators.rlib gen.rs -o rust").exits(0);
 
     workspace.write("seed.py", "import sys\nprint(sys.argv[-1], end='')\n");
     let test_of = |generator: &str| {
         let tests = "[[tests]]\nname = 'one'\nargs = ['all']\ncount = 1\n";
-        workspace.write("problem.toml", format!("format = 1\nsolver = 'echo.c'\ngenerator = '{generator}'\n{tests}"));
-        workspace.run("gen . --out -").exits(0).json()["input"].as_str().unwrap().to_owned()
+        workspace.write(
+            "problem.toml",
+            format!("format = 1\nsolver = 'echo.c'\ngenerator = '{generator}'\n{tests}"),
+        );
+        workspace.run("gen . --out -").exits(0).json()["input"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     };
-    let (seed, largest) = (test_of("seed.py"), run(&format!("./rust all {}", u64::MAX)).stdout);
-    for (generator, program) in GENERATORS.into_iter().zip(["./rust", "./cpp", "python3 -B gen.py"]) {
+    let (seed, largest) = (
+        test_of("seed.py"),
+        run(&format!("./rust all {}", u64::MAX)).stdout,
+    );
+    for (generator, program) in GENERATORS
+        .into_iter()
+        .zip(["./rust", "./cpp", "python3 -B gen.py"])
+    {
         run(&format!("{program} all 1")).exits(0).stdout_is(GOLDEN);
-        run(&format!("{program} all {}", u64::MAX)).exits(0).stdout_is(&largest);
-        run(&format!("{program} all {}", seed.trim())).exits(0).stdout_is(&test_of(generator));
+        run(&format!("{program} all {}", u64::MAX))
+            .exits(0)
+            .stdout_is(&largest);
+        run(&format!("{program} all {}", seed.trim()))
+            .exits(0)
+            .stdout_is(&test_of(generator));
         for no_seed in ["all", "all -1", "all 18446744073709551616"] {
-            run(&format!("{program} {no_seed}")).exits(2).stderr_has("SEED");
+            run(&format!("{program} {no_seed}"))
+                .exits(2)
+                .stderr_has("SEED");
         }
     }
 }

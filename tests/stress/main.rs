@@ -1,4 +1,5 @@
-//! `hardcase stress`, and the generator kit that feeds it: each test runs the real binary in a temporary folder.
+//! `hardcase stress`, and the generator kit that feeds it: each test runs the real binary in a
+//! temporary folder.
 
 #[allow(dead_code, reason = "these tests need only part of it")]
 #[path = "../sandbox/machine.rs"]

@@ -3,12 +3,17 @@
 use crate::fixtures::{kit, number_c, numbers};
 use crate::support::{Workspace, needs};
 
-/// What is left of a failure of a C program that reads `k` numbers into `v`, and crashes if `check` says so.
+/// What is left of a failure of a C program that reads `k` numbers into `v`, and crashes if `check`
+/// says so.
 fn shrunk(generator: &str, check: &str) -> String {
     let workspace = Workspace::new();
     let read = r#"static long v[9999]; int k = 1; v[0] = n; while (scanf("%ld", v + k) == 1) k++;"#;
-    workspace.write("gen.py", kit(generator)).write("sol.c", number_c(&format!("{read} {check}")));
-    workspace.run("stress sol.c --generator gen.py --seed 1 --cases 9999 --shrink-time 300s --json").failing_input("RE")
+    workspace
+        .write("gen.py", kit(generator))
+        .write("sol.c", number_c(&format!("{read} {check}")));
+    workspace
+        .run("stress sol.c --generator gen.py --seed 1 --cases 9999 --shrink-time 300s --json")
+        .failing_input("RE")
 }
 
 #[test]
@@ -18,15 +23,22 @@ fn a_maximum_subarray_that_forgets_negative_arrays_ends_at_minus_one() {
     }
     let workspace = Workspace::new();
     let kadane = |start: &str| {
-        let step = r#"scanf("%ld", &x); sum = (sum > 0 ? sum : 0) + x; if (sum > best) best = sum;"#;
-        number_c(&format!("long best = {start}, sum = 0, x; while (n--) {{ {step} }} n = best;"))
+        let step =
+            r#"scanf("%ld", &x); sum = (sum > 0 ? sum : 0) + x; if (sum > best) best = sum;"#;
+        number_c(&format!(
+            "long best = {start}, sum = 0, x; while (n--) {{ {step} }} n = best;"
+        ))
     };
-    workspace.write("sol.c", kadane("0")).write("ref.c", kadane("-9999"));
+    workspace
+        .write("sol.c", kadane("0"))
+        .write("ref.c", kadane("-9999"));
     let generator = "n = c.integer(1, 200)\nprint(n)";
     let values = "high = c.pick([1000, -1])\nc.line(c.integers(n, -1000, high))";
     workspace.write("gen.py", kit(&format!("{generator}\n{values}")));
     for options in ["--seed 1", "--seed 2", "--seed 3"] {
-        let line = format!("stress sol.c --generator gen.py --reference ref.c --shrink-time 300s --json {options}");
+        let line = format!(
+            "stress sol.c --generator gen.py --reference ref.c --shrink-time 300s --json {options}"
+        );
         assert_eq!(workspace.run(&line).failing_input("WA"), "1\n-1\n");
     }
 }
@@ -37,15 +49,27 @@ fn marking_cells_instead_of_boards_ends_at_the_least_distance_on_which_it_is_wro
         return;
     }
     let workspace = Workspace::new();
-    workspace.write("sol.cpp", include_str!("../../problems/1525/solutions/wrong_answer/marks_cells.cpp"));
+    workspace.write(
+        "sol.cpp",
+        include_str!("../../problems/1525/solutions/wrong_answer/marks_cells.cpp"),
+    );
     let distance = |options: &str| {
-        let board = workspace.run(&format!("stress 1525 sol.cpp --json {options}")).failing_input("WA");
-        workspace.run_with_stdin("solve 1525 -", board).exits(0).stdout.clone()
+        let board = workspace
+            .run(&format!("stress 1525 sol.cpp --json {options}"))
+            .failing_input("WA");
+        workspace
+            .run_with_stdin("solve 1525 -", board)
+            .exits(0)
+            .stdout
+            .clone()
     };
     // An exhaustive run takes the boards in order of distance.
     let least = distance("--exhaustive --shrink-time 0s");
     for seed in 1..=3 {
-        assert_eq!(distance(&format!("--seed {seed} --shrink-time 300s")), least);
+        assert_eq!(
+            distance(&format!("--seed {seed} --shrink-time 300s")),
+            least
+        );
     }
 }
 
@@ -54,7 +78,8 @@ fn a_count_falls_together_with_its_pairs() {
     if !needs("python3") {
         return;
     }
-    let generator = "n = c.integer(1, 60)\nprint(n)\nfor _ in range(n):\n    c.line(c.integers(2, 0, 999))";
+    let generator =
+        "n = c.integer(1, 60)\nprint(n)\nfor _ in range(n):\n    c.line(c.integers(2, 0, 999))";
     let check = "for (int i = 3; i < k; i += 2) if (v[i] >= 900 && v[i + 1] >= 800) abort();";
     assert_eq!(shrunk(generator, check), "2\n0 0\n900 800\n");
 }
@@ -89,14 +114,18 @@ fn a_subset_loses_members_without_moving_the_others() {
     assert_eq!(shrunk(generator, check), "2\n400 777\n");
 }
 
-const HAS_DEGREE_SIX: &str = "int degree[99] = {0}; for (int i = 2; i < k; i++) if (++degree[v[i]] == 6) abort();";
+const HAS_DEGREE_SIX: &str =
+    "int degree[99] = {0}; for (int i = 2; i < k; i++) if (++degree[v[i]] == 6) abort();";
 
 #[test]
 fn a_tree_ends_at_the_smallest_with_the_fault() {
     if !needs("python3") {
         return;
     }
-    let input = shrunk("n = c.integer(1, 60)\nprint(n, n - 1)\nfor e in c.tree(n):\n    c.line(e)", HAS_DEGREE_SIX);
+    let input = shrunk(
+        "n = c.integer(1, 60)\nprint(n, n - 1)\nfor e in c.tree(n):\n    c.line(e)",
+        HAS_DEGREE_SIX,
+    );
     assert_eq!(input, "7 6\n1 2\n1 3\n1 4\n1 5\n1 6\n1 7\n");
 }
 
@@ -106,8 +135,13 @@ fn a_graph_ends_at_the_smallest_with_the_fault() {
         return;
     }
     for (least, method) in [("0", "graph"), ("n - 1", "connected_graph")] {
-        let sizes = format!("n = c.integer(1, 30)\nm = c.integer({least}, min(60, n * (n - 1) // 2))\nprint(n, m)");
-        let input = shrunk(&format!("{sizes}\nfor e in c.{method}(n, m):\n    c.line(e)"), HAS_DEGREE_SIX);
+        let sizes = format!(
+            "n = c.integer(1, 30)\nm = c.integer({least}, min(60, n * (n - 1) // 2))\nprint(n, m)"
+        );
+        let input = shrunk(
+            &format!("{sizes}\nfor e in c.{method}(n, m):\n    c.line(e)"),
+            HAS_DEGREE_SIX,
+        );
         assert!(input.starts_with("7 6\n"), "{method}: {input}");
     }
 }
@@ -118,9 +152,13 @@ fn a_string_ends_at_the_part_that_matters() {
         return;
     }
     let workspace = Workspace::new();
-    workspace.write("gen.py", kit("print(c.string(c.integer(1, 200), 'abcdef'))"));
+    workspace.write(
+        "gen.py",
+        kit("print(c.string(c.integer(1, 200), 'abcdef'))"),
+    );
     workspace.write("sol.py", "assert 'face' not in input()\n");
-    let outcome = workspace.run("stress sol.py --generator gen.py --seed 1 --cases 9999 --shrink-time 300s --json");
+    let outcome = workspace
+        .run("stress sol.py --generator gen.py --seed 1 --cases 9999 --shrink-time 300s --json");
     assert_eq!(outcome.failing_input("RE"), "face\n");
 }
 
@@ -130,9 +168,16 @@ fn shrinking_keeps_the_verdict_and_outlives_a_reference_that_crashes() {
         return;
     }
     let workspace = numbers(1);
-    workspace.write("gen.py", kit("print(c.integer(0, 99999) if c.integer(0, 10**9) > 10**8 else -1)"));
-    workspace.write("sol.c", number_c("if (n >= 0 && n < 20) abort(); if (n >= 30) n++;"));
+    workspace.write(
+        "gen.py",
+        kit("print(c.integer(0, 99999) if c.integer(0, 10**9) > 10**8 else -1)"),
+    );
+    workspace.write(
+        "sol.c",
+        number_c("if (n >= 0 && n < 20) abort(); if (n >= 30) n++;"),
+    );
     workspace.write("ref.c", number_c("if (n >= 20 && n < 30) abort();"));
-    let line = "stress sol.c --generator gen.py --reference ref.c --seed 2 --shrink-time 300s --json";
+    let line =
+        "stress sol.c --generator gen.py --reference ref.c --seed 2 --shrink-time 300s --json";
     assert_eq!(workspace.run(line).failing_input("WA"), "30\n");
 }

@@ -1,13 +1,14 @@
 //! Warm starts.
 //!
-//! A cold run leads its process group and a forked one does not. Each program here prints the right answer only when
-//! it was forked, so a run that passes cannot have fallen back to cold starts.
+//! A cold run leads its process group and a forked one does not. Each program here prints the right
+//! answer only when it was forked, so a run that passes cannot have fallen back to cold starts.
 
 use crate::fixtures::numbers;
 use crate::machine;
 use crate::support::{Outcome, Workspace, needs};
 
-/// Reads `n`, does what `MODE` stands for, and prints `n`, or 0 where something is amiss. It is C and C++.
+/// Reads `n`, does what `MODE` stands for, and prints `n`, or 0 where something is amiss. It is C
+/// and C++.
 const C: &str = r#"#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,20 +87,31 @@ elif mode == 6 and n % 2: fine = open("mark", "w")
 print(n if fine else 0)
 "#;
 
-/// Runs `check` for each language and isolation. It is given a way to stress the inputs `MODE 1` to `MODE 6`.
+/// Runs `check` for each language and isolation. It is given a way to stress the inputs `MODE 1` to
+/// `MODE 6`.
 fn for_each_start(check: impl Fn(&dyn Fn(u32, &str) -> Outcome)) {
     if !needs("python3") || !needs("g++") {
         return;
     }
     let workspace = numbers(1);
     workspace.write("problem.toml", "format = 1\n[limits]\noutput = '1MiB'\n");
-    workspace.write("gen.py", crate::fixtures::kit("print(c.args[0], c.integer(1, 6))"));
+    workspace.write(
+        "gen.py",
+        crate::fixtures::kit("print(c.args[0], c.integer(1, 6))"),
+    );
     workspace.write("ref.c", crate::fixtures::number_c(r#"scanf("%ld", &n);"#));
-    for (name, source) in [("sol.c", C), ("sol.cpp", C), ("sol.rs", RUST), ("sol.py", PYTHON)] {
+    for (name, source) in [
+        ("sol.c", C),
+        ("sol.cpp", C),
+        ("sol.rs", RUST),
+        ("sol.py", PYTHON),
+    ] {
         workspace.write(name, source);
         for isolation in ["namespaces", "landlock"] {
             check(&|mode, options| {
-                let line = format!(". {name} --generator gen.py --generator-arg {mode} --reference ref.c {options}");
+                let line = format!(
+                    ". {name} --generator gen.py --generator-arg {mode} --reference ref.c {options}"
+                );
                 stress(&workspace, isolation, &line)
             });
         }
@@ -108,7 +120,9 @@ fn for_each_start(check: impl Fn(&dyn Fn(u32, &str) -> Outcome)) {
 
 fn stress(workspace: &Workspace, isolation: &str, line: &str) -> Outcome {
     let mut command = workspace.command();
-    command.args("stress --exhaustive --shrink-time 0s -j1 --json".split(' ')).args(line.split_whitespace());
+    command
+        .args("stress --exhaustive --shrink-time 0s -j1 --json".split(' '))
+        .args(line.split_whitespace());
     if isolation == "landlock" {
         machine::refuse(&mut command, &[libc::SYS_unshare]);
     }
@@ -129,7 +143,12 @@ fn cold_turns_warm_starts_off() {
 
 #[test]
 fn a_warm_case_is_held_to_the_time_limit() {
-    for_each_start(|stress| assert_eq!(stress(1, "--time-limit 500ms --cases 3").failing_input("TLE"), "1 3\n"));
+    for_each_start(|stress| {
+        assert_eq!(
+            stress(1, "--time-limit 500ms --cases 3").failing_input("TLE"),
+            "1 3\n"
+        )
+    });
 }
 
 #[test]
@@ -156,10 +175,15 @@ fn a_scratch_file_does_not_reach_the_next_case() {
 #[test]
 fn judge_and_a_replay_never_start_warm() {
     let workspace = numbers(1);
-    workspace.write("sol.c", C).write("p/1.in", "0 1\n").write("p/1.ans", "1\n");
+    workspace
+        .write("sol.c", C)
+        .write("p/1.in", "0 1\n")
+        .write("p/1.ans", "1\n");
     workspace.write("ref.c", crate::fixtures::number_c("n = 1;"));
     workspace.run("judge p sol.c --json").verdict_is("WA");
-    workspace.run("stress sol.c --reference ref.c --input p/1.in --json").failure("WA");
+    workspace
+        .run("stress sol.c --reference ref.c --input p/1.in --json")
+        .failure("WA");
 }
 
 #[test]
@@ -168,7 +192,10 @@ fn a_plain_generator_and_the_reference_start_warm_too() {
     let source = r#"#include <stdio.h>
 #include <unistd.h>
 int main(int argc, char **argv) { puts(argv[argc - 1]); return getpgrp() == getpid(); }"#;
-    workspace.write("gen.c", source).write("ref.c", crate::fixtures::number_c("if (getpgrp() == getpid()) abort();"));
+    workspace.write("gen.c", source).write(
+        "ref.c",
+        crate::fixtures::number_c("if (getpgrp() == getpid()) abort();"),
+    );
     let line = "stress echo.c --generator gen.c --reference ref.c --cases 20 --seed 1 --json";
     assert_eq!(workspace.run(line).exits(0).json()["distinct"], 20);
     workspace.run(&format!("{line} --cold")).failure("JE");
@@ -181,8 +208,12 @@ fn other_languages_run_cold() {
     }
     let workspace = numbers(2);
     workspace.write("sol.py", "import os\nassert os.getpgrp() != os.getpid()\n");
-    workspace.run("stress sol.py --generator gen.py --exhaustive --time-limit 20s --json").proves(2);
-    workspace.run("stress sol.py --lang pypy --generator gen.py --exhaustive --shrink-time 0s --json").failure("RE");
+    workspace
+        .run("stress sol.py --generator gen.py --exhaustive --time-limit 20s --json")
+        .proves(2);
+    workspace
+        .run("stress sol.py --lang pypy --generator gen.py --exhaustive --shrink-time 0s --json")
+        .failure("RE");
 }
 
 /// The fork server moves a program's code and constants, unless they are too large for that.
@@ -199,7 +230,11 @@ fn constants_of_any_size_stay_whole_and_read_only() {
             if (n == 3) cells[0] = 3;"
         );
         workspace.write("sol.c", crate::fixtures::number_c(&body));
-        let outcome = stress(&workspace, "namespaces", "sol.c --generator gen.py --reference echo.c");
+        let outcome = stress(
+            &workspace,
+            "namespaces",
+            "sol.c --generator gen.py --reference echo.c",
+        );
         assert_eq!(outcome.failing_input("RE"), "3\n");
     }
 }

@@ -1,4 +1,5 @@
-//! What the test binaries share: a folder to run the real `hardcase` in, and assertions on what it did.
+//! What the test binaries share: a folder to run the real `hardcase` in, and assertions on what it
+//! did.
 //!
 //! Include it with `#[path = "../support/mod.rs"] mod support;`.
 
@@ -30,14 +31,21 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// An empty folder. Its cache is the one that all tests share, so that each program is built once.
+    /// An empty folder. Its cache is the one that all tests share, so that each program is built
+    /// once.
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), private_cache: None }
+        Self {
+            folder: TempDir::new().unwrap(),
+            private_cache: None,
+        }
     }
 
     /// An empty folder with an empty cache of its own.
     pub fn with_private_cache() -> Self {
-        Self { private_cache: Some(TempDir::new().unwrap()), ..Self::new() }
+        Self {
+            private_cache: Some(TempDir::new().unwrap()),
+            ..Self::new()
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -75,12 +83,15 @@ impl Workspace {
     /// The sorted names of what a folder holds; none if it does not exist.
     pub fn list(&self, folder: impl AsRef<Path>) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
 
-    /// Writes the problem `sum`: add two integers. It has the tests `1` (`1 2`) and `2` (`-5 30`), and no programs.
+    /// Writes the problem `sum`: add two integers. It has the tests `1` (`1 2`) and `2` (`-5 30`),
+    /// and no programs.
     pub fn sum_problem(&self) -> &Self {
         self.write("sum/1.in", "1 2\n")
             .write("sum/1.ans", "3\n")
@@ -88,11 +99,14 @@ impl Workspace {
             .write("sum/2.ans", "25\n")
     }
 
-    /// `hardcase`, set to run in this folder and to ignore the configuration of whoever runs the tests.
+    /// `hardcase`, set to run in this folder and to ignore the configuration of whoever runs the
+    /// tests.
     pub fn command(&self) -> Command {
         let mut command = Command::new(HARDCASE);
         command.current_dir(self.root()).stdin(Stdio::null());
-        command.env("HARDCASE_CACHE", self.cache()).env("XDG_CONFIG_HOME", self.path(".config"));
+        command
+            .env("HARDCASE_CACHE", self.cache())
+            .env("XDG_CONFIG_HOME", self.path(".config"));
         command.env_remove("CLICOLOR_FORCE");
         command
     }
@@ -148,26 +162,38 @@ impl Outcome {
 
     #[track_caller]
     pub fn stdout_is(&self, text: &str) -> &Self {
-        assert!(self.stdout == text, "expected standard output to be {text:?}\n{self}");
+        assert!(
+            self.stdout == text,
+            "expected standard output to be {text:?}\n{self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn stdout_has(&self, text: &str) -> &Self {
-        assert!(self.stdout.contains(text), "expected {text:?} on standard output\n{self}");
+        assert!(
+            self.stdout.contains(text),
+            "expected {text:?} on standard output\n{self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn stderr_has(&self, text: &str) -> &Self {
-        assert!(self.stderr.contains(text), "expected {text:?} on standard error\n{self}");
+        assert!(
+            self.stderr.contains(text),
+            "expected {text:?} on standard error\n{self}"
+        );
         self
     }
 
     /// Neither stream holds `text`.
     #[track_caller]
     pub fn never_says(&self, text: &str) -> &Self {
-        assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "did not expect {text:?}\n{self}");
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "did not expect {text:?}\n{self}"
+        );
         self
     }
 
@@ -191,7 +217,10 @@ impl Outcome {
     /// A `--json` call gave this one verdict, and the exit code that goes with it.
     #[track_caller]
     pub fn verdict_is(&self, verdict: &str) -> &Self {
-        assert!(self.json()["verdict"] == verdict, "expected the verdict {verdict}\n{self}");
+        assert!(
+            self.json()["verdict"] == verdict,
+            "expected the verdict {verdict}\n{self}"
+        );
         self.exits(match verdict {
             "AC" => 0,
             "JE" => 3,
@@ -202,7 +231,9 @@ impl Outcome {
     /// The `message` of a `--json` call holds `text`.
     #[track_caller]
     pub fn message_has(&self, text: &str) -> &Self {
-        let found = self.json()["message"].as_str().is_some_and(|message| message.contains(text));
+        let found = self.json()["message"]
+            .as_str()
+            .is_some_and(|message| message.contains(text));
         assert!(found, "expected {text:?} in the message\n{self}");
         self
     }
@@ -210,17 +241,28 @@ impl Outcome {
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { call, code, stdout, stderr } = self;
-        write!(f, "call: {call}\nexit code: {code:?}\n--- stdout\n{stdout:.20000}\n--- stderr\n{stderr:.20000}")
+        let Self {
+            call,
+            code,
+            stdout,
+            stderr,
+        } = self;
+        write!(
+            f,
+            "call: {call}\nexit code: {code:?}\n--- stdout\n{stdout:.20000}\n--- stderr\n{stderr:.20000}"
+        )
     }
 }
 
 /// Where `tool` is on `PATH`.
 pub fn which(tool: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(tool)).find(|path| path.is_file())
+    env::split_paths(&env::var_os("PATH")?)
+        .map(|folder| folder.join(tool))
+        .find(|path| path.is_file())
 }
 
-/// Whether `tool` is installed; any but `rustc` and `cc` may be missing. Use it as `if !needs("g++") { return; }`.
+/// Whether `tool` is installed; any but `rustc` and `cc` may be missing. Use it as `if
+/// !needs("g++") { return; }`.
 ///
 /// A missing tool is announced, and fails the test when `CI=true`.
 #[must_use]
@@ -229,9 +271,16 @@ pub fn needs(tool: &str) -> bool {
     if which(tool).is_some() {
         return true;
     }
-    assert!(env::var_os("CI").is_none_or(|ci| ci != "true"), "{tool} is not installed, and CI=true forbids skipping");
-    // The test harness hides what `eprintln!` prints in a passing test, but not what goes to the stream itself.
-    let notice = format!("skipped {}: {tool} is not installed\n", thread::current().name().unwrap_or("a test"));
+    assert!(
+        env::var_os("CI").is_none_or(|ci| ci != "true"),
+        "{tool} is not installed, and CI=true forbids skipping"
+    );
+    // The test harness hides what `eprintln!` prints in a passing test, but not what goes to the
+    // stream itself.
+    let notice = format!(
+        "skipped {}: {tool} is not installed\n",
+        thread::current().name().unwrap_or("a test")
+    );
     io::stderr().write_all(notice.as_bytes()).unwrap();
     false
 }

@@ -5,7 +5,10 @@ use crate::support::{Workspace, needs};
 
 fn passes(id: &str) {
     if ["g++", "javac", "python3"].into_iter().all(needs) {
-        Workspace::new().run(&format!("verify {id} --json")).is_clean().status_is("tests-locked", "ok");
+        Workspace::new()
+            .run(&format!("verify {id} --json"))
+            .is_clean()
+            .status_is("tests-locked", "ok");
     }
 }
 

@@ -5,16 +5,32 @@ use crate::support::{Workspace, needs};
 
 fn is_complete(options: &str, extension: &str) {
     let space = Workspace::new();
-    space.run(&format!("new problems/p {options}")).exits(0).stdout_has("hardcase verify problems/p\n");
+    space
+        .run(&format!("new problems/p {options}"))
+        .exits(0)
+        .stdout_has("hardcase verify problems/p\n");
     let outcome = space.run("verify --json");
-    outcome.is_clean().status_is("tests-locked", "ok").status_is("tests-strong", "ok");
-    for slip in ["made 2^64", "dropped", "doubled", "a space at the end", "no last newline", "CRLF", "empty last line"]
-    {
+    outcome
+        .is_clean()
+        .status_is("tests-locked", "ok")
+        .status_is("tests-strong", "ok");
+    for slip in [
+        "made 2^64",
+        "dropped",
+        "doubled",
+        "a space at the end",
+        "no last newline",
+        "CRLF",
+        "empty last line",
+    ] {
         outcome.never_says(slip);
     }
     let wrong = format!("problems/p/solutions/wrong_answer/allows_empty.{extension}");
     assert_eq!(
-        space.run(&format!("stress p {wrong} --exhaustive --json")).exits(1).json()["failure"]["input"],
+        space
+            .run(&format!("stress p {wrong} --exhaustive --json"))
+            .exits(1)
+            .json()["failure"]["input"],
         "1\n-1\n"
     );
 }
@@ -41,8 +57,15 @@ fn the_python_problem_passes_verify() {
 #[test]
 fn nothing_is_written_over_or_among_existing_files() {
     let space = Workspace::new();
-    space.write("p/statement.md", "mine").run("new p").exits(2).stderr_has("not empty");
-    space.run("new p/statement.md").exits(2).stderr_has("p/statement.md");
+    space
+        .write("p/statement.md", "mine")
+        .run("new p")
+        .exits(2)
+        .stderr_has("not empty");
+    space
+        .run("new p/statement.md")
+        .exits(2)
+        .stderr_has("p/statement.md");
     assert_eq!(space.list("p"), ["statement.md"]);
     assert_eq!(space.read("p/statement.md"), "mine");
 }
@@ -59,12 +82,18 @@ fn a_fresh_repository_counts_as_empty() {
 
 #[test]
 fn the_next_command_can_be_pasted_into_a_shell() {
-    Workspace::new().run_args(["new", "my problem"]).exits(0).stdout_has("hardcase verify 'my problem'\n");
+    Workspace::new()
+        .run_args(["new", "my problem"])
+        .exits(0)
+        .stdout_has("hardcase verify 'my problem'\n");
 }
 
 #[test]
 fn an_unknown_language_is_refused_with_the_known_ones() {
     let space = Workspace::new();
-    space.run("new p --lang java").exits(2).stderr_has("rust, cpp, python");
+    space
+        .run("new p --lang java")
+        .exits(2)
+        .stderr_has("rust, cpp, python");
     assert!(!space.path("p").exists());
 }

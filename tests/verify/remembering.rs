@@ -12,9 +12,19 @@ const SOLUTION: &str = "p/solutions/accepted/sum.c";
 
 /// Each file of the cache with its inode, which storing it again would change.
 fn stored(space: &Workspace) -> Vec<(PathBuf, u64)> {
-    let entries = WalkDir::new(space.cache()).sort_by_file_name().into_iter().map(Result::unwrap);
+    let entries = WalkDir::new(space.cache())
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().is_file());
-    files.map(|entry| (entry.path().to_owned(), fs::metadata(entry.path()).unwrap().ino())).collect()
+    files
+        .map(|entry| {
+            (
+                entry.path().to_owned(),
+                fs::metadata(entry.path()).unwrap().ino(),
+            )
+        })
+        .collect()
 }
 
 #[test]
@@ -30,34 +40,63 @@ fn a_second_verify_reports_the_same_measurements_and_stores_nothing() {
 #[test]
 fn a_changed_header_that_a_solution_gets_through_include_is_noticed() {
     let space = sound();
-    space.write(SOLUTION, format!("#include \"op.h\"\n{}", printing("a OP b")));
-    let with =
-        |operator| space.write("lib/op.h", format!("#define OP {operator}\n")).run("verify p --json --include lib");
+    space.write(
+        SOLUTION,
+        format!("#include \"op.h\"\n{}", printing("a OP b")),
+    );
+    let with = |operator| {
+        space
+            .write("lib/op.h", format!("#define OP {operator}\n"))
+            .run("verify p --json --include lib")
+    };
     with('+').is_clean();
-    with('-').exits(1).finds("solution-verdicts", "fault", "gets WA");
+    with('-')
+        .exits(1)
+        .finds("solution-verdicts", "fault", "gets WA");
 }
 
 #[test]
 fn a_changed_header_of_the_validator_or_the_checker_is_noticed() {
     let space = sound();
     let validator = space.read("p/validator.c").replace("b > 999", "b > MOST");
-    space.write("p/validator.c", format!("#include \"most.h\"\n{validator}")).write("p/most.h", "#define MOST 30\n");
+    space
+        .write("p/validator.c", format!("#include \"most.h\"\n{validator}"))
+        .write("p/most.h", "#define MOST 30\n");
     let checker = r#"char out[16] = "", answer[16] = "";
 fread(out, 1, 15, fopen(argv[2], "r")); fread(answer, 1, 15, fopen(argv[3], "r"));
 return STRICT && strcmp(out, answer);"#;
-    configure(&space, "[checker]\nprogram = 'checker.c'\nprotocol = 'testlib'\n");
-    space.write("p/checker.c", format!("#include \"strict.h\"\n{}", c(checker)));
+    configure(
+        &space,
+        "[checker]\nprogram = 'checker.c'\nprotocol = 'testlib'\n",
+    );
+    space.write(
+        "p/checker.c",
+        format!("#include \"strict.h\"\n{}", c(checker)),
+    );
     verify(space.write("p/strict.h", "#define STRICT 1\n")).is_clean();
-    verify(space.write("p/strict.h", "#define STRICT 0\n")).exits(1).status_is("checker-probes", "fault");
-    verify(space.write("p/most.h", "#define MOST 29\n")).exits(1).finds("tests-valid", "fault", "test 2");
+    verify(space.write("p/strict.h", "#define STRICT 0\n"))
+        .exits(1)
+        .status_is("checker-probes", "fault");
+    verify(space.write("p/most.h", "#define MOST 29\n"))
+        .exits(1)
+        .finds("tests-valid", "fault", "test 2");
 }
 
 #[test]
 fn a_changed_flag_is_noticed() {
     let space = sound();
-    let table = |operator| format!("[c]\nbuild = ['{{tool}}', '-DOP={operator}', '{{source}}', '-o', 'main']\n");
-    verify(space.write(SOLUTION, printing("a OP b")).write(TABLE, table('+'))).is_clean();
-    verify(space.write(TABLE, table('-'))).exits(1).finds("solution-verdicts", "fault", "gets WA");
+    let table = |operator| {
+        format!("[c]\nbuild = ['{{tool}}', '-DOP={operator}', '{{source}}', '-o', 'main']\n")
+    };
+    verify(
+        space
+            .write(SOLUTION, printing("a OP b"))
+            .write(TABLE, table('+')),
+    )
+    .is_clean();
+    verify(space.write(TABLE, table('-')))
+        .exits(1)
+        .finds("solution-verdicts", "fault", "gets WA");
 }
 
 #[test]
@@ -65,13 +104,23 @@ fn a_changed_compiler_is_noticed() {
     let space = sound();
     let (real, compiler) = (which("cc").unwrap(), space.path("tools/mycc"));
     let install = |definition: &str| {
-        space.write("tools/mycc", format!("#!/bin/sh\nexec '{}' -DEXTRA={definition} \"$@\"\n", real.display()));
+        space.write(
+            "tools/mycc",
+            format!(
+                "#!/bin/sh\nexec '{}' -DEXTRA={definition} \"$@\"\n",
+                real.display()
+            ),
+        );
         fs::set_permissions(&compiler, Permissions::from_mode(0o755)).unwrap();
         &space
     };
-    space.write(SOLUTION, printing("a + b + EXTRA")).write(TABLE, format!("[c]\nprograms = [{compiler:?}]\n"));
+    space
+        .write(SOLUTION, printing("a + b + EXTRA"))
+        .write(TABLE, format!("[c]\nprograms = [{compiler:?}]\n"));
     verify(install("0")).is_clean();
-    verify(install("10")).exits(1).finds("solution-verdicts", "fault", "gets WA");
+    verify(install("10"))
+        .exits(1)
+        .finds("solution-verdicts", "fault", "gets WA");
 }
 
 #[test]
@@ -89,28 +138,40 @@ long a, b; scanf("%ld %ld", &a, &b); printf("%2000ld\n", a + b);"#;
         ("languages.c.memory = '32MiB'", "MLE"),
     ] {
         configure(&space, &format!("[limits]\n{limit}\n"));
-        verify(&space).exits(1).finds("solution-verdicts", "fault", &format!("gets {verdict}"));
+        verify(&space)
+            .exits(1)
+            .finds("solution-verdicts", "fault", &format!("gets {verdict}"));
     }
 }
 
 #[test]
 fn a_lowered_jury_time_is_noticed_in_each_program() {
-    for (program, check) in
-        [("validator", "tests-valid"), ("solver", "answers-accepted"), ("generator", "generators-deterministic")]
-    {
+    for (program, check) in [
+        ("validator", "tests-valid"),
+        ("solver", "answers-accepted"),
+        ("generator", "generators-deterministic"),
+    ] {
         let (space, path) = (sound(), format!("p/{program}.c"));
         // The validator dawdles on one test only, so that probing it stays quick.
         let slow = match program {
-            "validator" => {
-                space.read(&path).replace("return (size_t)", "if (!strcmp(in, \"-5 30\\n\")) sleep(3); return (size_t)")
-            }
-            "solver" => format!("#include <unistd.h>\n{}", printing("a + b + sleep(3 * (b == 30))")),
-            _ => space.read(&path).replace("long seed", "sleep(3); long seed"),
+            "validator" => space.read(&path).replace(
+                "return (size_t)",
+                "if (!strcmp(in, \"-5 30\\n\")) sleep(3); return (size_t)",
+            ),
+            "solver" => format!(
+                "#include <unistd.h>\n{}",
+                printing("a + b + sleep(3 * (b == 30))")
+            ),
+            _ => space
+                .read(&path)
+                .replace("long seed", "sleep(3); long seed"),
         };
         let group = GROUP.replace('3', "1");
         verify(configure(&space, &group).write(&path, slow)).exits(0);
         configure(&space, &format!("{group}[limits]\njury_time = '2s'\n"));
-        verify(&space).exits(1).finds(check, "fault", "did not finish within 2 s");
+        verify(&space)
+            .exits(1)
+            .finds(check, "fault", "did not finish within 2 s");
     }
 }
 
@@ -118,6 +179,12 @@ fn a_lowered_jury_time_is_noticed_in_each_program() {
 fn a_solution_that_moves_to_another_folder_is_held_to_that_one() {
     let space = sound();
     verify(space.write("p/solutions/wrong_answer/product.c", printing("a * b"))).is_clean();
-    fs::rename(space.path("p/solutions/wrong_answer"), space.path("p/solutions/run_time_error")).unwrap();
-    verify(&space).exits(1).finds("solution-verdicts", "fault", "should get RE");
+    fs::rename(
+        space.path("p/solutions/wrong_answer"),
+        space.path("p/solutions/run_time_error"),
+    )
+    .unwrap();
+    verify(&space)
+        .exits(1)
+        .finds("solution-verdicts", "fault", "should get RE");
 }

@@ -28,7 +28,13 @@ impl Read for Trickle<'_> {
 /// What `read` makes of `bytes`, which must not depend on the pieces in which they arrive.
 #[track_caller]
 fn however_cut<T: PartialEq + std::fmt::Debug>(bytes: &[u8], read: impl Fn(Trickle) -> T) -> T {
-    let in_pieces = |size| read(Trickle { bytes, size, interrupted: false });
+    let in_pieces = |size| {
+        read(Trickle {
+            bytes,
+            size,
+            interrupted: false,
+        })
+    };
     let whole = in_pieces(usize::MAX);
     for size in [1, 2, 23] {
         assert_eq!(in_pieces(size), whole, "in pieces of {size}");

@@ -8,7 +8,10 @@ use std::fmt::Debug;
 fn all<T>(make: impl Fn(&mut Choices) -> T) -> Vec<T> {
     let (mut choices, mut results) = (Choices::new(vec![]), Vec::new());
     loop {
-        assert_ne!(choices.replay(&mut |c| results.push(make(c)), 0, 1000), Ending::TooManyChoices);
+        assert_ne!(
+            choices.replay(&mut |c| results.push(make(c)), 0, 1000),
+            Ending::TooManyChoices
+        );
         if !choices.advance() {
             return results;
         }
@@ -17,10 +20,17 @@ fn all<T>(make: impl Fn(&mut Choices) -> T) -> Vec<T> {
 
 /// With the known count of valid results, none twice and none invalid means that none is missing.
 #[track_caller]
-fn lists<T: Ord + Debug>(count: usize, make: impl Fn(&mut Choices) -> T, is_valid: impl Fn(&T) -> bool) {
+fn lists<T: Ord + Debug>(
+    count: usize,
+    make: impl Fn(&mut Choices) -> T,
+    is_valid: impl Fn(&T) -> bool,
+) {
     let results = all(make);
     assert_eq!(results.iter().find(|result| !is_valid(result)), None);
-    assert_eq!((results.len(), results.iter().collect::<BTreeSet<_>>().len()), (count, count));
+    assert_eq!(
+        (results.len(), results.iter().collect::<BTreeSet<_>>().len()),
+        (count, count)
+    );
 }
 
 /// How often each result comes up in 400 draws for each, fewest first.
@@ -28,7 +38,16 @@ fn lists<T: Ord + Debug>(count: usize, make: impl Fn(&mut Choices) -> T, is_vali
 fn frequencies<T: Ord + Debug>(make: impl Fn(&mut Choices) -> T) -> Vec<usize> {
     let mut counts: BTreeMap<T, usize> = all(&make).into_iter().map(|result| (result, 0)).collect();
     for seed in 0..400 * counts.len() as u64 {
-        drawn(|c| *counts.get_mut(&make(c)).expect("the exhaustive run lists it") += 1, seed, 0, false);
+        drawn(
+            |c| {
+                *counts
+                    .get_mut(&make(c))
+                    .expect("the exhaustive run lists it") += 1
+            },
+            seed,
+            0,
+            false,
+        );
     }
     sorted(counts.into_values().collect())
 }
@@ -64,7 +83,10 @@ fn later_choices_may_depend_on_earlier_ones() {
         let n = c.integer(0, 2);
         c.integers(n as usize, -1, 0)
     };
-    assert_eq!(all(list), [&[][..], &[0], &[-1], &[0, 0], &[0, -1], &[-1, 0], &[-1, -1]]);
+    assert_eq!(
+        all(list),
+        [&[][..], &[0], &[-1], &[0, 0], &[0, -1], &[-1, 0], &[-1, -1]]
+    );
 }
 
 #[test]
@@ -86,16 +108,27 @@ fn picks_and_strings_follow_the_order_given() {
 #[test]
 fn there_are_n_factorial_permutations() {
     for (n, count) in [1, 1, 2, 6, 24, 120, 720].into_iter().enumerate() {
-        lists(count, |c| c.permutation(n), |order| ascends_within(&sorted(order.clone()), n, 1, n as i64));
+        lists(
+            count,
+            |c| c.permutation(n),
+            |order| ascends_within(&sorted(order.clone()), n, 1, n as i64),
+        );
     }
 }
 
 #[test]
 fn samples_are_counted_by_falling_factorials_and_binomials() {
-    for (k, (ordered, unordered)) in [(1, 1), (5, 5), (20, 10), (60, 10), (120, 5), (120, 1)].into_iter().enumerate() {
+    for (k, (ordered, unordered)) in [(1, 1), (5, 5), (20, 10), (60, 10), (120, 5), (120, 1)]
+        .into_iter()
+        .enumerate()
+    {
         for low in [-2, i64::MIN, i64::MAX - 4] {
             let is_valid = |values: &Vec<i64>| ascends_within(values, k, low, low + 4);
-            lists(ordered, |c| c.distinct(k, low, low + 4), |values| is_valid(&sorted(values.clone())));
+            lists(
+                ordered,
+                |c| c.distinct(k, low, low + 4),
+                |values| is_valid(&sorted(values.clone())),
+            );
             lists(unordered, |c| c.subset(k, low, low + 4), is_valid);
         }
     }
@@ -104,15 +137,28 @@ fn samples_are_counted_by_falling_factorials_and_binomials() {
 #[test]
 fn trees_are_counted_by_cayleys_formula() {
     for (n, count) in (1..).zip([1, 1, 3, 16, 125, 1296]) {
-        lists(count, |c| sorted(c.tree(n)), |edges| is_simple(edges, n, n - 1) && is_connected(edges, n));
+        lists(
+            count,
+            |c| sorted(c.tree(n)),
+            |edges| is_simple(edges, n, n - 1) && is_connected(edges, n),
+        );
     }
 }
 
 #[test]
 fn graphs_are_counted_by_binomials() {
-    for (n, counts) in [(0, &[1][..]), (1, &[1]), (2, &[1, 1]), (4, &[1, 6, 15, 20, 15, 6, 1])] {
+    for (n, counts) in [
+        (0, &[1][..]),
+        (1, &[1]),
+        (2, &[1, 1]),
+        (4, &[1, 6, 15, 20, 15, 6, 1]),
+    ] {
         for (m, &count) in counts.iter().enumerate() {
-            lists(count, |c| sorted(c.graph(n, m)), |edges| is_simple(edges, n, m));
+            lists(
+                count,
+                |c| sorted(c.graph(n, m)),
+                |edges| is_simple(edges, n, m),
+            );
         }
     }
 }
@@ -120,9 +166,19 @@ fn graphs_are_counted_by_binomials() {
 #[test]
 fn connected_graphs_have_their_known_counts() {
     // By edges, from n - 1 up. The rows add up to 1, 1, 4, 38 and 728.
-    for (n, counts) in (1..).zip([&[1][..], &[1], &[3, 1], &[16, 15, 6, 1], &[125, 222, 205, 120, 45, 10, 1]]) {
+    for (n, counts) in (1..).zip([
+        &[1][..],
+        &[1],
+        &[3, 1],
+        &[16, 15, 6, 1],
+        &[125, 222, 205, 120, 45, 10, 1],
+    ]) {
         for (m, &count) in (n - 1..).zip(counts) {
-            lists(count, |c| sorted(c.connected_graph(n, m)), |edges| is_simple(edges, n, m) && is_connected(edges, n));
+            lists(
+                count,
+                |c| sorted(c.connected_graph(n, m)),
+                |edges| is_simple(edges, n, m) && is_connected(edges, n),
+            );
         }
     }
 }
@@ -137,7 +193,10 @@ fn random_results_are_uniform() {
         frequencies(|c| c.tree(4)),
         frequencies(|c| c.graph(4, 3)),
     ] {
-        assert!(counts.iter().all(|count| (320..480).contains(count)), "{counts:?}");
+        assert!(
+            counts.iter().all(|count| (320..480).contains(count)),
+            "{counts:?}"
+        );
     }
 }
 

@@ -1,5 +1,5 @@
-//! Unit tests, which drive [`Choices`] as the resident protocol does. They lie outside src/ because hardcase carries
-//! all of that folder.
+//! Unit tests, which drive [`Choices`] as the resident protocol does. They lie outside src/ because
+//! hardcase carries all of that folder.
 
 mod enumeration;
 mod replay;
@@ -10,9 +10,18 @@ use crate::choices::{Choices, Ending};
 /// A case that uses every helper.
 fn everything(c: &mut Choices) {
     let n = c.integer(3, 6) as usize;
-    let wide = [c.integer(i64::MIN, i64::MAX), c.integer(-5, 1 << 40), c.integer(-9, -2)];
+    let wide = [
+        c.integer(i64::MIN, i64::MAX),
+        c.integer(-5, 1 << 40),
+        c.integer(-9, -2),
+    ];
     c.line(wide);
-    for list in [c.integers(n, -3, 7), c.permutation(n), c.distinct(n, -4, 9), c.subset(n, -4, 9)] {
+    for list in [
+        c.integers(n, -3, 7),
+        c.permutation(n),
+        c.distinct(n, -4, 9),
+        c.subset(n, -4, 9),
+    ] {
         c.line(list);
     }
     let word = c.string(n, "abé");
@@ -29,7 +38,9 @@ fn text(choices: &Choices) -> String {
 
 fn drawn(mut case: impl FnMut(&mut Choices), seed: u64, cap: u64, recording: bool) -> Choices {
     let mut choices = Choices::new(vec![]);
-    choices.draw(&mut case, seed, cap, recording, &mut || Ok(())).unwrap();
+    choices
+        .draw(&mut case, seed, cap, recording, &mut || Ok(()))
+        .unwrap();
     choices
 }
 

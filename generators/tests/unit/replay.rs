@@ -12,8 +12,16 @@ fn a_recorded_case_replays_to_the_same_bytes() {
     for seed in 0..300 {
         for cap in [0, 1, 3] {
             let recorded = drawn(everything, seed, cap, true);
-            assert_eq!(replayed(everything, &ranks(&recorded)), (Ending::Made, text(&recorded)), "{seed} {cap}");
-            assert_eq!(text(&drawn(everything, seed, cap, false)), text(&recorded), "{seed} {cap}");
+            assert_eq!(
+                replayed(everything, &ranks(&recorded)),
+                (Ending::Made, text(&recorded)),
+                "{seed} {cap}"
+            );
+            assert_eq!(
+                text(&drawn(everything, seed, cap, false)),
+                text(&recorded),
+                "{seed} {cap}"
+            );
         }
     }
 }
@@ -24,21 +32,36 @@ fn ranks_are_clamped_and_missing_ones_are_zero() {
         let values = c.integers(3, 5, 9);
         c.line(values);
     };
-    assert_eq!(replayed(three, &[u64::MAX, 1]), (Ending::Made, "9 6 5\n".to_owned()));
+    assert_eq!(
+        replayed(three, &[u64::MAX, 1]),
+        (Ending::Made, "9 6 5\n".to_owned())
+    );
 }
 
 #[test]
 fn the_lowest_ranks_give_the_simplest_results() {
     let simplest = |c: &mut Choices| {
-        let results = (c.integer(-9, 9), c.permutation(3), c.distinct(2, -5, 5), c.subset(2, -5, 5), c.tree(4));
+        let results = (
+            c.integer(-9, 9),
+            c.permutation(3),
+            c.distinct(2, -5, 5),
+            c.subset(2, -5, 5),
+            c.tree(4),
+        );
         write!(c, "{results:?}");
     };
-    assert_eq!(replayed(simplest, &[]).1, "(0, [1, 2, 3], [-5, -4], [-5, -4], [(1, 2), (1, 3), (1, 4)])");
+    assert_eq!(
+        replayed(simplest, &[]).1,
+        "(0, [1, 2, 3], [-5, -4], [-5, -4], [(1, 2), (1, 3), (1, 4)])"
+    );
 }
 
 #[test]
 fn a_replay_that_never_ends_is_stopped() {
-    assert_eq!(replayed(|c| while c.integer(0, 1) == 0 {}, &[]).0, Ending::TooManyChoices);
+    assert_eq!(
+        replayed(|c| while c.integer(0, 1) == 0 {}, &[]).0,
+        Ending::TooManyChoices
+    );
 }
 
 #[test]
@@ -50,8 +73,13 @@ fn a_cap_keeps_values_small_but_lets_a_waiting_loop_end() {
 
 #[test]
 fn a_requirement_that_never_holds_is_an_error() {
-    let error = Choices::new(vec![]).draw(&mut |c| c.require(false), 1, 0, false, &mut || Ok(())).unwrap_err();
-    assert_eq!(error.to_string(), "`require` discarded 100000 random cases in a row");
+    let error = Choices::new(vec![])
+        .draw(&mut |c| c.require(false), 1, 0, false, &mut || Ok(()))
+        .unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "`require` discarded 100000 random cases in a row"
+    );
 }
 
 #[test]

@@ -18,24 +18,39 @@ impl Yaml {
         for (marker, value) in constants {
             source = source.replace(marker, value);
         }
-        let is_empty =
-            source.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---");
-        let keys = match if is_empty { Ok(Value::Null) } else { serde_saphyr::from_str(&source) } {
+        let is_empty = source
+            .lines()
+            .map(str::trim)
+            .all(|line| line.is_empty() || line.starts_with('#') || line == "---");
+        let keys = match if is_empty {
+            Ok(Value::Null)
+        } else {
+            serde_saphyr::from_str(&source)
+        } {
             Ok(Value::Object(keys)) => keys,
             Ok(Value::Null) => Map::new(),
             Ok(_) => return Err(usage!("{}: expected keys with values", path.display())),
             Err(error) => return Err(usage!("{}: {error}", path.display())),
         };
-        Ok(Yaml { path: path.to_owned(), keys })
+        Ok(Yaml {
+            path: path.to_owned(),
+            keys,
+        })
     }
 
     /// The `key = value` lines of DOMjudge's own file, which may be missing.
     pub fn read_ini(path: &Path) -> Result<Yaml> {
         let source = source_of(path)?;
         let settings = source.lines().filter_map(|line| line.split_once('='));
-        let trimmed = settings.map(|(key, value)| (key.trim(), value.trim().trim_matches(['"', '\''])));
-        let keys = trimmed.filter(|(_, value)| !value.is_empty()).map(|(key, value)| (key.to_owned(), value.into()));
-        Ok(Yaml { path: path.to_owned(), keys: keys.collect() })
+        let trimmed =
+            settings.map(|(key, value)| (key.trim(), value.trim().trim_matches(['"', '\''])));
+        let keys = trimmed
+            .filter(|(_, value)| !value.is_empty())
+            .map(|(key, value)| (key.to_owned(), value.into()));
+        Ok(Yaml {
+            path: path.to_owned(),
+            keys: keys.collect(),
+        })
     }
 
     pub fn error(&self, message: &str) -> Error {
@@ -44,7 +59,9 @@ impl Yaml {
 
     /// The error for what hardcase lacks and cannot ignore.
     pub fn refuse(&self, feature: &str) -> Error {
-        self.error(&format!("hardcase does not support {feature}, without which verdicts would change"))
+        self.error(&format!(
+            "hardcase does not support {feature}, without which verdicts would change"
+        ))
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
@@ -52,7 +69,14 @@ impl Yaml {
     }
 
     pub fn table(&self, key: &str) -> Yaml {
-        Yaml { path: self.path.clone(), keys: self.get(key).and_then(Value::as_object).cloned().unwrap_or_default() }
+        Yaml {
+            path: self.path.clone(),
+            keys: self
+                .get(key)
+                .and_then(Value::as_object)
+                .cloned()
+                .unwrap_or_default(),
+        }
     }
 
     pub fn text(&self, key: &str) -> Option<String> {
@@ -88,7 +112,10 @@ impl Yaml {
 
     /// A warning for each key that is not among the words of `known`.
     pub fn strays(&self, known: &str) -> Vec<String> {
-        let strays = self.keys.keys().filter(|key| !known.split_whitespace().any(|word| word == *key));
+        let strays = self
+            .keys
+            .keys()
+            .filter(|key| !known.split_whitespace().any(|word| word == *key));
         strays
             .map(|key| {
                 format!(
@@ -102,9 +129,15 @@ impl Yaml {
 }
 
 fn source_of(path: &Path) -> Result<String> {
-    Ok(if path.exists() { text::as_utf8(text::as_unix(files::read_up_to(path, 1 << 20)?)) } else { String::new() })
+    Ok(if path.exists() {
+        text::as_utf8(text::as_unix(files::read_up_to(path, 1 << 20)?))
+    } else {
+        String::new()
+    })
 }
 
 pub fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -1,7 +1,8 @@
 //! `--html`: one page that works offline.
 //!
-//! The file is a fixed head, with the style and the script, and then inert JSON records that the script lays out. No
-//! text from outside is ever markup, and the page's policy lets nothing load or run but that style and that script.
+//! The file is a fixed head, with the style and the script, and then inert JSON records that the
+//! script lays out. No text from outside is ever markup, and the page's policy lets nothing load or
+//! run but that style and that script.
 
 mod records;
 
@@ -50,13 +51,20 @@ impl HtmlReport {
             script_hash = hash(SCRIPT),
         )
         .or_judge(|| "cannot write the page")?;
-        Ok(HtmlReport { file, columns: HashMap::new() })
+        Ok(HtmlReport {
+            file,
+            columns: HashMap::new(),
+        })
     }
 
-    /// Only a `<` can end a script element or change how it is read, and JSON has another way to write it.
+    /// Only a `<` can end a script element or change how it is read, and JSON has another way to
+    /// write it.
     fn embed(&mut self, attribute: &str, value: &Value) -> io::Result<()> {
         let json = value.to_string().replace('<', "\\u003c");
-        writeln!(self.file, r#"<script type="application/json" {attribute}>{json}</script>"#)
+        writeln!(
+            self.file,
+            r#"<script type="application/json" {attribute}>{json}</script>"#
+        )
     }
 
     fn record(&mut self, kind: &str, value: &Value) -> io::Result<()> {
@@ -65,7 +73,12 @@ impl HtmlReport {
 
     fn write(&mut self, event: &Event) -> io::Result<()> {
         match event {
-            Event::Problem { name, title, origin, tests } => {
+            Event::Problem {
+                name,
+                title,
+                origin,
+                tests,
+            } => {
                 self.columns = tests.iter().cloned().zip(0..).collect();
                 self.record("problem", &records::problem(name, title, origin, tests))
             }
@@ -75,9 +88,11 @@ impl HtmlReport {
                 // The bulk of the file. It is parsed only when its row is opened.
                 self.embed("data-detail", &detail)
             }
-            Event::Skipped { submission, reason, is_error } => {
-                self.record("skipped", &records::skipped(submission, reason, *is_error))
-            }
+            Event::Skipped {
+                submission,
+                reason,
+                is_error,
+            } => self.record("skipped", &records::skipped(submission, reason, *is_error)),
             Event::Checked(check) => {
                 // A problem that does not load is never announced.
                 if check.is_unfinished() {
@@ -85,9 +100,11 @@ impl HtmlReport {
                 }
                 self.record("checked", &records::check(check))
             }
-            Event::Stressed { solution, findings, replay } => {
-                self.record("stressed", &records::stress(solution, findings, replay))
-            }
+            Event::Stressed {
+                solution,
+                findings,
+                replay,
+            } => self.record("stressed", &records::stress(solution, findings, replay)),
         }
     }
 

@@ -1,4 +1,5 @@
-//! Events as the page's script reads them. Times are in milliseconds, sizes of memory in KiB, and text is printable.
+//! Events as the page's script reads them. Times are in milliseconds, sizes of memory in KiB, and
+//! text is printable.
 
 use crate::common::text::{printable, printable_name};
 use crate::common::units::KIB;
@@ -12,8 +13,9 @@ use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::time::Duration;
 
-/// How many failing tests of one submission keep their message. All keep their verdict, time and memory.
-const MOST_MESSAGES: usize = 20;
+/// How many failing tests of one submission keep their message. All keep their verdict, time and
+/// memory.
+const MAX_MESSAGES: usize = 20;
 
 pub fn problem(name: &str, title: &str, origin: &str, tests: &[String]) -> Value {
     json!({
@@ -24,16 +26,19 @@ pub fn problem(name: &str, title: &str, origin: &str, tests: &[String]) -> Value
     })
 }
 
-/// A row of the matrix, and what opens under it. `verdicts` has the initial of each test's verdict, or `-`.
+/// A row of the matrix, and what opens under it. `verdicts` has the initial of each test's verdict,
+/// or `-`.
 pub fn judgement(judgement: &Judgement, columns: &HashMap<String, usize>) -> (Value, Value) {
     let width = judgement.total;
     let (mut verdicts, mut cpu, mut memory) = (vec!['-'; width], vec![0.0; width], vec![0; width]);
     let mut failures = Vec::new();
     for test in &judgement.tests {
-        let Some(&at) = columns.get(&test.name).filter(|&&at| at < width) else { continue };
+        let Some(&at) = columns.get(&test.name).filter(|&&at| at < width) else {
+            continue;
+        };
         verdicts[at] = char::from(test.ruling.verdict.to_string().as_bytes()[0]);
         (cpu[at], memory[at]) = (milliseconds(test.cpu), test.memory / KIB);
-        if !test.ruling.is_accepted() && failures.len() < MOST_MESSAGES {
+        if !test.ruling.is_accepted() && failures.len() < MAX_MESSAGES {
             let evidence = test.evidence.as_deref().map(evidence);
             failures.push(json!({ "at": at, "message": printable(&test.ruling.message), "evidence": evidence }));
         }
@@ -55,9 +60,15 @@ pub fn judgement(judgement: &Judgement, columns: &HashMap<String, usize>) -> (Va
         "memory_limit": judgement.limits.memory / KIB,
         "verdicts": String::from_iter(verdicts),
     });
-    let is_told = judgement.failures().next().is_some_and(|test| test.ruling == judgement.ruling);
+    let is_told = judgement
+        .failures()
+        .next()
+        .is_some_and(|test| test.ruling == judgement.ruling);
     let message = (!is_told).then(|| printable(&judgement.ruling.message));
-    (row, json!({ "message": message, "failures": failures, "cpu": cpu, "memory": memory }))
+    (
+        row,
+        json!({ "message": message, "failures": failures, "cpu": cpu, "memory": memory }),
+    )
 }
 
 pub fn skipped(submission: &str, reason: &str, is_error: bool) -> Value {

@@ -1,8 +1,10 @@
-//! Turns a table of rules into a seccomp program. The seccompiler crate does not fit: it has one action for a whole
-//! filter, and cannot ask a supervisor.
+//! Turns a table of rules into a seccomp program. The seccompiler crate does not fit: it has one
+//! action for a whole filter, and cannot ask a supervisor.
 
 use super::sys::Pass;
-use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, sock_filter};
+use libc::{
+    BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, sock_filter,
+};
 
 /// What happens to a system call.
 #[derive(Clone)]
@@ -69,7 +71,12 @@ impl Action {
             Action::Fail(error) => vec![give(libc::SECCOMP_RET_ERRNO | *error as u32)],
             Action::Ask if can_ask => vec![give(libc::SECCOMP_RET_USER_NOTIF)],
             Action::Ask => Action::Fail(libc::EPERM).compile(pass, can_ask),
-            Action::If { argument, test, then, otherwise } => {
+            Action::If {
+                argument,
+                test,
+                then,
+                otherwise,
+            } => {
                 let otherwise = otherwise.compile(pass, can_ask);
                 let (kind, values) = match test {
                     Test::OneOf(values) => (BPF_JEQ, &values[..]),
@@ -77,11 +84,19 @@ impl Action {
                 };
                 let mut block = vec![load(ARGUMENTS_AT + 8 * argument)];
                 for (index, &value) in values.iter().enumerate() {
-                    block.push(jump(kind, value, values.len() - 1 - index + otherwise.len(), 0));
+                    block.push(jump(
+                        kind,
+                        value,
+                        values.len() - 1 - index + otherwise.len(),
+                        0,
+                    ));
                 }
                 [block, otherwise, then.compile(pass, can_ask)].concat()
             }
-            Action::UnlessLauncher { argument, otherwise } => {
+            Action::UnlessLauncher {
+                argument,
+                otherwise,
+            } => {
                 let check = vec![
                     load(ARGUMENTS_AT + 8 * argument),
                     jump(BPF_JEQ, pass.0 as u32, 0, 3),
@@ -96,15 +111,31 @@ impl Action {
 }
 
 fn load(offset: u32) -> sock_filter {
-    sock_filter { code: (BPF_LD | BPF_W | BPF_ABS) as u16, jt: 0, jf: 0, k: offset }
+    sock_filter {
+        code: (BPF_LD | BPF_W | BPF_ABS) as u16,
+        jt: 0,
+        jf: 0,
+        k: offset,
+    }
 }
 
 /// Skips `if_true` or `if_false` instructions.
 fn jump(kind: u32, value: u32, if_true: usize, if_false: usize) -> sock_filter {
-    let [jt, jf] = [if_true, if_false].map(|skip| u8::try_from(skip).expect("no rule is longer than 255 instructions"));
-    sock_filter { code: (BPF_JMP | kind | BPF_K) as u16, jt, jf, k: value }
+    let [jt, jf] = [if_true, if_false]
+        .map(|skip| u8::try_from(skip).expect("no rule is longer than 255 instructions"));
+    sock_filter {
+        code: (BPF_JMP | kind | BPF_K) as u16,
+        jt,
+        jf,
+        k: value,
+    }
 }
 
 fn give(action: u32) -> sock_filter {
-    sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k: action }
+    sock_filter {
+        code: (BPF_RET | BPF_K) as u16,
+        jt: 0,
+        jf: 0,
+        k: action,
+    }
 }

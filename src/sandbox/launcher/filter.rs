@@ -1,6 +1,7 @@
 //! Which system calls a program may make. Whatever is not listed here fails with ENOSYS.
 //!
-//! That includes `clone3` and `openat2`, whose flags seccomp cannot read; C libraries then use `clone` and `openat`.
+//! That includes `clone3` and `openat2`, whose flags seccomp cannot read; C libraries then use
+//! `clone` and `openat`.
 
 use super::bpf::Action::{self, Allow, Ask, Fail};
 use super::bpf::{self, Test};
@@ -39,7 +40,8 @@ const HARMLESS_HERE: &[c_long] = &[
     SYS_epoll_create, SYS_epoll_wait, SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit,
     SYS_sendfile, SYS_fadvise64,
 ];
-/// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which the libc crate does not name everywhere.
+/// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which the libc crate does not
+/// name everywhere.
 #[cfg(target_arch = "aarch64")]
 const HARMLESS_HERE: &[c_long] = &[38, 71, 163, 164, 223];
 
@@ -78,7 +80,10 @@ pub fn name_of(number: c_long) -> &'static str {
         SYS_mount | SYS_umount2 => "mount",
         SYS_prlimit64 => "prlimit",
         SYS_ioctl => "ioctl",
-        _ => NAMED.iter().find(|(named, _)| *named == number).map_or("a system call", |(_, name)| name),
+        _ => NAMED
+            .iter()
+            .find(|(named, _)| *named == number)
+            .map_or("a system call", |(_, name)| name),
     }
 }
 
@@ -96,34 +101,65 @@ pub fn is_fork(number: c_long) -> bool {
 
 fn when(argument: u32, values: &[c_int], then: Action, otherwise: Action) -> Action {
     let test = Test::OneOf(values.iter().map(|&value| value as u32).collect());
-    Action::If { argument, test, then: then.into(), otherwise: otherwise.into() }
+    Action::If {
+        argument,
+        test,
+        then: then.into(),
+        otherwise: otherwise.into(),
+    }
 }
 
 fn when_any(argument: u32, bits: c_int, then: Action, otherwise: Action) -> Action {
-    Action::If { argument, test: Test::AnyBit(bits as u32), then: then.into(), otherwise: otherwise.into() }
+    Action::If {
+        argument,
+        test: Test::AnyBit(bits as u32),
+        then: then.into(),
+        otherwise: otherwise.into(),
+    }
 }
 
 fn launcher_or(otherwise: Action) -> Action {
-    Action::UnlessLauncher { argument: 5, otherwise: otherwise.into() }
+    Action::UnlessLauncher {
+        argument: 5,
+        otherwise: otherwise.into(),
+    }
 }
 
 fn rules(setup: &Setup) -> Vec<(c_long, Action)> {
-    let mut rules: Vec<_> = [HARMLESS, HARMLESS_HERE].concat().into_iter().map(|number| (number, Allow)).collect();
+    let mut rules: Vec<_> = [HARMLESS, HARMLESS_HERE]
+        .concat()
+        .into_iter()
+        .map(|number| (number, Allow))
+        .collect();
     rules.extend(NAMED.iter().map(|&(number, _)| (number, Ask)));
     rules.extend(process_rules(setup));
     rules.extend(file_rules(setup));
-    // Shared anonymous memory stays allocated when it leaves the resident set, so the launcher adds it up.
-    let shared = if setup.role == Role::Helper { Allow } else { when_any(3, MAP_ANONYMOUS, Ask, Allow) };
+    // Shared anonymous memory stays allocated when it leaves the resident set, so the launcher adds
+    // it up.
+    let shared = if setup.role == Role::Helper {
+        Allow
+    } else {
+        when_any(3, MAP_ANONYMOUS, Ask, Allow)
+    };
     let stream_kinds = [SOCK_STREAM, SOCK_SEQPACKET]
         .map(|kind| [0, SOCK_CLOEXEC, SOCK_CLOEXEC | SOCK_NONBLOCK].map(|flags| kind | flags));
     rules.extend([
         (SYS_mmap, when_any(3, MAP_SHARED, shared, Allow)),
         // Pages sent to swap would stop counting.
         (SYS_madvise, when(2, &[MADV_PAGEOUT], Fail(EINVAL), Allow)),
-        // No network, vsock included. The C library tries a local socket for user names, which is not worth naming.
+        // No network, vsock included. The C library tries a local socket for user names, which is
+        // not worth naming.
         (SYS_socket, when(0, &[AF_UNIX], Fail(EACCES), Ask)),
         // The JVM and Rust's `Command` need a pair. A datagram pair could still send to any path.
-        (SYS_socketpair, when(0, &[AF_UNIX], when(1, stream_kinds.as_flattened(), Allow, Fail(EPERM)), Fail(EPERM))),
+        (
+            SYS_socketpair,
+            when(
+                0,
+                &[AF_UNIX],
+                when(1, stream_kinds.as_flattened(), Allow, Fail(EPERM)),
+                Fail(EPERM),
+            ),
+        ),
         // io_uring makes calls that no filter sees. Node tries it at start-up, so it is not named.
         (SYS_io_uring_setup, Fail(EPERM)),
         (SYS_mount, launcher_or(Ask)),
@@ -134,23 +170,61 @@ fn rules(setup: &Setup) -> Vec<(c_long, Action)> {
 
 fn process_rules(setup: &Setup) -> Vec<(c_long, Action)> {
     // `wait4` cannot account for a solution's children.
-    let fork = if setup.role == Role::Helper { Allow } else { Ask };
-    let escapes =
-        CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
-    // A thread with descriptors of its own would multiply the limit on them, and hold files that no sample sees.
+    let fork = if setup.role == Role::Helper {
+        Allow
+    } else {
+        Ask
+    };
+    let escapes = CLONE_NEWUSER
+        | CLONE_NEWNS
+        | CLONE_NEWPID
+        | CLONE_NEWNET
+        | CLONE_NEWIPC
+        | CLONE_NEWUTS
+        | CLONE_NEWCGROUP;
+    // A thread with descriptors of its own would multiply the limit on them, and hold files that no
+    // sample sees.
     let thread = when_any(0, CLONE_FILES, Allow, Fail(EPERM));
-    let clone = when_any(0, escapes | CLONE_PARENT, Fail(EPERM), when_any(0, CLONE_THREAD, thread, fork.clone()));
-    // In its own PID namespace a run can reach only itself and the launcher. Elsewhere each target must be looked up.
-    let signal = if setup.isolation == Isolation::Namespaces { when(0, &[1, -1], Ask, Allow) } else { Ask };
-    let own_settings = [PR_SET_NAME, PR_GET_NAME, PR_SET_VMA, PR_CAPBSET_READ, PR_SET_TIMERSLACK];
+    let clone = when_any(
+        0,
+        escapes | CLONE_PARENT,
+        Fail(EPERM),
+        when_any(0, CLONE_THREAD, thread, fork.clone()),
+    );
+    // In its own PID namespace a run can reach only itself and the launcher. Elsewhere each target
+    // must be looked up.
+    let signal = if setup.isolation == Isolation::Namespaces {
+        when(0, &[1, -1], Ask, Allow)
+    } else {
+        Ask
+    };
+    let own_settings = [
+        PR_SET_NAME,
+        PR_GET_NAME,
+        PR_SET_VMA,
+        PR_CAPBSET_READ,
+        PR_SET_TIMERSLACK,
+    ];
     let mut rules = vec![
         // The C library's wrapper has no sixth argument, so here the pass is the fifth.
-        (SYS_clone, Action::UnlessLauncher { argument: 4, otherwise: clone.into() }),
-        (SYS_close_range, when_any(2, CLOSE_RANGE_UNSHARE as c_int, Fail(EPERM), Allow)),
+        (
+            SYS_clone,
+            Action::UnlessLauncher {
+                argument: 4,
+                otherwise: clone.into(),
+            },
+        ),
+        (
+            SYS_close_range,
+            when_any(2, CLOSE_RANGE_UNSHARE as c_int, Fail(EPERM), Allow),
+        ),
         // A run is killed as one process group, so nothing may leave that group.
         (SYS_setpgid, launcher_or(Fail(EPERM))),
         (SYS_setsid, Fail(EPERM)),
-        (SYS_prctl, launcher_or(when(0, &own_settings, Allow, Fail(EINVAL)))),
+        (
+            SYS_prctl,
+            launcher_or(when(0, &own_settings, Allow, Fail(EINVAL))),
+        ),
         // These work on any process of the same user.
         (SYS_prlimit64, when(0, &[0], Allow, Ask)),
         (SYS_sched_setaffinity, when(0, &[0], Allow, Fail(EPERM))),
@@ -162,31 +236,70 @@ fn process_rules(setup: &Setup) -> Vec<(c_long, Action)> {
 }
 
 fn file_rules(setup: &Setup) -> Vec<(c_long, Action)> {
-    let descriptor_commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ];
+    let descriptor_commands = [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETPIPE_SZ,
+    ];
     let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];
-    let queries = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
-    // Landlock does not guard modes and times. Linkers set them and check the result, so they seem to succeed.
-    let metadata = launcher_or(if setup.isolation == Isolation::Namespaces { Allow } else { Fail(0) });
-    // An unnamed file would escape the check for a used scratch folder. Early Landlock lets a reader truncate.
+    let queries =
+        [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
+    // Landlock does not guard modes and times. Linkers set them and check the result, so they seem
+    // to succeed.
+    let metadata = launcher_or(if setup.isolation == Isolation::Namespaces {
+        Allow
+    } else {
+        Fail(0)
+    });
+    // An unnamed file would escape the check for a used scratch folder. Early Landlock lets a
+    // reader truncate.
     let open = |flags| {
         let truncating = when_any(
             flags,
             O_WRONLY | O_RDWR,
-            when_any(flags, O_WRONLY, when_any(flags, O_RDWR, Fail(EACCES), Allow), Allow),
+            when_any(
+                flags,
+                O_WRONLY,
+                when_any(flags, O_RDWR, Fail(EACCES), Allow),
+                Allow,
+            ),
             Fail(EACCES),
         );
-        when_any(flags, O_TMPFILE & !O_DIRECTORY, Fail(EOPNOTSUPP), when_any(flags, O_TRUNC, truncating, Allow))
+        when_any(
+            flags,
+            O_TMPFILE & !O_DIRECTORY,
+            Fail(EOPNOTSUPP),
+            when_any(flags, O_TRUNC, truncating, Allow),
+        )
     };
     vec![
         (SYS_openat, open(2)),
         #[cfg(target_arch = "x86_64")]
         (SYS_open, open(1)),
-        // A lock on a toolchain's file would be seen by other runs. Go insists on locking, so locks seem to succeed.
+        // A lock on a toolchain's file would be seen by other runs. Go insists on locking, so locks
+        // seem to succeed.
         (SYS_flock, Fail(0)),
-        // Not among these: leases, signals to an owner, and larger pipes, which would be memory that is not counted.
-        (SYS_fcntl, when(1, &descriptor_commands, Allow, when(1, &locks, Fail(0), Fail(EINVAL)))),
-        (SYS_ioctl, launcher_or(when(1, &queries, Allow, Fail(ENOTTY)))),
-        // It can take space without changing a file's size, which is what the limit on files looks at.
+        // Not among these: leases, signals to an owner, and larger pipes, which would be memory
+        // that is not counted.
+        (
+            SYS_fcntl,
+            when(
+                1,
+                &descriptor_commands,
+                Allow,
+                when(1, &locks, Fail(0), Fail(EINVAL)),
+            ),
+        ),
+        (
+            SYS_ioctl,
+            launcher_or(when(1, &queries, Allow, Fail(ENOTTY))),
+        ),
+        // It can take space without changing a file's size, which is what the limit on files looks
+        // at.
         (SYS_fallocate, Fail(EOPNOTSUPP)),
         (SYS_fchmod, metadata.clone()),
         (SYS_fchmodat, metadata.clone()),
@@ -196,16 +309,24 @@ fn file_rules(setup: &Setup) -> Vec<(c_long, Action)> {
     ]
 }
 
-/// Puts this process and all its descendants under the filter, and returns the descriptor on which it asks.
+/// Puts this process and all its descendants under the filter, and returns the descriptor on which
+/// it asks.
 ///
-/// Some container managers hold the one such descriptor that a process may have. Then whatever would be asked about
-/// is denied, and denied calls go unnamed.
+/// Some container managers hold the one such descriptor that a process may have. Then whatever
+/// would be asked about is denied, and denied calls go unnamed.
 pub fn install(setup: &Setup, pass: Pass) -> io::Result<Option<OwnedFd>> {
     let rules = rules(setup);
     let load = |can_ask: bool| {
         let mut program = bpf::compile(&rules, pass, can_ask);
-        let header = sock_fprog { len: program.len() as u16, filter: program.as_mut_ptr() };
-        let flags = if can_ask { SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
+        let header = sock_fprog {
+            len: program.len() as u16,
+            filter: program.as_mut_ptr(),
+        };
+        let flags = if can_ask {
+            SECCOMP_FILTER_FLAG_NEW_LISTENER
+        } else {
+            0
+        };
         // SAFETY: the header points at a program of that length, which outlives the call.
         check(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &header) })
     };

@@ -12,22 +12,35 @@ pub struct Footprint {
 
 impl Footprint {
     pub fn open() -> Footprint {
-        let clear_refs = File::options().write(true).open("/proc/self/clear_refs").ok();
-        Footprint { maps: fs::read_to_string("/proc/self/maps").unwrap_or_default(), clear_refs }
+        let clear_refs = File::options()
+            .write(true)
+            .open("/proc/self/clear_refs")
+            .ok();
+        Footprint {
+            maps: fs::read_to_string("/proc/self/maps").unwrap_or_default(),
+            clear_refs,
+        }
     }
 
     /// Unmaps the code that only set-up needed, and starts counting the peak afresh.
     pub fn shed(self) {
         let (piece_size, mut clean) = (sys::constant(libc::_SC_PAGESIZE).max(16 << 10), Vec::new());
-        // Code, and the constants in front of it, are never written to, so their pages can be read in again.
+        // Code, and the constants in front of it, are never written to, so their pages can be read
+        // in again.
         for line in self.maps.lines() {
             let fields: Vec<&str> = line.split_whitespace().collect();
-            let &[range, rights, offset, _, _, path, ..] = &fields[..] else { continue };
-            let is_clean = rights == "r-xp" || (rights == "r--p" && offset.bytes().all(|digit| digit == b'0'));
-            let bounds: Vec<usize> =
-                range.split('-').filter_map(|bound| usize::from_str_radix(bound, 16).ok()).collect();
+            let &[range, rights, offset, _, _, path, ..] = &fields[..] else {
+                continue;
+            };
+            let is_clean =
+                rights == "r-xp" || (rights == "r--p" && offset.bytes().all(|digit| digit == b'0'));
+            let bounds: Vec<usize> = range
+                .split('-')
+                .filter_map(|bound| usize::from_str_radix(bound, 16).ok())
+                .collect();
             if let (&[start, end], true) = (&bounds[..], is_clean && path.starts_with('/')) {
-                // One fault may map megabytes of a file, but never past the end of a mapping: so cut it into many.
+                // One fault may map megabytes of a file, but never past the end of a mapping: so
+                // cut it into many.
                 for piece in (start..end).step_by(2 * piece_size) {
                     advise(piece, piece_size.min(end - piece), libc::MADV_RANDOM);
                 }
@@ -44,6 +57,7 @@ impl Footprint {
 }
 
 fn advise(start: usize, length: usize, advice: i32) {
-    // SAFETY: the range lies in a read-only mapping of a file, whose contents stay the same whatever the advice.
+    // SAFETY: the range lies in a read-only mapping of a file, whose contents stay the same
+    // whatever the advice.
     unsafe { libc::madvise(start as *mut libc::c_void, length, advice) };
 }

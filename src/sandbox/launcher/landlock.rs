@@ -8,12 +8,13 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
-/// The newest set of rights that these rules were written for. Of those that an older kernel lacks, the ones that
-/// matter (truncation, device control, signals) are covered by the seccomp filter.
+/// The newest set of rights that these rules were written for. Of those that an older kernel lacks,
+/// the ones that matter (truncation, device control, signals) are covered by the seccomp filter.
 const RIGHTS: ABI = ABI::V6;
 
 pub fn ruleset(setup: &Setup) -> io::Result<OwnedFd> {
-    // Landlock drops what the kernel does not know in silence, so its first version is demanded outright.
+    // Landlock drops what the kernel does not know in silence, so its first version is demanded
+    // outright.
     let required = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     let ruleset = required
         .handle_access(AccessFs::from_all(ABI::V1))
@@ -23,7 +24,10 @@ pub fn ruleset(setup: &Setup) -> io::Result<OwnedFd> {
 }
 
 fn add_rules(ruleset: Ruleset, setup: &Setup) -> Result<OwnedFd, Box<dyn Error>> {
-    let mut rules = ruleset.handle_access(AccessFs::from_all(RIGHTS))?.scope(Scope::from_all(RIGHTS))?.create()?;
+    let mut rules = ruleset
+        .handle_access(AccessFs::from_all(RIGHTS))?
+        .scope(Scope::from_all(RIGHTS))?
+        .create()?;
     for path in setup.plan.binds.values() {
         let mut rights = AccessFs::from_read(RIGHTS);
         if path == Path::new("/dev/null") {
@@ -34,7 +38,8 @@ fn add_rules(ruleset: Ruleset, setup: &Setup) -> Result<OwnedFd, Box<dyn Error>>
         }
         rules = rules.add_rule(PathBeneath::new(PathFd::new(path)?, rights))?;
     }
-    let mut rights = AccessFs::from_all(RIGHTS) & !(AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::MakeSock);
+    let mut rights = AccessFs::from_all(RIGHTS)
+        & !(AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::MakeSock);
     if setup.role != Role::Helper {
         rights.remove(AccessFs::Execute);
     }

@@ -21,8 +21,16 @@ pub fn sample(pids: &[i32], with_reaped_children: bool) -> Sample {
     let mut sample = Sample::default();
     for &pid in pids {
         // Once the first thread has ended, only the other threads' entries show the memory.
-        let status = |folder: String| fs::read(folder + "/status").ok().filter(|text| field(text, "VmRSS:").is_some());
-        let of_threads = || threads(pid).into_iter().find_map(|thread| status(format!("/proc/{pid}/task/{thread}")));
+        let status = |folder: String| {
+            fs::read(folder + "/status")
+                .ok()
+                .filter(|text| field(text, "VmRSS:").is_some())
+        };
+        let of_threads = || {
+            threads(pid)
+                .into_iter()
+                .find_map(|thread| status(format!("/proc/{pid}/task/{thread}")))
+        };
         if let Some(text) = status(format!("/proc/{pid}")).or_else(of_threads) {
             sample.resident += 1024 * field(&text, "VmRSS:").unwrap_or(0);
             sample.page_tables += 1024 * field(&text, "VmPTE:").unwrap_or(0);
@@ -36,14 +44,25 @@ pub fn sample(pids: &[i32], with_reaped_children: bool) -> Sample {
     sample
 }
 
-/// A number from a `status` file. The first line holds a name that the program chose, with its newlines escaped.
+/// A number from a `status` file. The first line holds a name that the program chose, with its
+/// newlines escaped.
 fn field(status: &[u8], name: &str) -> Option<u64> {
-    let rest = status.split(|&byte| byte == b'\n').find_map(|line| line.strip_prefix(name.as_bytes()))?;
-    std::str::from_utf8(rest).ok()?.split_whitespace().next()?.parse().ok()
+    let rest = status
+        .split(|&byte| byte == b'\n')
+        .find_map(|line| line.strip_prefix(name.as_bytes()))?;
+    std::str::from_utf8(rest)
+        .ok()?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 fn cpu_time(pid: i32) -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: the pointer is valid. The clock's id is what `clock_getcpuclockid` would give.
     unsafe { libc::clock_gettime((!pid << 3) | 2, &mut time) };
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
@@ -52,24 +71,43 @@ fn cpu_time(pid: i32) -> Duration {
 fn reaped_cpu_time(pid: i32) -> Option<Duration> {
     let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
     let after_name = std::str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
-    let ticks: u64 = after_name.split_whitespace().skip(13).take(2).filter_map(|field| field.parse::<u64>().ok()).sum();
-    Some(Duration::from_millis(ticks * 1000 / sys::constant(libc::_SC_CLK_TCK) as u64))
+    let ticks: u64 = after_name
+        .split_whitespace()
+        .skip(13)
+        .take(2)
+        .filter_map(|field| field.parse::<u64>().ok())
+        .sum();
+    Some(Duration::from_millis(
+        ticks * 1000 / sys::constant(libc::_SC_CLK_TCK) as u64,
+    ))
 }
 
 fn threads(pid: i32) -> Vec<i32> {
-    let entries = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+    let entries = fs::read_dir(format!("/proc/{pid}/task"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
 }
 
 /// The children of all of a process's threads.
 pub fn children(pid: i32) -> Vec<i32> {
-    let lists = threads(pid)
-        .into_iter()
-        .filter_map(|thread| fs::read_to_string(format!("/proc/{pid}/task/{thread}/children")).ok());
-    lists.flat_map(|list| list.split_whitespace().filter_map(|child| child.parse().ok()).collect::<Vec<_>>()).collect()
+    let lists = threads(pid).into_iter().filter_map(|thread| {
+        fs::read_to_string(format!("/proc/{pid}/task/{thread}/children")).ok()
+    });
+    lists
+        .flat_map(|list| {
+            list.split_whitespace()
+                .filter_map(|child| child.parse().ok())
+                .collect::<Vec<_>>()
+        })
+        .collect()
 }
 
-/// Every process of the run that `leader` began, up to a little over `most`. Orphans are the launcher's children.
+/// Every process of the run that `leader` began, up to a little over `most`. Orphans are the
+/// launcher's children.
 pub fn family(leader: i32, most: usize) -> Vec<i32> {
     let mut family = children(std::process::id() as i32);
     if !family.contains(&leader) {
@@ -86,9 +124,20 @@ pub fn family(leader: i32, most: usize) -> Vec<i32> {
 /// The longest that any thread of a process has waited for a core.
 pub fn time_kept_waiting(pid: i32) -> Duration {
     let waited = |thread| {
-        fs::read_to_string(format!("/proc/{pid}/task/{thread}/schedstat")).ok()?.split(' ').nth(1)?.parse().ok()
+        fs::read_to_string(format!("/proc/{pid}/task/{thread}/schedstat"))
+            .ok()?
+            .split(' ')
+            .nth(1)?
+            .parse()
+            .ok()
     };
-    Duration::from_nanos(threads(pid).into_iter().filter_map(waited).max().unwrap_or(0))
+    Duration::from_nanos(
+        threads(pid)
+            .into_iter()
+            .filter_map(waited)
+            .max()
+            .unwrap_or(0),
+    )
 }
 
 /// The bytes in the scratch folder, counting files that `pids` have removed but still hold open.
@@ -97,27 +146,50 @@ pub fn scratch_bytes(setup: &Setup, pids: &[i32]) -> u64 {
         return rustix::fs::statvfs(&setup.scratch)
             .map_or(0, |space| (space.f_blocks - space.f_bfree) * space.f_frsize);
     }
-    let Ok(device) = fs::metadata(&setup.scratch).map(|folder| folder.dev()) else { return 0 };
-    // Threads share their descriptors and mappings, but the first one shows neither once it has ended.
-    let tasks: Vec<_> =
-        pids.iter().map(|&pid| format!("/proc/{pid}/task/{}", threads(pid).get(1).unwrap_or(&pid))).collect();
-    if setup.role == Role::Solution && tasks.iter().any(|task| maps_removed_file(task, &setup.scratch)) {
+    let Ok(device) = fs::metadata(&setup.scratch).map(|folder| folder.dev()) else {
+        return 0;
+    };
+    // Threads share their descriptors and mappings, but the first one shows neither once it has
+    // ended.
+    let tasks: Vec<_> = pids
+        .iter()
+        .map(|&pid| format!("/proc/{pid}/task/{}", threads(pid).get(1).unwrap_or(&pid)))
+        .collect();
+    if setup.role == Role::Solution
+        && tasks
+            .iter()
+            .any(|task| maps_removed_file(task, &setup.scratch))
+    {
         // Nobody can tell its size.
         return setup.scratch_bytes + 1;
     }
-    let held = tasks.iter().flat_map(|task| fs::read_dir(format!("{task}/fd")).into_iter().flatten().flatten());
-    let removed =
-        held.filter_map(|link| fs::metadata(link.path()).ok()).filter(|file| file.nlink() == 0 && file.dev() == device);
+    let held = tasks.iter().flat_map(|task| {
+        fs::read_dir(format!("{task}/fd"))
+            .into_iter()
+            .flatten()
+            .flatten()
+    });
+    let removed = held
+        .filter_map(|link| fs::metadata(link.path()).ok())
+        .filter(|file| file.nlink() == 0 && file.dev() == device);
     let mut total = removed.map(|file| 512 * file.blocks()).sum();
     add_folder(&setup.scratch, &mut total, setup.scratch_bytes);
     total
 }
 
 fn maps_removed_file(task: &str, scratch: &Path) -> bool {
-    let (Ok(maps), Some(name)) = (fs::File::open(format!("{task}/maps")), scratch.file_name()) else { return false };
-    let is_removed =
-        |line: Vec<u8>| line.ends_with(b" (deleted)") && memchr::memmem::find(&line, name.as_encoded_bytes()).is_some();
-    BufReader::with_capacity(4096, maps).split(b'\n').map_while(Result::ok).any(is_removed)
+    let (Ok(maps), Some(name)) = (fs::File::open(format!("{task}/maps")), scratch.file_name())
+    else {
+        return false;
+    };
+    let is_removed = |line: Vec<u8>| {
+        line.ends_with(b" (deleted)")
+            && memchr::memmem::find(&line, name.as_encoded_bytes()).is_some()
+    };
+    BufReader::with_capacity(4096, maps)
+        .split(b'\n')
+        .map_while(Result::ok)
+        .any(is_removed)
 }
 
 /// Whether the machine's disk, and not the scratch folder's cap, may have kept a run from writing.
@@ -126,7 +198,9 @@ pub fn has_met_full_disk(setup: &Setup) -> bool {
     if setup.isolation == Isolation::Namespaces {
         return false;
     }
-    let Ok(space) = rustix::fs::statvfs(&setup.scratch) else { return false };
+    let Ok(space) = rustix::fs::statvfs(&setup.scratch) else {
+        return false;
+    };
     let lacks_files = space.f_files > 0 && space.f_favail == 0;
     let lacks_bytes = space.f_blocks > 0 && space.f_bavail * space.f_frsize < LAST_BYTES;
     lacks_files || (lacks_bytes && (1..setup.scratch_bytes).contains(&scratch_bytes(setup, &[])))
@@ -141,7 +215,9 @@ fn add_folder(folder: &Path, total: &mut u64, cap: u64) {
         Err(_) => return *total += cap + 1,
     };
     for entry in entries.flatten() {
-        let Ok(metadata) = entry.metadata() else { continue };
+        let Ok(metadata) = entry.metadata() else {
+            continue;
+        };
         *total += (512 * metadata.blocks()).max(4096);
         if *total > cap {
             return;
@@ -154,14 +230,20 @@ fn add_folder(folder: &Path, total: &mut u64, cap: u64) {
 
 /// Whether the launcher under `keeper` has a program, all of which is asleep.
 pub fn program_is_asleep(keeper: i32) -> bool {
-    is_asleep(keeper) && children(keeper).into_iter().any(|launcher| !children(launcher).is_empty())
+    is_asleep(keeper)
+        && children(keeper)
+            .into_iter()
+            .any(|launcher| !children(launcher).is_empty())
 }
 
-/// Whether all threads of a process and of its descendants wait for something other than a core or a disk.
+/// Whether all threads of a process and of its descendants wait for something other than a core or
+/// a disk.
 fn is_asleep(pid: i32) -> bool {
     let sleeps = |thread| {
         let stat = fs::read(format!("/proc/{pid}/task/{thread}/stat")).unwrap_or_default();
-        stat.rsplit(|&byte| byte == b')').next().is_some_and(|fields| fields.starts_with(b" S"))
+        stat.rsplit(|&byte| byte == b')')
+            .next()
+            .is_some_and(|fields| fields.starts_with(b" S"))
     };
     // Children first: one that has just ended has by then woken its parent.
     children(pid).into_iter().all(is_asleep) && threads(pid).into_iter().all(sleeps)

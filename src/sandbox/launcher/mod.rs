@@ -3,15 +3,15 @@
 mod bpf;
 mod filter;
 mod footprint;
-mod gatekeeper;
 mod landlock;
 mod meter;
 mod namespaces;
+mod seccomp_supervisor;
 mod spawn;
 mod supervise;
 mod sys;
 
-use super::protocol::{Channel, Isolation, MOST_DESCRIPTORS, Reply, Request, Role, Setup};
+use super::protocol::{Channel, Isolation, MAX_DESCRIPTORS, Reply, Request, Role, Setup};
 use super::scratch;
 use footprint::Footprint;
 pub use meter::program_is_asleep;
@@ -27,10 +27,14 @@ pub const LAUNCHER_NAME: &str = "hardcase-launcher";
 
 /// Does not return if this process was started as a sandbox's keeper.
 pub fn become_launcher_if_asked() {
-    if std::env::args_os().next().is_none_or(|name| name != LAUNCHER_NAME) {
+    if std::env::args_os()
+        .next()
+        .is_none_or(|name| name != LAUNCHER_NAME)
+    {
         return;
     }
-    // SAFETY: hardcase made descriptor 0 the socket, and nothing else in this process uses standard input.
+    // SAFETY: hardcase made descriptor 0 the socket, and nothing else in this process uses standard
+    // input.
     let mut channel = Channel::new(unsafe { OwnedFd::from_raw_fd(0) });
     if let Err(error) = keep(&mut channel) {
         let _ = channel.send(&Reply::Failed(error.to_string()), &[]);
@@ -52,7 +56,10 @@ fn keep(channel: &mut Channel) -> io::Result<()> {
     } else {
         process::set_child_subreaper(Some(process::getpid()))?;
         if let Err(error) = DirBuilder::new().mode(0o700).create(&setup.scratch) {
-            let cause = format!("cannot create the scratch folder {}: {error}", setup.scratch.display());
+            let cause = format!(
+                "cannot create the scratch folder {}: {error}",
+                setup.scratch.display()
+            );
             return channel.send(&Reply::NoScratch(cause), &[]);
         }
     }
@@ -82,13 +89,14 @@ struct Launcher {
     /// The Landlock rules that each run takes on.
     ruleset: Option<OwnedFd>,
     root: Option<namespaces::Root>,
-    /// Keeps descriptor 3 taken, so that received descriptors never sit where the program wants others.
+    /// Keeps descriptor 3 taken, so that received descriptors never sit where the program wants
+    /// others.
     _placeholder: OwnedFd,
 }
 
 impl Launcher {
     fn set_up(mut setup: Setup) -> io::Result<Launcher> {
-        const { assert!(MOST_DESCRIPTORS == 4) };
+        const { assert!(MAX_DESCRIPTORS == 4) };
         let _placeholder = File::open("/dev/null")?.into();
         let footprint = (setup.role == Role::Solution).then(Footprint::open);
         let (mut root, mut ruleset) = (None, None);
@@ -113,7 +121,14 @@ impl Launcher {
         if let Some(footprint) = footprint {
             footprint.shed();
         }
-        Ok(Launcher { setup, pass, listener, ruleset, root, _placeholder })
+        Ok(Launcher {
+            setup,
+            pass,
+            listener,
+            ruleset,
+            root,
+            _placeholder,
+        })
     }
 
     /// Runs programs until hardcase has gone.
@@ -121,7 +136,9 @@ impl Launcher {
         channel.send(&Reply::Ready, &[])?;
         let mut stack = spawn::Stack::new();
         loop {
-            let (Request::Start(command), descriptors) = channel.receive()? else { continue };
+            let (Request::Start(command), descriptors) = channel.receive()? else {
+                continue;
+            };
             if let Some(root) = &mut self.root {
                 root.prepare_run(&self.setup, self.pass)?;
             } else if self.setup.role == Role::Solution {
@@ -129,9 +146,10 @@ impl Launcher {
             }
             let reply = match spawn::spawn(&self, &command, descriptors, &mut stack) {
                 Ok(child) => match supervise::supervise(&self, &child, command.limits, channel) {
-                    _ if meter::has_met_full_disk(&self.setup) => {
-                        Reply::NoScratch(format!("the disk that holds {} is full", self.setup.scratch.display()))
-                    }
+                    _ if meter::has_met_full_disk(&self.setup) => Reply::NoScratch(format!(
+                        "the disk that holds {} is full",
+                        self.setup.scratch.display()
+                    )),
                     exit => Reply::Ended(exit),
                 },
                 Err(error) => Reply::Failed(format!("cannot start {}: {error}", command.argv[0])),

@@ -45,16 +45,25 @@ pub struct Root {
 impl Root {
     /// Builds the root and moves into it. The caller is PID 1 of the new namespace.
     pub fn build(setup: &Setup) -> io::Result<Root> {
-        let last_pid = File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok();
+        let last_pid = File::options()
+            .write(true)
+            .open("/proc/sys/kernel/ns_last_pid")
+            .ok();
         rustix::system::sethostname(b"hardcase").context("naming the host")?;
-        mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
-            .context("making mounts private")?;
+        mount::mount_change(
+            "/",
+            MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+        )
+        .context("making mounts private")?;
         stage(setup)?;
         process::pivot_root(".", ".").context("pivot_root")?;
         mount::unmount(".", UnmountFlags::DETACH).context("detaching the old root")?;
         process::chdir("/")?;
         make_read_only().context("making the root read-only")?;
-        Ok(Root { last_pid, unused: mount_scratch(setup, Pass::NONE)? })
+        Ok(Root {
+            last_pid,
+            unused: mount_scratch(setup, Pass::NONE)?,
+        })
     }
 
     /// Takes away what a solution's last run could have left for its next.
@@ -69,7 +78,16 @@ impl Root {
         if scratch_state()? != self.unused {
             // SAFETY: the path is a C string.
             unsafe {
-                pass.call(libc::SYS_umount2, [c"/scratch".as_ptr() as usize, libc::MNT_DETACH as usize, 0, 0, 0])
+                pass.call(
+                    libc::SYS_umount2,
+                    [
+                        c"/scratch".as_ptr() as usize,
+                        libc::MNT_DETACH as usize,
+                        0,
+                        0,
+                        0,
+                    ],
+                )
             }
             .context("unmounting the scratch folder")?;
             self.unused = mount_scratch(setup, pass)?;
@@ -86,31 +104,56 @@ fn stage(setup: &Setup) -> io::Result<()> {
         let source = rustix::fs::open(outside, OFlags::PATH | OFlags::CLOEXEC, Mode::empty());
         sources.push((inside, File::from(source.context(outside.display())?)));
     }
-    mount::mount("root", STAGE, "tmpfs", MountFlags::NOSUID, c"mode=755").context("mounting a tmpfs")?;
+    mount::mount("root", STAGE, "tmpfs", MountFlags::NOSUID, c"mode=755")
+        .context("mounting a tmpfs")?;
     process::chdir(STAGE)?;
     let staged = |inside: &Path| {
         let path = Path::new(".").join(inside.strip_prefix("/").unwrap_or(inside));
-        fs::create_dir_all(path.parent().unwrap_or(&path)).context(inside.display()).map(|()| path)
+        fs::create_dir_all(path.parent().unwrap_or(&path))
+            .context(inside.display())
+            .map(|()| path)
     };
     for (inside, source) in sources {
         let target = staged(inside)?;
-        if source.metadata()?.is_dir() { fs::create_dir(&target) } else { File::create(&target).map(drop) }
-            .and_then(|()| Ok(mount::mount_bind_recursive(format!("/proc/self/fd/{}", source.as_raw_fd()), &target)?))
-            .context(format_args!("mounting {}", inside.display()))?;
+        if source.metadata()?.is_dir() {
+            fs::create_dir(&target)
+        } else {
+            File::create(&target).map(drop)
+        }
+        .and_then(|()| {
+            Ok(mount::mount_bind_recursive(
+                format!("/proc/self/fd/{}", source.as_raw_fd()),
+                &target,
+            )?)
+        })
+        .context(format_args!("mounting {}", inside.display()))?;
     }
     for (inside, target) in &setup.plan.links {
         symlink(target, staged(inside)?).context(inside.display())?;
     }
-    for (name, target) in [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")] {
+    for (name, target) in [
+        ("fd", ""),
+        ("stdin", "/0"),
+        ("stdout", "/1"),
+        ("stderr", "/2"),
+    ] {
         symlink(format!("/proc/self/fd{target}"), format!("dev/{name}"))?;
     }
     fs::create_dir("scratch")?;
     // This fails, and /tmp is read-only, only where a toolchain lives under it.
     let _ = symlink("scratch", "tmp");
     fs::create_dir("proc")?;
-    // Only processes are listed, and only those that the reader could trace: so neither /proc/sys nor the launcher.
+    // Only processes are listed, and only those that the reader could trace: so neither /proc/sys
+    // nor the launcher.
     let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-    mount::mount("proc", "proc", "proc", flags, c"subset=pid,hidepid=ptraceable").context("mounting /proc")
+    mount::mount(
+        "proc",
+        "proc",
+        "proc",
+        flags,
+        c"subset=pid,hidepid=ptraceable",
+    )
+    .context("mounting /proc")
 }
 
 fn make_read_only() -> io::Result<()> {
@@ -119,22 +162,43 @@ fn make_read_only() -> io::Result<()> {
     let (root, size) = (c"/".as_ptr(), size_of_val(&attributes));
     // SAFETY: the path is a C string, and the attributes have the given size.
     check(unsafe {
-        libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, root, libc::AT_RECURSIVE, &attributes, size)
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            root,
+            libc::AT_RECURSIVE,
+            &attributes,
+            size,
+        )
     })
     .map(drop)
 }
 
 fn mount_scratch(setup: &Setup, pass: Pass) -> io::Result<[i64; 8]> {
-    let (files, exec) = if setup.role == Role::Helper { (65_536, 0) } else { (1024, libc::MS_NOEXEC) };
-    let options = CString::new(format!("mode=700,size={},nr_inodes={files}", setup.scratch_bytes))?;
+    let (files, exec) = if setup.role == Role::Helper {
+        (65_536, 0)
+    } else {
+        (1024, libc::MS_NOEXEC)
+    };
+    let options = CString::new(format!(
+        "mode=700,size={},nr_inodes={files}",
+        setup.scratch_bytes
+    ))?;
     let flags = libc::MS_NOSUID | libc::MS_NODEV | libc::MS_NOATIME | exec;
     let [name, target, kind, options] =
         [c"scratch", c"/scratch", c"tmpfs", &options].map(|text| text.as_ptr() as usize);
     // SAFETY: the four pointers are C strings that outlive the call.
-    unsafe { pass.call(libc::SYS_mount, [name, target, kind, flags as usize, options]) }
-        .context("mounting the scratch folder")?;
+    unsafe {
+        pass.call(
+            libc::SYS_mount,
+            [name, target, kind, flags as usize, options],
+        )
+    }
+    .context("mounting the scratch folder")?;
     // Any change to the folder now shows, however coarse the clock.
-    let long_ago = FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH).set_modified(SystemTime::UNIX_EPOCH);
+    let long_ago = FileTimes::new()
+        .set_accessed(SystemTime::UNIX_EPOCH)
+        .set_modified(SystemTime::UNIX_EPOCH);
     File::open("/scratch")?.set_times(long_ago)?;
     scratch_state()
 }
@@ -142,5 +206,14 @@ fn mount_scratch(setup: &Setup, pass: Pass) -> io::Result<[i64; 8]> {
 fn scratch_state() -> io::Result<[i64; 8]> {
     let now = fs::metadata("/scratch")?;
     let (size, mode) = (now.size() as i64, now.mode().into());
-    Ok([size, mode, now.atime(), now.atime_nsec(), now.mtime(), now.mtime_nsec(), now.ctime(), now.ctime_nsec()])
+    Ok([
+        size,
+        mode,
+        now.atime(),
+        now.atime_nsec(),
+        now.mtime(),
+        now.mtime_nsec(),
+        now.ctime(),
+        now.ctime_nsec(),
+    ])
 }

@@ -25,8 +25,9 @@ impl Stack {
     }
 }
 
-/// Everything that the child needs, made beforehand: it shares the launcher's memory and must not allocate.
-struct Errand<'a> {
+/// Everything that the child needs, made beforehand: it shares the launcher's memory and must not
+/// allocate.
+struct ExecPlan<'a> {
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
     cwd: CString,
@@ -43,20 +44,48 @@ pub fn spawn(
     descriptors: Vec<OwnedFd>,
     stack: &mut Stack,
 ) -> io::Result<Child> {
-    let c_strings = |texts: &[String]| texts.iter().map(|text| CString::new(&**text)).collect::<Result<Vec<_>, _>>();
-    let pointers = |texts: &[CString]| texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect();
+    let c_strings = |texts: &[String]| {
+        texts
+            .iter()
+            .map(|text| CString::new(&**text))
+            .collect::<Result<Vec<_>, _>>()
+    };
+    let pointers = |texts: &[CString]| {
+        texts
+            .iter()
+            .map(|text| text.as_ptr())
+            .chain([std::ptr::null()])
+            .collect()
+    };
     let (argv, env) = (c_strings(&command.argv)?, c_strings(&command.env)?);
-    let capped = |resource, wanted: u64| getrlimit(resource).maximum.map_or(wanted, |most| wanted.min(most));
+    let capped = |resource, wanted: u64| {
+        getrlimit(resource)
+            .maximum
+            .map_or(wanted, |most| wanted.min(most))
+    };
     let fixed = |resource, wanted| {
         let limit = Some(capped(resource, wanted));
-        (resource, Rlimit { current: limit, maximum: limit })
+        (
+            resource,
+            Rlimit {
+                current: limit,
+                maximum: limit,
+            },
+        )
     };
-    // Programs raise their own stack limit, and Python's fail if they may not. Resident memory is what binds.
-    let stack_limit =
-        Rlimit { current: Some(capped(Resource::Stack, command.limits.stack)), ..getrlimit(Resource::Stack) };
+    // Programs raise their own stack limit, and Python's fail if they may not. Resident memory is
+    // what binds.
+    let stack_limit = Rlimit {
+        current: Some(capped(Resource::Stack, command.limits.stack)),
+        ..getrlimit(Resource::Stack)
+    };
     // Few descriptors also means few pipe buffers, which are memory that nobody is charged for.
-    let open_files = if launcher.setup.role == Role::Helper { 1024 } else { 64 };
-    let mut errand = Errand {
+    let open_files = if launcher.setup.role == Role::Helper {
+        1024
+    } else {
+        64
+    };
+    let mut plan = ExecPlan {
         argv: pointers(&argv),
         env: pointers(&env),
         cwd: CString::new(&*command.cwd)?,
@@ -75,16 +104,29 @@ pub fn spawn(
     let mut pidfd: c_int = -1;
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
     let top = stack.0.spare_capacity_mut().as_mut_ptr_range().end.cast();
-    // SAFETY: the launcher is suspended until the child has executed or exited, so the child has the stack and the
-    // errand to itself. The last two arguments are ignored under these flags; one of them is the call's fifth.
+    // SAFETY: the launcher is suspended until the child has executed or exited, so the child has
+    // the stack and the plan to itself. The last two arguments are ignored under these flags; one
+    // of them is the call's fifth.
     let pid = unsafe {
-        libc::clone(child_main, top, flags, (&raw mut errand).cast(), &raw mut pidfd, errand.pass.0, errand.pass.0)
+        libc::clone(
+            child_main,
+            top,
+            flags,
+            (&raw mut plan).cast(),
+            &raw mut pidfd,
+            plan.pass.0,
+            plan.pass.0,
+        )
     };
     check(pid.into())?;
     // SAFETY: the kernel has just opened this descriptor.
     let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
-    match errand.failure {
-        None => Ok(Child { pid, pidfd, started }),
+    match plan.failure {
+        None => Ok(Child {
+            pid,
+            pidfd,
+            started,
+        }),
         Some(error) => {
             sys::reap(pid, 0);
             Err(error)
@@ -92,28 +134,42 @@ pub fn spawn(
     }
 }
 
-extern "C" fn child_main(errand: *mut c_void) -> c_int {
-    // SAFETY: `spawn` passes its errand, and does not touch it until this process has let go of the memory.
-    let errand = unsafe { &mut *errand.cast::<Errand>() };
-    errand.failure = execute(errand).err();
+extern "C" fn child_main(plan: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its plan, and does not touch it until this process has let go of the
+    // memory.
+    let plan = unsafe { &mut *plan.cast::<ExecPlan>() };
+    plan.failure = execute(plan).err();
     127
 }
 
-fn execute(errand: &Errand) -> io::Result<()> {
+fn execute(plan: &ExecPlan) -> io::Result<()> {
     // SAFETY: every pointer is a C string or a null-ended list of them, and no call here allocates.
     unsafe {
-        errand.pass.call(libc::SYS_setpgid, [0; 5])?;
-        errand.pass.call(libc::SYS_prctl, [libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize, 0, 0, 0])?;
-        for (target, descriptor) in errand.descriptors.iter().enumerate() {
+        plan.pass.call(libc::SYS_setpgid, [0; 5])?;
+        plan.pass.call(
+            libc::SYS_prctl,
+            [
+                libc::PR_SET_PDEATHSIG as usize,
+                libc::SIGKILL as usize,
+                0,
+                0,
+                0,
+            ],
+        )?;
+        for (target, descriptor) in plan.descriptors.iter().enumerate() {
             check(libc::dup2(descriptor.as_raw_fd(), target as c_int).into())?;
         }
-        check(libc::chdir(errand.cwd.as_ptr()).into())?;
-        for (resource, limit) in errand.limits {
+        check(libc::chdir(plan.cwd.as_ptr()).into())?;
+        for (resource, limit) in plan.limits {
             setrlimit(resource, limit)?;
         }
-        if let Some(ruleset) = errand.ruleset {
-            check(libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0))?;
+        if let Some(ruleset) = plan.ruleset {
+            check(libc::syscall(
+                libc::SYS_landlock_restrict_self,
+                ruleset.as_raw_fd(),
+                0,
+            ))?;
         }
-        check(libc::execve(errand.argv[0], errand.argv.as_ptr(), errand.env.as_ptr()).into()).map(drop)
+        check(libc::execve(plan.argv[0], plan.argv.as_ptr(), plan.env.as_ptr()).into()).map(drop)
     }
 }

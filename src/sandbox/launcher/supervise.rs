@@ -1,28 +1,37 @@
 //! Watching one run until it ends, and making sure that all of it has.
 
-use super::gatekeeper::Gatekeeper;
+use super::seccomp_supervisor::SeccompSupervisor;
 use super::spawn::Child;
 use super::sys::{self, Pass};
 use super::{Launcher, meter};
-use crate::sandbox::protocol::{Channel, Exit, Isolation, Limits, Request, Role, Status, Stop};
+use crate::sandbox::protocol::{Channel, Exit, Isolation, Request, Role, RunLimits, Status, Stop};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
 /// The most threads, or threads and processes, that one run may have.
-const MOST_TASKS: u64 = 512;
-/// Time spent waiting for a core does not count toward the wall limit, up to this many times that limit.
-const MOST_STRETCH: u32 = 10;
+const MAX_TASKS: u64 = 512;
+/// Time spent waiting for a core does not count toward the wall limit, up to this many times that
+/// limit.
+const MAX_STRETCH: u32 = 10;
 
-pub fn supervise(launcher: &Launcher, child: &Child, limits: Limits, channel: &mut Channel) -> Exit {
+pub fn supervise(
+    launcher: &Launcher,
+    child: &Child,
+    limits: RunLimits,
+    channel: &mut Channel,
+) -> Exit {
     let (setup, pass) = (&launcher.setup, launcher.pass);
-    let mut gatekeeper = Gatekeeper::new(setup.role, child.pid, limits.memory);
+    let mut seccomp = SeccompSupervisor::new(setup.role, child.pid, limits.memory);
     let period = Duration::from_millis(if setup.role == Role::Solution { 10 } else { 40 });
     let (mut next_sample, mut peak) = (period, 0);
     let stop = loop {
-        let listener = launcher.listener.as_ref().map_or(child.pidfd.as_fd(), AsFd::as_fd);
-        let mut watched =
-            [child.pidfd.as_fd(), channel.as_fd(), listener].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        let listener = launcher
+            .listener
+            .as_ref()
+            .map_or(child.pidfd.as_fd(), AsFd::as_fd);
+        let mut watched = [child.pidfd.as_fd(), channel.as_fd(), listener]
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         let timeout = Timespec::try_from(next_sample.saturating_sub(child.started.elapsed())).ok();
         let _ = rustix::event::poll(&mut watched, timeout.as_ref());
         let [ended, told, asked] = watched.map(|polled| !polled.revents().is_empty());
@@ -35,8 +44,8 @@ pub fn supervise(launcher: &Launcher, child: &Child, limits: Limits, channel: &m
             break Some(Stop::Asked);
         }
         if let Some(listener) = launcher.listener.as_ref().filter(|_| asked) {
-            gatekeeper.answer(listener, pass);
-            if gatekeeper.has_had_enough() {
+            seccomp.answer(listener, pass);
+            if seccomp.has_had_enough() {
                 break Some(Stop::Denials);
             }
         }
@@ -49,7 +58,8 @@ pub fn supervise(launcher: &Launcher, child: &Child, limits: Limits, channel: &m
     };
     let wall = child.started.elapsed();
 
-    // The group is killed while its leader is still unreaped, so that the number cannot be another's.
+    // The group is killed while its leader is still unreaped, so that the number cannot be
+    // another's.
     if stop.is_some() || setup.role != Role::Solution || setup.isolation == Isolation::None {
         pass.kill(-child.pid);
         pass.kill(child.pid);
@@ -57,37 +67,59 @@ pub fn supervise(launcher: &Launcher, child: &Child, limits: Limits, channel: &m
     let (_, status, usage) = sys::reap(child.pid, 0);
     kill_children(pass);
 
-    let time = |value: libc::timeval| Duration::new(value.tv_sec as u64, value.tv_usec as u32 * 1000);
-    let files = if setup.role == Role::Solution { meter::scratch_bytes(setup, &[]) } else { 0 };
+    let time =
+        |value: libc::timeval| Duration::new(value.tv_sec as u64, value.tv_usec as u32 * 1000);
+    let files = if setup.role == Role::Solution {
+        meter::scratch_bytes(setup, &[])
+    } else {
+        0
+    };
     Exit {
         status: Status::from_raw(status),
         stop,
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
         wall,
         memory: peak.max(1024 * usage.ru_maxrss as u64 + files),
-        denied: gatekeeper.first_denied.map(str::to_owned),
+        denied: seccomp.first_denied.map(str::to_owned),
     }
 }
 
 /// Takes a sample, and says which limit it breaks.
-fn overrun(launcher: &Launcher, child: &Child, limits: Limits, peak: &mut u64) -> Option<Stop> {
+fn overrun(launcher: &Launcher, child: &Child, limits: RunLimits, peak: &mut u64) -> Option<Stop> {
     let setup = &launcher.setup;
     let is_alone = setup.role == Role::Solution && setup.isolation != Isolation::None;
-    let pids = if is_alone { vec![child.pid] } else { meter::family(child.pid, MOST_TASKS as usize) };
+    let pids = if is_alone {
+        vec![child.pid]
+    } else {
+        meter::family(child.pid, MAX_TASKS as usize)
+    };
     let sample = meter::sample(&pids, !is_alone);
     let files = meter::scratch_bytes(setup, &pids);
-    // Page tables are a fraction of a percent of honest memory, but reading a sparse mapping grows nothing else.
-    let tables = if sample.page_tables > limits.memory / 4 { sample.page_tables } else { 0 };
-    *peak = (sample.resident + tables + if setup.role == Role::Helper { 0 } else { files }).max(*peak);
+    // Page tables are a fraction of a percent of honest memory, but reading a sparse mapping grows
+    // nothing else.
+    let tables = if sample.page_tables > limits.memory / 4 {
+        sample.page_tables
+    } else {
+        0
+    };
+    *peak =
+        (sample.resident + tables + if setup.role == Role::Helper { 0 } else { files }).max(*peak);
     let elapsed = child.started.elapsed();
-    let waited = || pids.iter().map(|&pid| meter::time_kept_waiting(pid)).max().unwrap_or_default();
+    let waited = || {
+        pids.iter()
+            .map(|&pid| meter::time_kept_waiting(pid))
+            .max()
+            .unwrap_or_default()
+    };
     if *peak > limits.memory {
         Some(Stop::Memory)
     } else if sample.cpu > limits.cpu {
         Some(Stop::Cpu)
-    } else if elapsed > limits.wall && (elapsed / MOST_STRETCH > limits.wall || elapsed > limits.wall + waited()) {
+    } else if elapsed > limits.wall
+        && (elapsed / MAX_STRETCH > limits.wall || elapsed > limits.wall + waited())
+    {
         Some(Stop::Wall)
-    } else if sample.tasks > MOST_TASKS {
+    } else if sample.tasks > MAX_TASKS {
         Some(Stop::Tasks)
     } else {
         (files > setup.scratch_bytes).then_some(Stop::Scratch)
@@ -102,7 +134,8 @@ pub fn kill_children(pass: Pass) {
             0 => {
                 let children = meter::children(std::process::id() as i32);
                 if children.is_empty() {
-                    // This kernel does not list children. Those in the run's group have been killed all the same.
+                    // This kernel does not list children. Those in the run's group have been killed
+                    // all the same.
                     return;
                 }
                 for &child in &children {

@@ -6,9 +6,10 @@ use std::mem::zeroed;
 
 /// A secret that lets the launcher through its own seccomp filter.
 ///
-/// Compiling a filter costs about a third of a short run, so the launcher installs it once and every run inherits it.
-/// The few calls that only the launcher may make are allowed when an unused argument holds this number. A program
-/// cannot learn it: `execve` clears memory and registers, and the launcher cannot be traced.
+/// Compiling a filter costs about a third of a short run, so the launcher installs it once and
+/// every run inherits it. The few calls that only the launcher may make are allowed when an unused
+/// argument holds this number. A program cannot learn it: `execve` clears memory and registers, and
+/// the launcher cannot be traced.
 #[derive(Clone, Copy)]
 pub struct Pass(pub u64);
 
@@ -26,7 +27,11 @@ impl Pass {
     ///
     /// # Safety
     /// The arguments must be valid for that call.
-    pub unsafe fn call(self, number: libc::c_long, [a, b, c, d, e]: [usize; 5]) -> io::Result<libc::c_long> {
+    pub unsafe fn call(
+        self,
+        number: libc::c_long,
+        [a, b, c, d, e]: [usize; 5],
+    ) -> io::Result<libc::c_long> {
         // SAFETY: up to the caller.
         check(unsafe { libc::syscall(number, a, b, c, d, e, self.0) })
     }
@@ -34,12 +39,21 @@ impl Pass {
     /// Sends SIGKILL to a process, or to a group if `target` is negative.
     pub fn kill(self, target: i32) {
         // SAFETY: the call takes no pointers.
-        let _ = unsafe { self.call(libc::SYS_kill, [target as usize, libc::SIGKILL as usize, 0, 0, 0]) };
+        let _ = unsafe {
+            self.call(
+                libc::SYS_kill,
+                [target as usize, libc::SIGKILL as usize, 0, 0, 0],
+            )
+        };
     }
 }
 
 pub fn check(result: libc::c_long) -> io::Result<libc::c_long> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+    if result < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result)
+    }
 }
 
 /// Says which step an error came from.
@@ -53,8 +67,8 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
     }
 }
 
-/// A `sysconf` value. `rustix::param` would panic here: it needs a `prctl` that the filter denies, or else a file in
-/// `/proc` that an ordinary user's launcher, being untraceable, may not read.
+/// A `sysconf` value. `rustix::param` would panic here: it needs a `prctl` that the filter denies,
+/// or else a file in `/proc` that an ordinary user's launcher, being untraceable, may not read.
 pub fn constant(name: i32) -> usize {
     // SAFETY: the call takes no pointers.
     unsafe { libc::sysconf(name) as usize }
@@ -65,8 +79,8 @@ pub fn exit() -> ! {
     unsafe { libc::_exit(0) }
 }
 
-/// Waits for a child. Returns its id (0 if `WNOHANG` found none that has ended, -1 if there is none at all), its
-/// status and what it used.
+/// Waits for a child. Returns its id (0 if `WNOHANG` found none that has ended, -1 if there is none
+/// at all), its status and what it used.
 pub fn reap(pid: i32, options: i32) -> (i32, i32, libc::rusage) {
     // SAFETY: `rusage` is plain data, and both pointers are valid for the call.
     unsafe {
@@ -84,13 +98,16 @@ pub fn is_ignored(signal: i32) -> bool {
     // SAFETY: `sigaction` is plain data, and a null action only reads.
     unsafe {
         let mut action: libc::sigaction = zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }
 
-/// Drops what hardcase's caller handed down and a program must not get: open files, signal settings, the terminal.
+/// Drops what hardcase's caller handed down and a program must not get: open files, signal
+/// settings, the terminal.
 pub fn forget_inheritance() {
-    // SAFETY: no descriptor above 2 is owned yet, and the signal set is initialised before it is used.
+    // SAFETY: no descriptor above 2 is owned yet, and the signal set is initialised before it is
+    // used.
     unsafe {
         libc::prctl(libc::PR_SET_NAME, c"hardcase-launch".as_ptr());
         if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) < 0 {
@@ -106,12 +123,25 @@ pub fn forget_inheritance() {
         libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
         libc::umask(0o022);
         // A limit of 1 also stops dumps to a pipe, which ignore a limit of 0.
-        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 1, rlim_max: 1 });
+        libc::setrlimit(
+            libc::RLIMIT_CORE,
+            &libc::rlimit {
+                rlim_cur: 1,
+                rlim_max: 1,
+            },
+        );
     }
 }
 
 pub fn drop_capabilities() -> io::Result<()> {
     let none = CapabilitySet::empty();
-    rustix::thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })
-        .context("cannot drop capabilities")
+    rustix::thread::set_capabilities(
+        None,
+        CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        },
+    )
+    .context("cannot drop capabilities")
 }

@@ -6,7 +6,7 @@ mod statement;
 mod validators;
 
 use super::Context;
-use super::judge::Court;
+use super::judge::Judge;
 use super::suite::{self, Answers, Test};
 use crate::common::error::{Error, Result};
 use crate::common::units::MIB;
@@ -18,9 +18,14 @@ use crate::toolchain::{Source, Toolchain};
 use destination::Destination;
 use std::path::Path;
 
-/// The format's folders for solutions, each with the verdict that it needs and the one that it also permits.
-const FOLDERS: [(&str, Verdict, Verdict); 4] =
-    [("accepted", Ac, Ac), ("wrong_answer", Wa, Ac), ("time_limit_exceeded", Tle, Wa), ("run_time_error", Re, Wa)];
+/// The format's folders for solutions, each with the verdict that it needs and the one that it also
+/// permits.
+const FOLDERS: [(&str, Verdict, Verdict); 4] = [
+    ("accepted", Ac, Ac),
+    ("wrong_answer", Wa, Ac),
+    ("time_limit_exceeded", Tle, Wa),
+    ("run_time_error", Re, Wa),
+];
 
 pub struct Exported {
     pub tests: usize,
@@ -33,9 +38,14 @@ pub struct Exported {
 
 pub fn export(context: Context, out: &Path) -> Result<Exported> {
     let mut destination = Destination::create(out)?;
-    let mut problem = Problem { scoring: None, ..context.problem.clone() };
+    let mut problem = Problem {
+        scoring: None,
+        ..context.problem.clone()
+    };
     if context.problem.scoring.is_some() {
-        context.progress.note("groups and points are not exported: the package is pass-fail");
+        context
+            .progress
+            .note("groups and points are not exported: the package is pass-fail");
     }
     if !out
         .file_stem()
@@ -44,57 +54,124 @@ pub fn export(context: Context, out: &Path) -> Result<Exported> {
         .iter()
         .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
     {
-        context.progress.note("Kattis wants a package's name to be of a-z and 0-9 only");
+        context
+            .progress
+            .note("Kattis wants a package's name to be of a-z and 0-9 only");
     }
     problem.limits.allowances.clear();
     let base = &mut problem.limits.base;
-    (base.memory, base.output) = (base.memory.next_multiple_of(MIB), base.output.next_multiple_of(MIB));
-    let (context, cache) = (Context { problem: &problem, ..context }, &context.toolchain.cache);
+    (base.memory, base.output) = (
+        base.memory.next_multiple_of(MIB),
+        base.output.next_multiple_of(MIB),
+    );
+    let (context, cache) = (
+        Context {
+            problem: &problem,
+            ..context
+        },
+        &context.toolchain.cache,
+    );
     let jury = Jury::of(&problem, context.toolchain);
-    let court = Court::of(context, jury.clone(), suite::prepare(context, &jury, Answers::Both)?)?;
+    let court = Judge::of(
+        context,
+        jury.clone(),
+        suite::prepare(context, &jury, Answers::Both)?,
+    )?;
 
-    let (validation, limits) =
-        (validators::write(context, court.tests(), &jury, &mut destination)?, problem.limits.base);
+    let (validation, limits) = (
+        validators::write(context, court.tests(), &jury, &mut destination)?,
+        problem.limits.base,
+    );
     let name = serde_json::Value::from(problem.title.as_str());
     let (memory, output) = (limits.memory / MIB, limits.output / MIB);
     destination.put(
         "problem.yaml",
-        format!("name: {name}\n{validation}limits:\n  memory: {memory}\n  output: {output}\n").as_bytes(),
+        format!("name: {name}\n{validation}limits:\n  memory: {memory}\n  output: {output}\n")
+            .as_bytes(),
     )?;
-    destination.put(".timelimit", format!("{}\n", limits.time.as_secs_f64()).as_bytes())?;
+    destination.put(
+        ".timelimit",
+        format!("{}\n", limits.time.as_secs_f64()).as_bytes(),
+    )?;
     statement::write(context, &mut destination)?;
 
-    context.progress.stage("writing tests", Some(court.tests().len() as u64));
+    context
+        .progress
+        .stage("writing tests", Some(court.tests().len() as u64));
     let has_secrets = court.tests().iter().any(|test| !test.is_sample);
-    for (number, Test { name, is_sample, input, answer, .. }) in (1..).zip(court.tests()) {
+    for (
+        number,
+        Test {
+            name,
+            is_sample,
+            input,
+            answer,
+            ..
+        },
+    ) in (1..).zip(court.tests())
+    {
         // The format runs tests in the order of their names.
-        let (folder, width) =
-            (if *is_sample && has_secrets { "sample" } else { "secret" }, court.tests().len().to_string().len());
-        let stem = format!("data/{folder}/{number:0width$}-{}", fit_name(name).replace('.', "_"));
+        let (folder, width) = (
+            if *is_sample && has_secrets {
+                "sample"
+            } else {
+                "secret"
+            },
+            court.tests().len().to_string().len(),
+        );
+        let stem = format!(
+            "data/{folder}/{number:0width$}-{}",
+            fit_name(name).replace('.', "_")
+        );
         destination.put(&format!("{stem}.in"), &input.read(cache)?)?;
         destination.put(
             &format!("{stem}.ans"),
-            &answer.as_ref().map(|answer| answer.read(cache)).transpose()?.unwrap_or_default(),
+            &answer
+                .as_ref()
+                .map(|answer| answer.read(cache))
+                .transpose()?
+                .unwrap_or_default(),
         )?;
         context.progress.step();
     }
 
     let mut known = problem.solutions.clone();
     if !known.iter().any(|known| known.expected.is_accepted()) {
-        known.extend(problem.solver.clone().map(|path| KnownSolution::new(path, Expected::Overall(Ac))));
+        known.extend(
+            problem
+                .solver
+                .clone()
+                .map(|path| KnownSolution::new(path, Expected::Overall(Ac))),
+        );
     }
-    context.progress.stage("judging the solutions", Some(known.len() as u64));
-    let placed = parallel::map(&mut court.benches(known.len()), known.iter(), |bench, known| {
-        let placed = place(context, &court, bench, known);
-        context.progress.step();
-        match placed {
-            Err(Error::Usage(reason)) => Ok(Err(reason)),
-            placed => placed,
-        }
-    })?;
-    let mut exported = Exported { tests: court.tests().len(), limits, solutions: 0, left_out: Vec::new() };
-    if !placed.iter().any(|placed| matches!(placed, Ok(("accepted", _)))) {
-        context.progress.note("the package has no accepted solution, and the format wants one");
+    context
+        .progress
+        .stage("judging the solutions", Some(known.len() as u64));
+    let placed = parallel::map(
+        &mut court.workers(known.len()),
+        known.iter(),
+        |worker, known| {
+            let placed = place(context, &court, worker, known);
+            context.progress.step();
+            match placed {
+                Err(Error::Usage(reason)) => Ok(Err(reason)),
+                placed => placed,
+            }
+        },
+    )?;
+    let mut exported = Exported {
+        tests: court.tests().len(),
+        limits,
+        solutions: 0,
+        left_out: Vec::new(),
+    };
+    if !placed
+        .iter()
+        .any(|placed| matches!(placed, Ok(("accepted", _))))
+    {
+        context
+            .progress
+            .note("the package has no accepted solution, and the format wants one");
     }
     for (known, placed) in known.iter().zip(placed) {
         match placed {
@@ -102,32 +179,49 @@ pub fn export(context: Context, out: &Path) -> Result<Exported> {
                 put_solution(context.toolchain, &mut destination, folder, &source)?;
                 exported.solutions += 1;
             }
-            Err(reason) => exported
-                .left_out
-                .push((files::name(known.path.strip_prefix(&problem.root).unwrap_or(&known.path)), reason)),
+            Err(reason) => exported.left_out.push((
+                files::name(
+                    known
+                        .path
+                        .strip_prefix(&problem.root)
+                        .unwrap_or(&known.path),
+                ),
+                reason,
+            )),
         }
     }
     destination.finish().map(|()| exported)
 }
 
-/// The folder in which a solution keeps its verdict under the package's limits, or why there is none.
+/// The folder in which a solution keeps its verdict under the package's limits, or why there is
+/// none.
 fn place(
     context: Context,
-    court: &Court,
-    bench: &mut [crate::jury::Checker],
+    court: &Judge,
+    worker: &mut [crate::jury::Checker],
     known: &KnownSolution,
 ) -> Result<Result<(&'static str, Source), String>> {
     let source = context.problem.source_of(known, context.toolchain)?;
-    let fits = |&(_, verdict, _): &(_, Verdict, _)| known.expected.is_met(verdict, [verdict].into_iter());
+    let fits =
+        |&(_, verdict, _): &(_, Verdict, _)| known.expected.is_met(verdict, [verdict].into_iter());
     let folders: Vec<_> = FOLDERS.into_iter().filter(fits).collect();
     if folders.is_empty() {
-        return Ok(Err(format!("the format has no folder for {}", known.expected)));
+        return Ok(Err(format!(
+            "the format has no folder for {}",
+            known.expected
+        )));
     }
-    let mut judge = |source: &Source| court.recall(source)?.map_or_else(|| court.judge_and_remember(source, bench), Ok);
+    let mut judge = |source: &Source| {
+        court
+            .recall(source)?
+            .map_or_else(|| court.judge_and_remember(source, worker), Ok)
+    };
     // Where several verdicts are allowed, the one that it gets decides.
     let own = judge(&source)?;
-    let (folder, wanted, also) =
-        *folders.iter().find(|(_, verdict, _)| *verdict == own.ruling.verdict).unwrap_or(&folders[0]);
+    let (folder, wanted, also) = *folders
+        .iter()
+        .find(|(_, verdict, _)| *verdict == own.ruling.verdict)
+        .unwrap_or(&folders[0]);
     // Kattis runs Python with PyPy.
     let pypy = context
         .toolchain
@@ -137,7 +231,13 @@ fn place(
         .filter(|pypy| source.language.id == "python" && Toolchain::is_installed(pypy));
     let mut judged = vec![(source.language, own)];
     if let Some(language) = pypy {
-        judged.push((language, judge(&Source { language, ..source.clone() })?));
+        judged.push((
+            language,
+            judge(&Source {
+                language,
+                ..source.clone()
+            })?,
+        ));
     }
     for (language, judgement) in judged {
         let mut verdicts = judgement.failures().map(|test| test.ruling.verdict);
@@ -159,12 +259,24 @@ fn place(
 }
 
 /// A single file where that will do. Java's must be named after its class, so it gets a folder.
-fn put_solution(toolchain: &Toolchain, destination: &mut Destination, folder: &str, source: &Source) -> Result<()> {
-    let name = fit_name(&source.path.file_name().unwrap_or_default().to_string_lossy());
+fn put_solution(
+    toolchain: &Toolchain,
+    destination: &mut Destination,
+    folder: &str,
+    source: &Source,
+) -> Result<()> {
+    let name = fit_name(
+        &source
+            .path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy(),
+    );
     let files = toolchain.portable(source)?.files;
-    if let ([bytes], true) =
-        (&files.values().collect::<Vec<_>>()[..], source.language.id != "java" && source.path.is_file())
-    {
+    if let ([bytes], true) = (
+        &files.values().collect::<Vec<_>>()[..],
+        source.language.id != "java" && source.path.is_file(),
+    ) {
         return destination.put_unique(
             &format!("submissions/{folder}"),
             &name,
@@ -180,7 +292,20 @@ fn put_solution(toolchain: &Toolchain, destination: &mut Destination, folder: &s
 
 /// A name of the characters that the format allows.
 fn fit_name(name: &str) -> String {
-    let fit: String =
-        name.chars().map(|c| if c.is_ascii_alphanumeric() || "_.-".contains(c) { c } else { '_' }).take(200).collect();
-    if fit.starts_with(|c: char| c.is_ascii_alphanumeric()) { fit } else { format!("x{fit}") }
+    let fit: String = name
+        .chars()
+        .map(|c| {
+            if c.is_ascii_alphanumeric() || "_.-".contains(c) {
+                c
+            } else {
+                '_'
+            }
+        })
+        .take(200)
+        .collect();
+    if fit.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+        fit
+    } else {
+        format!("x{fit}")
+    }
 }

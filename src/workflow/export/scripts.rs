@@ -1,4 +1,5 @@
-//! The shell that makes a jury program behave as a validator of a pass-fail package. `PROGRAM` stands for its command.
+//! The shell that makes a jury program behave as a validator of a pass-fail package. `PROGRAM`
+//! stands for its command.
 
 use crate::common::error::{Result, usage};
 use crate::common::text::shell_words;
@@ -21,7 +22,8 @@ case $code in
 esac
 exit 1"#;
 
-/// A score file is an error in a pass-fail package. Where there is a full score, less than that fails.
+/// A score file is an error in a pass-fail package. Where there is a full score, less than that
+/// fails.
 const ICPC_VERDICT: &str = r#"code=$?
 is_short() { [ "$full" != 0 ] && [ -f "$1" ] && awk -v full="$2" 'NF { exit $1 + 0 >= full + 0 }' "$1"; }
 if [ $code = 42 ] && { is_short "$3/score.txt" "$full" || is_short "$3/score_multiplier.txt" 1; }; then code=43; fi
@@ -31,7 +33,10 @@ exit $code"#;
 /// The package has no groups, so an input is valid if it is so with the arguments of any of them.
 pub fn input_validator(choices: BTreeSet<&[String]>) -> String {
     let attempt = |args: &&[String]| {
-        format!("validate {}\ncase $? in 0 | 42) exit 42 ;; esac\n", shell_words(args.iter().map(Into::into)))
+        format!(
+            "validate {}\ncase $? in 0 | 42) exit 42 ;; esac\n",
+            shell_words(args.iter().map(Into::into))
+        )
     };
     let setup = if choices.len() == 1 {
         r#"validate() { PROGRAM "$@"; }"#
@@ -41,14 +46,25 @@ trap 'rm -f "$input"' EXIT
 cat >"$input"
 validate() { PROGRAM "$@" <"$input"; }"#
     };
-    format!("{setup}\n{}exit 43", choices.iter().map(attempt).collect::<String>())
+    format!(
+        "{setup}\n{}exit 43",
+        choices.iter().map(attempt).collect::<String>()
+    )
 }
 
 /// For the problem's interactor, or else for its checker, which is given `args`.
-pub fn output_validator(context: Context, tests: &[Test], protocol: Protocol, args: &[String]) -> Result<String> {
+pub fn output_validator(
+    context: Context,
+    tests: &[Test],
+    protocol: Protocol,
+    args: &[String],
+) -> Result<String> {
     let (call, verdict) = match (protocol, &context.problem.interactor) {
         (Protocol::Icpc, _) => (r#"PROGRAM "$@""#, ICPC_VERDICT),
-        (Protocol::Testlib, Some(_)) => (r#"PROGRAM "$1" "$3/log" "$2" 2>"$3/judgemessage.txt""#, TESTLIB_VERDICT),
+        (Protocol::Testlib, Some(_)) => (
+            r#"PROGRAM "$1" "$3/log" "$2" 2>"$3/judgemessage.txt""#,
+            TESTLIB_VERDICT,
+        ),
         (Protocol::Testlib, None) => (
             r#"check() { input=$1 answer=$2 output=$3/output; shift 3; PROGRAM "$input" "$output" "$answer" "$@"; }
 cat >"$3/output"
@@ -56,15 +72,22 @@ check "$@" >"$3/judgemessage.txt" 2>&1"#,
             TESTLIB_VERDICT,
         ),
     };
-    Ok(format!("{}{call}\n{verdict}", settings(context, tests, args)?))
+    Ok(format!(
+        "{}{call}\n{verdict}",
+        settings(context, tests, args)?
+    ))
 }
 
-/// Lines that set the program's arguments, and in `full` the fewest points that pass. Judges rename the tests, so one
-/// whose settings differ from the first's is known by its input's hash.
+/// Lines that set the program's arguments, and in `full` the fewest points that pass. Judges rename
+/// the tests, so one whose settings differ from the first's is known by its input's hash.
 fn settings(context: Context, tests: &[Test], args: &[String]) -> Result<String> {
     let problem = context.problem;
     let line_for = |flags: &Flags| {
-        let full = flags.scale.unwrap_or(problem.scale).passing().unwrap_or(0.0);
+        let full = flags
+            .scale
+            .unwrap_or(problem.scale)
+            .passing()
+            .unwrap_or(0.0);
         let words = shell_words(args.iter().chain(&flags.checker).map(Into::into));
         format!(r#"full={full}; set -- "$1" "$2" "$3" {words}"#)
     };
@@ -75,7 +98,10 @@ fn settings(context: Context, tests: &[Test], args: &[String]) -> Result<String>
     for test in tests {
         let hash = sha256_hex(&test.input.read(&context.toolchain.cache)?);
         let line = line_for(&test.flags);
-        if let Some((other, _)) = seen.insert(hash.clone(), (&test.name, line.clone())).filter(|(_, it)| *it != line) {
+        if let Some((other, _)) = seen
+            .insert(hash.clone(), (&test.name, line.clone()))
+            .filter(|(_, it)| *it != line)
+        {
             let name = &test.name;
             return Err(usage!(
                 "the tests {other} and {name} have one input but are checked differently, which cannot be exported"
@@ -83,5 +109,7 @@ fn settings(context: Context, tests: &[Test], args: &[String]) -> Result<String>
         }
         arms.extend((line != usual).then(|| format!("{hash}*) {line} ;;\n")));
     }
-    Ok(format!("{usual}\ncase $(sha256sum <\"$1\") in\n{arms}esac\n"))
+    Ok(format!(
+        "{usual}\ncase $(sha256sum <\"$1\") in\n{arms}esac\n"
+    ))
 }

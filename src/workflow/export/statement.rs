@@ -9,38 +9,73 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use std::path::{Path, PathBuf};
 
 /// The files of a Polygon statement, each with its heading.
-const SECTIONS: [(&str, &str); 5] =
-    [("legend", ""), ("input", "Input"), ("output", "Output"), ("interaction", "Interaction"), ("notes", "Notes")];
+const SECTIONS: [(&str, &str); 5] = [
+    ("legend", ""),
+    ("input", "Input"),
+    ("output", "Output"),
+    ("interaction", "Interaction"),
+    ("notes", "Notes"),
+];
 
 pub fn write(context: Context, destination: &mut Destination) -> Result<()> {
     let (root, title) = (&context.problem.root, escaped(&context.problem.title));
     let is_file = |path: &PathBuf| path.is_file() && !path.is_symlink();
     let read = |path: &Path| files::read(path).map(|bytes| text::as_utf8(text::as_unix(bytes)));
-    let below = |folder: &Path| files::walk(folder).unwrap_or_default().into_iter().filter(is_file);
+    let below = |folder: &Path| {
+        files::walk(folder)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(is_file)
+    };
     let is_statement = |path: &PathBuf| {
-        path.file_name().unwrap_or_default().to_string_lossy().starts_with("problem.")
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .starts_with("problem.")
             && path.extension().is_some_and(|extension| extension == "tex")
     };
     let folders = ["problem_statement", "statement"].map(|name| root.join(name));
-    if let Some(folder) = folders.iter().find(|folder| below(folder).any(|path| is_statement(&path))) {
+    if let Some(folder) = folders
+        .iter()
+        .find(|folder| below(folder).any(|path| is_statement(&path)))
+    {
         // With its translations and pictures.
         return below(folder).try_for_each(|path| {
-            let parts = path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| fit_name(&part.to_string_lossy()));
-            destination.put(&format!("problem_statement/{}", parts.collect::<Vec<_>>().join("/")), &files::read(&path)?)
+            let parts = path
+                .strip_prefix(folder)
+                .unwrap_or(&path)
+                .iter()
+                .map(|part| fit_name(&part.to_string_lossy()));
+            destination.put(
+                &format!("problem_statement/{}", parts.collect::<Vec<_>>().join("/")),
+                &files::read(&path)?,
+            )
         });
     }
-    let markdown = ["statement.md", "statement/problem.en.md", "task.md"].map(|name| root.join(name));
-    let mut body = from_markdown(&markdown.into_iter().find(is_file).map_or(Ok(String::new()), |path| read(&path))?);
-    let legends = below(&root.join("statement-sections")).filter(|path| path.ends_with("legend.tex"));
+    let markdown =
+        ["statement.md", "statement/problem.en.md", "task.md"].map(|name| root.join(name));
+    let mut body = from_markdown(
+        &markdown
+            .into_iter()
+            .find(is_file)
+            .map_or(Ok(String::new()), |path| read(&path))?,
+    );
+    let legends =
+        below(&root.join("statement-sections")).filter(|path| path.ends_with("legend.tex"));
     if let Some(legend) = legends.min_by_key(|path| !path.ends_with("english/legend.tex")) {
         for (name, heading) in SECTIONS {
-            let Some(path) = Some(legend.with_file_name(format!("{name}.tex"))).filter(is_file) else { continue };
+            let Some(path) = Some(legend.with_file_name(format!("{name}.tex"))).filter(is_file)
+            else {
+                continue;
+            };
             body.extend((!heading.is_empty()).then(|| format!("\\section*{{{heading}}}\n\n")));
             body += &format!("{}\n\n", read(&path)?.trim());
         }
     }
     if body.trim().is_empty() {
-        context.progress.note("there is no statement in Markdown or LaTeX, so the package's has only the title");
+        context.progress.note(
+            "there is no statement in Markdown or LaTeX, so the package's has only the title",
+        );
     }
     let latex = format!("\\problemname{{{title}}}\n\n{}\n", body.trim());
     destination.put("problem_statement/problem.en.tex", latex.as_bytes())
@@ -77,10 +112,17 @@ fn from_markdown(markdown: &str) -> String {
             Event::Code(code) => format!("\\texttt{{{}}}", escaped(&code)),
             Event::InlineMath(math) => format!("${math}$"),
             Event::DisplayMath(math) => format!("\\[{math}\\]"),
-            Event::Start(Tag::Table(columns)) => format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len())),
+            Event::Start(Tag::Table(columns)) => {
+                format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len()))
+            }
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
                 is_verbatim = !is_verbatim;
-                if is_verbatim { "\\begin{verbatim}\n" } else { "\\end{verbatim}\n\n" }.to_owned()
+                if is_verbatim {
+                    "\\begin{verbatim}\n"
+                } else {
+                    "\\end{verbatim}\n\n"
+                }
+                .to_owned()
             }
             Event::Start(Tag::TableHead | Tag::TableRow) => {
                 is_first_cell = true;

@@ -42,7 +42,9 @@ impl Judgement {
 
     pub fn is_as_expected(&self) -> bool {
         let tests = self.tests.iter().map(|test| test.ruling.verdict);
-        let is_partial = |score: &Score| score.points > 0.0 && score.maximum.is_none_or(|most| score.points < most);
+        let is_partial = |score: &Score| {
+            score.points > 0.0 && score.maximum.is_none_or(|most| score.points < most)
+        };
         self.expected.as_ref().is_none_or(|expected| {
             expected.is_met(self.ruling.verdict, tests)
                 && (*expected != Expected::Partial || self.score.as_ref().is_none_or(is_partial))
@@ -55,6 +57,10 @@ impl Judgement {
 
     /// The most CPU time and memory that any test took.
     pub fn peaks(&self) -> (Duration, u64) {
-        self.tests.iter().fold((Duration::ZERO, 0), |(cpu, memory), test| (cpu.max(test.cpu), memory.max(test.memory)))
+        self.tests
+            .iter()
+            .fold((Duration::ZERO, 0), |(cpu, memory), test| {
+                (cpu.max(test.cpu), memory.max(test.memory))
+            })
     }
 }

@@ -1,7 +1,8 @@
-//! The file in which a run notes how far it has got. It is a stored format, which `docs/cluster.md` describes.
+//! The file in which a run notes how far it has got. It is a stored format, which `docs/cluster.md`
+//! describes.
 //!
-//! The first line says what is being run. Each later line says all that has been done so far, so the last one that
-//! is whole is the state, and the others can be dropped at any time.
+//! The first line says what is being run. Each later line says all that has been done so far, so
+//! the last one that is whole is the state, and the others can be dropped at any time.
 
 use super::{Failure, Shard, Space};
 use crate::common::error::{Blame, Result, usage};
@@ -20,14 +21,15 @@ use std::time::{Duration, Instant};
 
 const FORMAT: u32 = 1;
 const WRITE_EVERY: Duration = Duration::from_millis(500);
-/// After this many records the file is written anew, which keeps it small and gets it onto the disk.
+/// After this many records the file is written anew, which keeps it small and gets it onto the
+/// disk.
 const RECORDS_KEPT: u32 = 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
     pub hardcase_journal: u32,
-    /// All that a result depends on, by the name that a message gives it. No path and no compiler is among it, so
-    /// that shards can run on different machines.
+    /// All that a result depends on, by the name that a message gives it. No path and no compiler
+    /// is among it, so that shards can run on different machines.
     pub subject: BTreeMap<String, String>,
     /// `None` for an exhaustive run.
     pub seed: Option<u64>,
@@ -70,7 +72,14 @@ pub struct StoredFailure {
 
 impl StoredFailure {
     pub fn of(failure: &Failure, first_size: usize) -> StoredFailure {
-        let Evidence { output, answer, diff, stderr, is_transcript, .. } = failure.evidence.clone();
+        let Evidence {
+            output,
+            answer,
+            diff,
+            stderr,
+            is_transcript,
+            ..
+        } = failure.evidence.clone();
         let (verdict, message) = (failure.ruling.verdict, failure.ruling.message.clone());
         StoredFailure {
             verdict,
@@ -86,11 +95,33 @@ impl StoredFailure {
     }
 
     pub fn restored(&self) -> Result<Failure> {
-        let StoredFailure { verdict, message, input_base64, output, answer, diff, stderr, is_transcript, .. } =
-            self.clone();
-        let input = BASE64_STANDARD.decode(input_base64).or_usage(|| "the failing input in the journal is damaged")?;
-        let evidence = Evidence { input: Evidence::excerpt(&input), output, answer, diff, stderr, is_transcript };
-        Ok(Failure { ruling: Ruling::new(verdict, message), input, evidence })
+        let StoredFailure {
+            verdict,
+            message,
+            input_base64,
+            output,
+            answer,
+            diff,
+            stderr,
+            is_transcript,
+            ..
+        } = self.clone();
+        let input = BASE64_STANDARD
+            .decode(input_base64)
+            .or_usage(|| "the failing input in the journal is damaged")?;
+        let evidence = Evidence {
+            input: Evidence::excerpt(&input),
+            output,
+            answer,
+            diff,
+            stderr,
+            is_transcript,
+        };
+        Ok(Failure {
+            ruling: Ruling::new(verdict, message),
+            input,
+            evidence,
+        })
     }
 }
 
@@ -102,9 +133,14 @@ impl Header {
         let mut names: Vec<&String> = self.subject.keys().chain(other.subject.keys()).collect();
         names.sort();
         names.dedup();
-        let differing = names.into_iter().filter(|name| self.subject.get(*name) != other.subject.get(*name)).cloned();
+        let differing = names
+            .into_iter()
+            .filter(|name| self.subject.get(*name) != other.subject.get(*name))
+            .cloned();
         let inputs = match (self.seed, other.seed) {
-            (Some(ours), Some(theirs)) if ours != theirs => Some(format!("seed ({ours}, not {theirs})")),
+            (Some(ours), Some(theirs)) if ours != theirs => {
+                Some(format!("seed ({ours}, not {theirs})"))
+            }
             (ours, theirs) if ours.is_some() != theirs.is_some() => {
                 Some("kind of run (exhaustive or random)".to_owned())
             }
@@ -117,7 +153,10 @@ impl Header {
 impl Record {
     /// Whether the shard has run all that was asked of it.
     pub fn is_finished(&self, shard: Shard) -> bool {
-        self.exhausted || self.cases.is_some_and(|cases| self.passed >= shard.share_of(cases))
+        self.exhausted
+            || self
+                .cases
+                .is_some_and(|cases| self.passed >= shard.share_of(cases))
     }
 }
 
@@ -127,19 +166,38 @@ pub fn read(path: &Path) -> Result<Option<(Header, Record)>> {
     struct Version {
         hardcase_journal: u32,
     }
-    let bytes = if path.exists() { crate::common::text::as_unix(files::read(path)?) } else { Vec::new() };
+    let bytes = if path.exists() {
+        crate::common::text::as_unix(files::read(path)?)
+    } else {
+        Vec::new()
+    };
     let mut lines = bytes.split(|&byte| byte == b'\n');
-    let Some(first) = lines.next().filter(|_| !bytes.is_empty()) else { return Ok(None) };
+    let Some(first) = lines.next().filter(|_| !bytes.is_empty()) else {
+        return Ok(None);
+    };
     let name = path.display();
     match serde_json::from_slice(first) {
-        Ok(Version { hardcase_journal: FORMAT }) => {}
-        Ok(Version { hardcase_journal: other }) => {
-            return Err(usage!("{name}: journal format {other} is unknown; this hardcase reads format {FORMAT}"));
+        Ok(Version {
+            hardcase_journal: FORMAT,
+        }) => {}
+        Ok(Version {
+            hardcase_journal: other,
+        }) => {
+            return Err(usage!(
+                "{name}: journal format {other} is unknown; this hardcase reads format {FORMAT}"
+            ));
         }
         Err(_) => return Err(usage!("{name} is not a journal of hardcase")),
     }
-    let header = serde_json::from_slice(first).or_usage(|| format!("{name}:1: the journal is damaged"))?;
-    Ok(Some((header, lines.rev().find_map(|line| serde_json::from_slice(line).ok()).unwrap_or_default())))
+    let header =
+        serde_json::from_slice(first).or_usage(|| format!("{name}:1: the journal is damaged"))?;
+    Ok(Some((
+        header,
+        lines
+            .rev()
+            .find_map(|line| serde_json::from_slice(line).ok())
+            .unwrap_or_default(),
+    )))
 }
 
 /// A journal that this process alone is writing.
@@ -159,13 +217,22 @@ impl Journal {
             .and_then(|()| File::options().create(true).append(true).open(path))
             .or_usage(doing)?;
         if !file.metadata().is_ok_and(|opened| opened.is_file()) {
-            return Err(usage!("the journal {} is not a regular file", path.display()));
+            return Err(usage!(
+                "the journal {} is not a regular file",
+                path.display()
+            ));
         }
         // Some shared file systems have no locks; then this guard is all that is lost.
-        let is_current =
-            file.metadata().ok().zip(fs::metadata(path).ok()).is_some_and(|(ours, named)| ours.ino() == named.ino());
+        let is_current = file
+            .metadata()
+            .ok()
+            .zip(fs::metadata(path).ok())
+            .is_some_and(|(ours, named)| ours.ino() == named.ino());
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !is_current {
-            return Err(usage!("another hardcase is writing the journal {}", path.display()));
+            return Err(usage!(
+                "another hardcase is writing the journal {}",
+                path.display()
+            ));
         }
         let record = take_up(path, &header)?;
         let mut journal = Journal {
@@ -188,7 +255,9 @@ impl Journal {
             return self.rewrite(record);
         }
         (self.records, self.written_at) = (self.records + 1, Instant::now());
-        self.file.write_all(&line(record)).or_judge(|| format!("cannot write the journal {}", self.path.display()))
+        self.file
+            .write_all(&line(record))
+            .or_judge(|| format!("cannot write the journal {}", self.path.display()))
     }
 
     /// Replaces the file in one step. The new one is locked before it gets its name.
@@ -199,7 +268,8 @@ impl Journal {
             draft.as_file().sync_data()?;
             draft.persist(&self.path).map_err(|error| error.error)
         });
-        self.file = written.or_judge(|| format!("cannot write the journal {}", self.path.display()))?;
+        self.file =
+            written.or_judge(|| format!("cannot write the journal {}", self.path.display()))?;
         (self.records, self.written_at) = (0, Instant::now());
         Ok(())
     }
@@ -207,10 +277,14 @@ impl Journal {
 
 /// The state in the journal at `path`, which must be of the run that `header` describes.
 pub fn take_up(path: &Path, header: &Header) -> Result<Record> {
-    let Some((earlier, record)) = read(path)? else { return Ok(Record::default()) };
+    let Some((earlier, record)) = read(path)? else {
+        return Ok(Record::default());
+    };
     let mut differences = earlier.differences(header);
-    differences
-        .extend((earlier.shard != header.shard).then(|| format!("shard ({}, not {})", earlier.shard, header.shard)));
+    differences.extend(
+        (earlier.shard != header.shard)
+            .then(|| format!("shard ({}, not {})", earlier.shard, header.shard)),
+    );
     if differences.is_empty() {
         return Ok(record);
     }

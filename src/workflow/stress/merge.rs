@@ -22,11 +22,23 @@ impl Shards {
         for path in paths {
             crate::common::files::open(path)?;
             // An empty file is that of a shard which was killed as it began.
-            let Some((header, record)) = journal::read(path)? else { continue };
-            let blank = || (Shards { records: vec![None; header.shard.of as usize], header: header.clone() }, path);
+            let Some((header, record)) = journal::read(path)? else {
+                continue;
+            };
+            let blank = || {
+                (
+                    Shards {
+                        records: vec![None; header.shard.of as usize],
+                        header: header.clone(),
+                    },
+                    path,
+                )
+            };
             let (shards, first) = merged.get_or_insert_with(blank);
             let mut differences = header.differences(&shards.header);
-            differences.extend((header.shard.of != shards.header.shard.of).then(|| "number of shards".to_owned()));
+            differences.extend(
+                (header.shard.of != shards.header.shard.of).then(|| "number of shards".to_owned()),
+            );
             if !differences.is_empty() {
                 return Err(usage!(
                     "{} and {} are of different runs: they have another {}",
@@ -35,55 +47,87 @@ impl Shards {
                     differences.join(", ")
                 ));
             }
-            let progress = |record: &Record| (record.failure.is_some(), record.passed, record.exhausted);
+            let progress =
+                |record: &Record| (record.failure.is_some(), record.passed, record.exhausted);
             let slot = &mut shards.records[header.shard.number as usize - 1];
-            if slot.as_ref().is_none_or(|known| progress(known) < progress(&record)) {
+            if slot
+                .as_ref()
+                .is_none_or(|known| progress(known) < progress(&record))
+            {
                 *slot = Some(record);
             }
         }
-        merged.map(|(shards, _)| shards).ok_or_else(|| usage!("the journals are all empty"))
+        merged
+            .map(|(shards, _)| shards)
+            .ok_or_else(|| usage!("the journals are all empty"))
     }
 
     fn each(&self) -> impl Iterator<Item = (Shard, Option<&Record>)> {
-        self.records
-            .iter()
-            .zip(1..)
-            .map(|(record, number)| (Shard { number, of: self.header.shard.of }, record.as_ref()))
+        self.records.iter().zip(1..).map(|(record, number)| {
+            (
+                Shard {
+                    number,
+                    of: self.header.shard.of,
+                },
+                record.as_ref(),
+            )
+        })
     }
 
     pub fn passed(&self, number: u64) -> u64 {
-        self.records[number as usize - 1].as_ref().map_or(0, |record| record.passed)
+        self.records[number as usize - 1]
+            .as_ref()
+            .map_or(0, |record| record.passed)
     }
 
     pub fn all_passed(&self) -> u64 {
-        self.records.iter().flatten().fold(0, |sum, record| sum.saturating_add(record.passed))
+        self.records
+            .iter()
+            .flatten()
+            .fold(0, |sum, record| sum.saturating_add(record.passed))
     }
 
     /// The index of the earliest failure that is known, and its shard's record.
     fn first_failure(&self) -> Option<(u64, &Record)> {
         let failed = self.each().filter_map(|(shard, record)| {
-            record.filter(|record| record.failure.is_some()).map(|record| (shard.index_after(record.passed), record))
+            record
+                .filter(|record| record.failure.is_some())
+                .map(|record| (shard.index_after(record.passed), record))
         });
         failed.min_by_key(|&(index, _)| index)
     }
 
-    /// The shards that still have cases on which the result depends: after a failure, only earlier ones.
+    /// The shards that still have cases on which the result depends: after a failure, only earlier
+    /// ones.
     pub fn unsettled(&self) -> Vec<Shard> {
-        let asked =
-            self.records.iter().flatten().map(|record| record.cases.unwrap_or(u64::MAX)).max().unwrap_or(u64::MAX);
+        let asked = self
+            .records
+            .iter()
+            .flatten()
+            .map(|record| record.cases.unwrap_or(u64::MAX))
+            .max()
+            .unwrap_or(u64::MAX);
         let bound = self.first_failure().map_or(asked, |(index, _)| index);
         let is_open = |(shard, record): &(Shard, Option<&Record>)| {
             shard.index_after(record.map_or(0, |record| record.passed)) < bound
                 && record.is_none_or(|record| !record.exhausted)
         };
-        self.each().filter(is_open).map(|(shard, _)| shard).collect()
+        self.each()
+            .filter(is_open)
+            .map(|(shard, _)| shard)
+            .collect()
     }
 
     pub fn findings(&self, cache: &Cache) -> Result<Findings> {
-        let (header, unsettled, records) = (&self.header, self.unsettled(), || self.records.iter().flatten());
+        let (header, unsettled, records) = (&self.header, self.unsettled(), || {
+            self.records.iter().flatten()
+        });
         let gap = |shard: &Shard| match &self.records[shard.number as usize - 1] {
             None => format!("shard {shard} is missing"),
-            Some(record) => format!("shard {shard} is unfinished, after {}", counted(record.passed, "case")),
+            Some(record) => format!(
+                "shard {shard} is unfinished, after {}",
+                counted(record.passed, "case")
+            ),
         };
         let mut findings = Findings {
             cases: self.all_passed(),
@@ -91,7 +135,9 @@ impl Shards {
             seed: header.seed,
             space: header.space,
             ending: Ending::CutShort,
-            elapsed: Duration::from_millis(records().fold(0, |sum, record| sum.saturating_add(record.elapsed_ms))),
+            elapsed: Duration::from_millis(
+                records().fold(0, |sum, record| sum.saturating_add(record.elapsed_ms)),
+            ),
             // The weakest that any shard had.
             isolation: records()
                 .filter_map(|record| record.isolation)
@@ -102,23 +148,47 @@ impl Shards {
             shard: Shard::WHOLE,
             gaps: unsettled.iter().map(gap).collect(),
         };
-        if let Some((index, Record { failure: Some(stored), .. })) = self.first_failure() {
-            findings.cases =
-                self.each().map(|(shard, _)| self.passed(shard.number).min(shard.share_of(index))).sum::<u64>() + 1;
+        if let Some((
+            index,
+            Record {
+                failure: Some(stored),
+                ..
+            },
+        )) = self.first_failure()
+        {
+            findings.cases = self
+                .each()
+                .map(|(shard, _)| self.passed(shard.number).min(shard.share_of(index)))
+                .sum::<u64>()
+                + 1;
             let failure = stored.restored()?;
             findings.ending = Ending::Counterexample(
-                Counterexample { path: keep(cache, &failure.input)?, failure, first_size: stored.first_size, index }
-                    .into(),
+                Counterexample {
+                    path: keep(cache, &failure.input)?,
+                    failure,
+                    first_size: stored.first_size,
+                    index,
+                }
+                .into(),
             );
-        } else if self.records.iter().all(|record| record.as_ref().is_some_and(|record| record.exhausted)) {
-            if self.each().any(|(shard, _)| self.passed(shard.number) != shard.share_of(findings.cases)) {
+        } else if self
+            .records
+            .iter()
+            .all(|record| record.as_ref().is_some_and(|record| record.exhausted))
+        {
+            if self
+                .each()
+                .any(|(shard, _)| self.passed(shard.number) != shard.share_of(findings.cases))
+            {
                 return Err(judge_error!(
                     "the shards disagree on how many inputs there are: the generator is not deterministic"
                 ));
             }
-            (findings.space, findings.ending) = (Some(Space::Exact(findings.cases)), Ending::Finished);
+            (findings.space, findings.ending) =
+                (Some(Space::Exact(findings.cases)), Ending::Finished);
         } else if header.seed.is_some()
-            && (unsettled.is_empty() || (self.records.len() == 1 && records().all(|record| record.cases.is_none())))
+            && (unsettled.is_empty()
+                || (self.records.len() == 1 && records().all(|record| record.cases.is_none())))
         {
             (findings.ending, findings.gaps) = (Ending::Finished, Vec::new());
         }

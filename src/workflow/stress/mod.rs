@@ -1,5 +1,6 @@
 //! Hunting for an input that breaks a solution, or showing that there is none.
 
+mod case_counter;
 pub mod journal;
 mod merge;
 pub mod sbatch;
@@ -11,25 +12,25 @@ mod shrinker;
 pub mod slurm;
 mod space;
 mod subject;
-mod tally;
 mod tester;
 
 pub use space::Space;
 pub use tester::Failure;
 
 pub use merge::Shards;
-pub use shard::{MOST_SHARDS, Shard};
+pub use shard::{MAX_SHARDS, Shard};
 
 use super::{Context, generate, single};
 use crate::common::error::{Error, Result};
+use crate::common::key::Key;
 use crate::common::units::counted;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::common::{files, interrupt};
 use crate::jury::Generator;
 use crate::sandbox::Isolation;
-use crate::toolchain::{Cache, Key, Source};
+use crate::toolchain::{Cache, Source};
 use journal::{Header, Journal, StoredFailure};
-use search::Bookmark;
+use search::Checkpoint;
 use shrinker::Shrinker;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -80,11 +81,18 @@ impl Plan {
 
     /// How many cases the whole run has, where `--cases` or the size of the space tells.
     fn total(&self, space: Option<Space>) -> Option<u64> {
-        [self.cases, space.and_then(Space::countable)].into_iter().flatten().min()
+        [self.cases, space.and_then(Space::countable)]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     pub fn seed(&self) -> Option<u64> {
-        if let Inputs::Random { seed } = self.inputs { Some(seed) } else { None }
+        if let Inputs::Random { seed } = self.inputs {
+            Some(seed)
+        } else {
+            None
+        }
     }
 }
 
@@ -129,20 +137,32 @@ pub struct Counterexample {
 impl Findings {
     /// Whether every input of the generator passed.
     pub fn is_complete(&self) -> bool {
-        self.space.is_some() && self.shard == Shard::WHOLE && matches!(self.ending, Ending::Finished)
+        self.space.is_some()
+            && self.shard == Shard::WHOLE
+            && matches!(self.ending, Ending::Finished)
     }
 
     pub fn counterexample(&self) -> Option<&Counterexample> {
-        if let Ending::Counterexample(found) = &self.ending { Some(found) } else { None }
+        if let Ending::Counterexample(found) = &self.ending {
+            Some(found)
+        } else {
+            None
+        }
     }
 }
 
 pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings> {
-    conclude(context, plan, |findings| hunt(context, source, plan, findings))
+    conclude(context, plan, |findings| {
+        hunt(context, source, plan, findings)
+    })
 }
 
 /// The findings that `work` leaves, also where it is interrupted or the jury fails.
-fn conclude(context: Context, plan: &Plan, work: impl FnOnce(&mut Findings) -> Result<()>) -> Result<Findings> {
+fn conclude(
+    context: Context,
+    plan: &Plan,
+    work: impl FnOnce(&mut Findings) -> Result<()>,
+) -> Result<Findings> {
     let mut findings = Findings {
         cases: 0,
         distinct: Some(0),
@@ -156,10 +176,13 @@ fn conclude(context: Context, plan: &Plan, work: impl FnOnce(&mut Findings) -> R
         shard: plan.shard,
         gaps: Vec::new(),
     };
-    // A batch system signals every process of a job, so the jury may die a moment before hardcase hears of it.
+    // A batch system signals every process of a job, so the jury may die a moment before hardcase
+    // hears of it.
     match work(&mut findings).map_err(|error| interrupt::check().err().unwrap_or(error)) {
         Err(Error::Interrupted) => findings.was_interrupted = true,
-        Err(Error::Judge(message)) => findings.ending = Ending::Unjudged(Ruling::new(Verdict::Je, message)),
+        Err(Error::Judge(message)) => {
+            findings.ending = Ending::Unjudged(Ruling::new(Verdict::Je, message))
+        }
         ended => ended?,
     }
     Ok(findings)
@@ -173,12 +196,20 @@ struct Prepared {
 }
 
 /// Builds the programs and measures the space. `None` after a CE.
-fn prepare(context: Context, source: &Source, plan: &Plan, findings: &mut Findings) -> Result<Option<Prepared>> {
+fn prepare(
+    context: Context,
+    source: &Source,
+    plan: &Plan,
+    findings: &mut Findings,
+) -> Result<Option<Prepared>> {
     let mut generator = match plan.inputs {
         Inputs::File(_) => None,
         _ => Some(generate::generator_of(context, &plan.generator_args)?),
     };
-    generator.iter_mut().filter(|_| !plan.cold).for_each(Generator::warm_up);
+    generator
+        .iter_mut()
+        .filter(|_| !plan.cold)
+        .for_each(Generator::warm_up);
     context.progress.stage("building", None);
     let tester = match Tester::new(context, source, generator.as_ref(), plan)? {
         Ok(tester) => tester,
@@ -189,94 +220,198 @@ fn prepare(context: Context, source: &Source, plan: &Plan, findings: &mut Findin
     };
     findings.checks_output = tester.checks_output();
     if let (Inputs::Exhaustive, Some(generator)) = (&plan.inputs, &generator) {
-        let key = Key::of(&("space", generator.member.program()?.key, &plan.generator_args));
-        findings.space = Some(context.toolchain.cache.value("spaces", key, || Space::measure(generator))?);
+        let key = Key::of(&(
+            "space",
+            generator.member.program()?.key,
+            &plan.generator_args,
+        ));
+        findings.space = Some(
+            context
+                .toolchain
+                .cache
+                .value("spaces", key, || Space::measure(generator))?,
+        );
     }
-    let header =
-        plan.journal.as_ref().map(|_| subject::header(context, source, plan, findings.checks_output, findings.space));
-    Ok(Some(Prepared { tester, generator, header: header.transpose()? }))
+    let header = plan.journal.as_ref().map(|_| {
+        subject::header(
+            context,
+            source,
+            plan,
+            findings.checks_output,
+            findings.space,
+        )
+    });
+    Ok(Some(Prepared {
+        tester,
+        generator,
+        header: header.transpose()?,
+    }))
 }
 
 fn hunt(context: Context, source: &Source, plan: &Plan, findings: &mut Findings) -> Result<()> {
-    let Some(Prepared { mut tester, generator, header }) = prepare(context, source, plan, findings)? else {
+    let Some(Prepared {
+        mut tester,
+        generator,
+        header,
+    }) = prepare(context, source, plan, findings)?
+    else {
         return Ok(());
     };
-    let Some(generator) = generator else { return replay(context, &mut tester, plan, findings) };
-    let (journal, record) =
-        plan.journal.as_deref().zip(header).map(|(path, header)| Journal::open(path, header)).transpose()?.unzip();
-    let mut bookmark = Bookmark { journal, record: record.unwrap_or_default() };
-    let record = &mut bookmark.record;
+    let Some(generator) = generator else {
+        return replay(context, &mut tester, plan, findings);
+    };
+    let (journal, record) = plan
+        .journal
+        .as_deref()
+        .zip(header)
+        .map(|(path, header)| Journal::open(path, header))
+        .transpose()?
+        .unzip();
+    let mut checkpoint = Checkpoint {
+        journal,
+        record: record.unwrap_or_default(),
+    };
+    let record = &mut checkpoint.record;
     record.cases = plan.cases;
     // The weakest that any sitting had.
-    record.isolation =
-        record.isolation.into_iter().chain([findings.isolation]).max_by_key(|&isolation| isolation as u8);
+    record.isolation = record
+        .isolation
+        .into_iter()
+        .chain([findings.isolation])
+        .max_by_key(|&isolation| isolation as u8);
     findings.isolation = record.isolation.unwrap_or(findings.isolation);
     if record.passed > 0 {
-        context.progress.inform(&format!("the journal has {} that passed", counted(record.passed, "case")));
+        context.progress.inform(&format!(
+            "the journal has {} that passed",
+            counted(record.passed, "case")
+        ));
     }
-    let hunted = go_on(context, plan, (tester, generator), &mut bookmark, findings);
-    let Bookmark { record, journal } = bookmark;
-    journal.map(|mut journal| journal.rewrite(&record)).transpose().and(hunted)
+    let hunted = go_on(
+        context,
+        plan,
+        (tester, generator),
+        &mut checkpoint,
+        findings,
+    );
+    let Checkpoint { record, journal } = checkpoint;
+    journal
+        .map(|mut journal| journal.rewrite(&record))
+        .transpose()
+        .and(hunted)
 }
 
 fn go_on(
     context: Context,
     plan: &Plan,
     programs: (Tester, Generator),
-    bookmark: &mut Bookmark,
+    checkpoint: &mut Checkpoint,
     findings: &mut Findings,
 ) -> Result<()> {
     let ((mut tester, mut generator), cache) = (programs, &context.toolchain.cache);
-    let record = &bookmark.record;
-    (findings.cases, findings.distinct) = (record.passed + u64::from(record.failure.is_some()), None);
+    let record = &checkpoint.record;
+    (findings.cases, findings.distinct) =
+        (record.passed + u64::from(record.failure.is_some()), None);
     findings.elapsed = Duration::from_millis(record.elapsed_ms);
     let is_over = record.failure.is_some() || record.exhausted;
-    let first = if is_over { None } else { search::search(context, (&tester, &generator), plan, bookmark, findings)? };
-    let (index, record) = (plan.shard.index_after(bookmark.record.passed), &mut bookmark.record);
+    let first = if is_over {
+        None
+    } else {
+        search::search(context, (&tester, &generator), plan, checkpoint, findings)?
+    };
+    let (index, record) = (
+        plan.shard.index_after(checkpoint.record.passed),
+        &mut checkpoint.record,
+    );
     let (mut shrunk, mut found) = (
         Ok(()),
-        record.failure.as_ref().map(|stored| Ok::<_, Error>((stored.restored()?, stored.first_size))).transpose()?,
+        record
+            .failure
+            .as_ref()
+            .map(|stored| Ok::<_, Error>((stored.restored()?, stored.first_size)))
+            .transpose()?,
     );
     if let Some((case, failure)) = first {
-        let (verdict, first_size, path) = (failure.ruling.verdict, failure.input.len(), keep(cache, &failure.input)?);
-        context.progress.inform(&format!("{verdict} on the input in {}; shrinking it", path.display()));
+        let (verdict, first_size, path) = (
+            failure.ruling.verdict,
+            failure.input.len(),
+            keep(cache, &failure.input)?,
+        );
+        context.progress.inform(&format!(
+            "{verdict} on the input in {}; shrinking it",
+            path.display()
+        ));
         context.progress.stage("shrinking", None);
         let mut shrinker = Shrinker::new(&mut tester, failure, plan.shrink_time, context.progress);
-        shrunk =
-            shrinker.run(&mut generator, case, plan.seed().unwrap_or(0), index + 1).and_then(|()| interrupt::check());
-        // After an interruption the journal stays just before this case, so that it is found and shrunk again.
-        record.failure = shrunk.is_ok().then(|| StoredFailure::of(&shrinker.best, first_size));
+        shrunk = shrinker
+            .run(&mut generator, case, plan.seed().unwrap_or(0), index + 1)
+            .and_then(|()| interrupt::check());
+        // After an interruption the journal stays just before this case, so that it is found and
+        // shrunk again.
+        record.failure = shrunk
+            .is_ok()
+            .then(|| StoredFailure::of(&shrinker.best, first_size));
         found = Some((shrinker.best, first_size));
     }
     if let Some((failure, first_size)) = found {
         findings.ending = Ending::Counterexample(
-            Counterexample { path: keep(cache, &failure.input)?, failure, first_size, index }.into(),
+            Counterexample {
+                path: keep(cache, &failure.input)?,
+                failure,
+                first_size,
+                index,
+            }
+            .into(),
         );
     } else if record.exhausted
         || (plan.seed().is_some() && (plan.shard == Shard::WHOLE || record.is_finished(plan.shard)))
     {
         findings.ending = Ending::Finished;
-        findings.space =
-            findings.space.map(|space| if plan.shard == Shard::WHOLE { Space::Exact(record.passed) } else { space });
+        findings.space = findings.space.map(|space| {
+            if plan.shard == Shard::WHOLE {
+                Space::Exact(record.passed)
+            } else {
+                space
+            }
+        });
     }
     shrunk
 }
 
-fn replay(context: Context, tester: &mut Tester, plan: &Plan, findings: &mut Findings) -> Result<()> {
-    let Inputs::File(path) = &plan.inputs else { return Ok(()) };
+fn replay(
+    context: Context,
+    tester: &mut Tester,
+    plan: &Plan,
+    findings: &mut Findings,
+) -> Result<()> {
+    let Inputs::File(path) = &plan.inputs else {
+        return Ok(());
+    };
     let (input, started) = (single::read_input(&mut tester.jury, path)?, Instant::now());
     findings.ending = match tester.test(&input)? {
         None => Ending::Finished,
         Some(failure) => {
-            let path = if files::is_stdin(path) { keep(&context.toolchain.cache, &input)? } else { path.clone() };
-            Ending::Counterexample(Counterexample { failure, path, first_size: input.len(), index: 0 }.into())
+            let path = if files::is_stdin(path) {
+                keep(&context.toolchain.cache, &input)?
+            } else {
+                path.clone()
+            };
+            Ending::Counterexample(
+                Counterexample {
+                    failure,
+                    path,
+                    first_size: input.len(),
+                    index: 0,
+                }
+                .into(),
+            )
         }
     };
     (findings.cases, findings.distinct, findings.elapsed) = (1, Some(1), started.elapsed());
     Ok(())
 }
 
-/// Writes an input under a name made from its content: in the working folder or, failing that, in the cache.
+/// Writes an input under a name made from its content: in the working folder or, failing that, in
+/// the cache.
 fn keep(cache: &Cache, input: &[u8]) -> Result<PathBuf> {
     let name = format!("{:.12}.in", Key::of_bytes(input).to_string());
     let write = |folder: &Path| {
@@ -286,10 +421,13 @@ fn keep(cache: &Cache, input: &[u8]) -> Result<PathBuf> {
     write(Path::new(FAILURES)).or_else(|_| write(&cache.root().join("failures")))
 }
 
-/// Adds a failing input to the problem's own tests. Its answer is the solver's, like that of any test without one.
+/// Adds a failing input to the problem's own tests. Its answer is the solver's, like that of any
+/// test without one.
 pub fn save(context: Context, failure: &Failure) -> Result<PathBuf> {
-    let stem =
-        context.problem.root.join("tests").join(format!("stress-{:.12}", Key::of_bytes(&failure.input).to_string()));
+    let stem = context.problem.root.join("tests").join(format!(
+        "stress-{:.12}",
+        Key::of_bytes(&failure.input).to_string()
+    ));
     let input = stem.with_extension("in");
     if !input.exists() {
         files::write_atomically(&input, &failure.input)?;

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
 
-pub const MOST_SHARDS: u64 = 100_000;
+pub const MAX_SHARDS: u64 = 100_000;
 
-/// Every `of`th case, beginning with case `number`. Neighbouring cases cost about the same, so the parts do too.
+/// Every `of`th case, beginning with case `number`. Neighbouring cases cost about the same, so the
+/// parts do too.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shard {
@@ -33,11 +34,17 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Shard, String> {
-        let parsed = text
-            .split_once('/')
-            .and_then(|(number, of)| Some(Shard { number: number.parse().ok()?, of: of.parse().ok()? }));
-        let is_sound = |shard: &Shard| (1..=shard.of).contains(&shard.number) && shard.of <= MOST_SHARDS;
-        parsed.filter(is_sound).ok_or(format!("a shard is I/N, with I from 1 to N and N at most {MOST_SHARDS}"))
+        let parsed = text.split_once('/').and_then(|(number, of)| {
+            Some(Shard {
+                number: number.parse().ok()?,
+                of: of.parse().ok()?,
+            })
+        });
+        let is_sound =
+            |shard: &Shard| (1..=shard.of).contains(&shard.number) && shard.of <= MAX_SHARDS;
+        parsed.filter(is_sound).ok_or(format!(
+            "a shard is I/N, with I from 1 to N and N at most {MAX_SHARDS}"
+        ))
     }
 }
 
@@ -69,8 +76,11 @@ mod tests {
     fn shards_cover_each_case_once() {
         for (of, cases) in [(1, 5), (3, 10), (7, 3), (4, 0)] {
             let shards = (1..=of).map(|number| Shard { number, of });
-            let mut all: Vec<u64> =
-                shards.flat_map(|shard| (0..shard.share_of(cases)).map(move |done| shard.index_after(done))).collect();
+            let mut all: Vec<u64> = shards
+                .flat_map(|shard| {
+                    (0..shard.share_of(cases)).map(move |done| shard.index_after(done))
+                })
+                .collect();
             all.sort_unstable();
             assert_eq!(all, (0..cases).collect::<Vec<_>>());
         }

@@ -1,5 +1,5 @@
-//! Shrinking a kit generator's case through its choices. Whatever they are changed to, the generator makes a valid
-//! input of them. Fewer choices are simpler, and among as many, lower ones.
+//! Shrinking a kit generator's case through its choices. Whatever they are changed to, the
+//! generator makes a valid input of them. Fewer choices are simpler, and among as many, lower ones.
 
 use super::shrinker::{Shrinker, Step, forgiving, halves, lower};
 use crate::jury::{Case, Generator};
@@ -19,7 +19,11 @@ struct Search<'a, 'b> {
 }
 
 pub fn shrink(shrinker: &mut Shrinker, generator: &mut Generator, ranks: Vec<u64>) -> Step<()> {
-    let mut search = Search { shrinker, generator, ranks };
+    let mut search = Search {
+        shrinker,
+        generator,
+        ranks,
+    };
     search.settle()?;
     search.try_simplest()?;
     loop {
@@ -54,8 +58,8 @@ impl Search<'_, '_> {
     }
 
     fn adopts_case(&mut self, case: Case) -> Step<bool> {
-        let adopted =
-            (case.ranks.len(), &case.ranks) < (self.ranks.len(), &self.ranks) && self.shrinker.adopts(&case.input)?;
+        let adopted = (case.ranks.len(), &case.ranks) < (self.ranks.len(), &self.ranks)
+            && self.shrinker.adopts(&case.input)?;
         if adopted {
             self.ranks = case.ranks;
         }
@@ -65,7 +69,11 @@ impl Search<'_, '_> {
     fn adopts(&mut self, change: impl FnOnce(&mut Vec<u64>)) -> Step<bool> {
         let mut ranks = self.ranks.clone();
         change(&mut ranks);
-        match if ranks == self.ranks { None } else { self.replay(&ranks, 0)? } {
+        match if ranks == self.ranks {
+            None
+        } else {
+            self.replay(&ranks, 0)?
+        } {
             Some(case) => self.adopts_case(case),
             None => Ok(false),
         }
@@ -74,7 +82,10 @@ impl Search<'_, '_> {
     fn set(&mut self, places: &[usize], rank: u64) -> Step<bool> {
         self.adopts(|ranks| {
             for &place in places {
-                ranks.get_mut(place).into_iter().for_each(|slot| *slot = rank);
+                ranks
+                    .get_mut(place)
+                    .into_iter()
+                    .for_each(|slot| *slot = rank);
             }
         })
     }
@@ -82,11 +93,16 @@ impl Search<'_, '_> {
     /// Lowers each count together with the elements that it governs.
     fn cut_counted(&mut self) -> Step<()> {
         for place in 0..COUNTS {
-            let Some(&count) = self.ranks.get(place).filter(|&&count| count > 0) else { continue };
-            // A choice is a count if one less of it makes the generator ask for less. No solution is run to learn that.
+            let Some(&count) = self.ranks.get(place).filter(|&&count| count > 0) else {
+                continue;
+            };
+            // A choice is a count if one less of it makes the generator ask for less. No solution
+            // is run to learn that.
             let mut fewer = self.ranks.clone();
             fewer[place] -= 1;
-            let width = self.replay(&fewer, 0)?.map_or(0, |case| fewer.len() - case.ranks.len());
+            let width = self
+                .replay(&fewer, 0)?
+                .map_or(0, |case| fewer.len() - case.ranks.len());
             for cut in halves((count as usize).min(self.ranks.len())).filter(|_| width > 0) {
                 self.cut_elements(place, cut, width)?;
             }
@@ -94,7 +110,8 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// Removes `cut` elements of `width` choices each, wherever they stand after their count at `place`.
+    /// Removes `cut` elements of `width` choices each, wherever they stand after their count at
+    /// `place`.
     fn cut_elements(&mut self, place: usize, cut: usize, width: usize) -> Step<()> {
         let mut start = place + 1;
         while start + cut * width <= self.ranks.len() && self.ranks[place] >= cut as u64 {
@@ -102,26 +119,35 @@ impl Search<'_, '_> {
                 ranks[place] -= cut as u64;
                 ranks.drain(start..start + cut * width);
             })?;
-            // Where they are the gaps of a subset or a graph, the next gap takes them in, so that the rest stay put.
+            // Where they are the gaps of a subset or a graph, the next gap takes them in, so that
+            // the rest stay put.
             if !adopted && width == 1 && start + cut < self.ranks.len() {
                 adopted = self.adopts(|ranks| {
                     ranks[place] -= cut as u64;
-                    let gaps = ranks.drain(start..start + cut).fold(cut as u64, u64::saturating_add);
+                    let gaps = ranks
+                        .drain(start..start + cut)
+                        .fold(cut as u64, u64::saturating_add);
                     ranks[start] = ranks[start].saturating_add(gaps);
                 })?;
             }
-            // The elements may also stand in several lists, one after another. Their count starts at 0 or at 1.
-            for length in
-                [1, 0].map(|least| self.ranks[place] as usize + least).into_iter().filter(|_| (2..=4).contains(&width))
+            // The elements may also stand in several lists, one after another. Their count starts
+            // at 0 or at 1.
+            for length in [1, 0]
+                .map(|least| self.ranks[place] as usize + least)
+                .into_iter()
+                .filter(|_| (2..=4).contains(&width))
             {
-                let fits = length.saturating_mul(width - 1).saturating_add(start + cut) <= self.ranks.len();
+                let fits = length.saturating_mul(width - 1).saturating_add(start + cut)
+                    <= self.ranks.len();
                 adopted = adopted
                     || fits
                         && self.adopts(|ranks| {
                             ranks[place] -= cut as u64;
-                            (0..width)
-                                .rev()
-                                .for_each(|list| drop(ranks.drain(start + list * length..start + list * length + cut)));
+                            (0..width).rev().for_each(|list| {
+                                drop(
+                                    ranks.drain(start + list * length..start + list * length + cut),
+                                )
+                            });
                         })?;
             }
             start += if adopted { 0 } else { cut.div_ceil(2) };
@@ -188,8 +214,16 @@ impl Search<'_, '_> {
     /// The simplest inputs of all, in order. Local changes can miss them.
     fn try_simplest(&mut self) -> Step<()> {
         let share = self.shrinker.share(3);
-        for case in self.generator.clone().walk()?.take(SIMPLEST).take_while(|_| Instant::now() < share) {
-            let Some(case) = forgiving(case)?.filter(|case| case.ranks < self.ranks) else { break };
+        for case in self
+            .generator
+            .clone()
+            .walk()?
+            .take(SIMPLEST)
+            .take_while(|_| Instant::now() < share)
+        {
+            let Some(case) = forgiving(case)?.filter(|case| case.ranks < self.ranks) else {
+                break;
+            };
             if self.adopts_case(case)? {
                 break;
             }
@@ -202,7 +236,9 @@ impl Search<'_, '_> {
         for place in 0..self.ranks.len().saturating_sub(1).min(4) {
             let mut head = self.ranks[..=place].to_vec();
             let rank = head[place];
-            for (step, fill) in (1..=rank.min(3)).flat_map(|step| (1..=FRESH_TAILS).map(move |fill| (step, fill))) {
+            for (step, fill) in
+                (1..=rank.min(3)).flat_map(|step| (1..=FRESH_TAILS).map(move |fill| (step, fill)))
+            {
                 head[place] = rank - step;
                 if let Some(case) = self.replay(&head, fill)?
                     && self.adopts_case(case)?

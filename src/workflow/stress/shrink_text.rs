@@ -1,4 +1,5 @@
-//! Shrinking an input as text. Most guesses are not valid inputs, and the validator throws those out.
+//! Shrinking an input as text. Most guesses are not valid inputs, and the validator throws those
+//! out.
 
 use super::shrinker::{Shrinker, Step, halves, lower};
 use crate::common::text;
@@ -18,9 +19,17 @@ struct Search<'a, 'b> {
 
 pub fn shrink(shrinker: &mut Shrinker) -> Step<()> {
     let tokens = |line: &[u8]| {
-        line.split(|&byte| text::is_blank(byte)).filter(|token| !token.is_empty()).map(<[u8]>::to_vec).collect()
+        line.split(|&byte| text::is_blank(byte))
+            .filter(|token| !token.is_empty())
+            .map(<[u8]>::to_vec)
+            .collect()
     };
-    let lines = shrinker.best.input.split_inclusive(|&byte| byte == b'\n').map(tokens).collect();
+    let lines = shrinker
+        .best
+        .input
+        .split_inclusive(|&byte| byte == b'\n')
+        .map(tokens)
+        .collect();
     let mut search = Search { shrinker, lines };
     loop {
         let before = search.lines.clone();
@@ -34,12 +43,19 @@ pub fn shrink(shrinker: &mut Shrinker) -> Step<()> {
 }
 
 fn number(token: &[u8]) -> Option<i64> {
-    str::from_utf8(token).ok()?.parse().ok().filter(|number: &i64| number.to_string().as_bytes() == token)
+    str::from_utf8(token)
+        .ok()?
+        .parse()
+        .ok()
+        .filter(|number: &i64| number.to_string().as_bytes() == token)
 }
 
 impl Search<'_, '_> {
     fn adopts(&mut self, lines: Lines) -> Step<bool> {
-        let input: Vec<u8> = lines.iter().flat_map(|line| [line.join(&b' '), vec![b'\n']].concat()).collect();
+        let input: Vec<u8> = lines
+            .iter()
+            .flat_map(|line| [line.join(&b' '), vec![b'\n']].concat())
+            .collect();
         let adopted = lines != self.lines && self.shrinker.adopts(&input)?;
         if adopted {
             self.lines = lines;
@@ -47,22 +63,29 @@ impl Search<'_, '_> {
         Ok(adopted)
     }
 
-    /// Tries `lines`, from which something at `from` was cut: with a count before it lowered by one of `amounts`,
-    /// or with none.
+    /// Tries `lines`, from which something at `from` was cut: with a count before it lowered by one
+    /// of `amounts`, or with none.
     fn adopts_cut(&mut self, lines: Lines, from: Place, amounts: &[usize]) -> Step<bool> {
-        let places = |line: usize| (0..lines.get(line).map_or(0, Vec::len)).map(move |token| (line, token));
+        let places =
+            |line: usize| (0..lines.get(line).map_or(0, Vec::len)).map(move |token| (line, token));
         let nearby = (from.0.saturating_sub(1)..=from.0).flat_map(|line| places(line).take(3));
-        let mut counts: Vec<Place> =
-            (0..=from.0).flat_map(places).take(COUNTS).chain(nearby).filter(|&place| place < from).collect();
+        let mut counts: Vec<Place> = (0..=from.0)
+            .flat_map(places)
+            .take(COUNTS)
+            .chain(nearby)
+            .filter(|&place| place < from)
+            .collect();
         counts.sort_unstable();
         counts.dedup();
-        for ((line, token), &amount) in
-            counts.into_iter().flat_map(|place| amounts.iter().map(move |amount| (place, amount)))
+        for ((line, token), &amount) in counts
+            .into_iter()
+            .flat_map(|place| amounts.iter().map(move |amount| (place, amount)))
         {
-            if let Some(count) = number(&lines[line][token]).filter(|&count| count >= amount as i64) {
-                let mut mended = lines.clone();
-                mended[line][token] = (count - amount as i64).to_string().into_bytes();
-                if self.adopts(mended)? {
+            if let Some(count) = number(&lines[line][token]).filter(|&count| count >= amount as i64)
+            {
+                let mut fixed = lines.clone();
+                fixed[line][token] = (count - amount as i64).to_string().into_bytes();
+                if self.adopts(fixed)? {
                     return Ok(true);
                 }
             }
@@ -72,13 +95,18 @@ impl Search<'_, '_> {
 
     fn cut_lines(&mut self) -> Step<()> {
         for size in halves(self.lines.len() / 2).chain([2, 1]) {
-            // From the end, where the lines are that a count governs; small cuts are tried at every offset.
+            // From the end, where the lines are that a count governs; small cuts are tried at every
+            // offset.
             let mut end = self.lines.len();
             while end >= size {
                 let mut lines = self.lines.clone();
                 lines.drain(end - size..end);
                 // A count may be of lines, or of cases that take several lines each.
-                let amounts = if size == 2 || size == 3 { &[size, 1][..] } else { &[size] };
+                let amounts = if size == 2 || size == 3 {
+                    &[size, 1][..]
+                } else {
+                    &[size]
+                };
                 let adopted = self.adopts_cut(lines, (end - size, 0), amounts)?;
                 end -= if adopted || size > 3 { size } else { 1 };
             }
@@ -86,13 +114,18 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// Cuts tokens from one line, or from it and all later lines that are as long: columns of a table.
+    /// Cuts tokens from one line, or from it and all later lines that are as long: columns of a
+    /// table.
     fn cut_tokens(&mut self) -> Step<()> {
         for line in 0..self.lines.len() {
             for size in halves(self.lines[line].len().div_ceil(2)) {
                 let mut start = 0;
                 while start + size <= self.lines[line].len() {
-                    let (length, mut alone, mut all) = (self.lines[line].len(), self.lines.clone(), self.lines.clone());
+                    let (length, mut alone, mut all) = (
+                        self.lines[line].len(),
+                        self.lines.clone(),
+                        self.lines.clone(),
+                    );
                     alone[line].drain(start..start + size);
                     all[line..]
                         .iter_mut()
@@ -128,9 +161,15 @@ impl Search<'_, '_> {
             }
             // Digits may be a word too, such as a binary string; a short number is done with.
             let word = &self.lines[line][token];
-            for size in halves(if word.len() <= 2 && number(word).is_some() { 0 } else { word.len() / 2 }) {
+            for size in halves(if word.len() <= 2 && number(word).is_some() {
+                0
+            } else {
+                word.len() / 2
+            }) {
                 let mut start = 0;
-                while start + size <= self.lines[line][token].len() && size < self.lines[line][token].len() {
+                while start + size <= self.lines[line][token].len()
+                    && size < self.lines[line][token].len()
+                {
                     let mut lines = self.lines.clone();
                     lines[line][token].drain(start..start + size);
                     if !self.adopts_cut(lines, (line, token), &[size])? {

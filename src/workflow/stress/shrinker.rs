@@ -4,8 +4,8 @@ use super::tester::{Failure, Tester};
 use super::{shrink_choices, shrink_text};
 use crate::common::error::{Error, Result};
 use crate::common::interrupt;
+use crate::common::key::Key;
 use crate::jury::{Case, Generator};
-use crate::toolchain::Key;
 use crate::workflow::{Progress, seeds};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -37,20 +37,37 @@ impl From<Error> for Halt {
 pub type Step<T> = Result<T, Halt>;
 
 impl<'a> Shrinker<'a> {
-    pub fn new(tester: &'a mut Tester, best: Failure, budget: Duration, progress: &'a dyn Progress) -> Shrinker<'a> {
-        Shrinker { tester, best, deadline: Instant::now() + budget, useless: HashSet::new(), progress }
+    pub fn new(
+        tester: &'a mut Tester,
+        best: Failure,
+        budget: Duration,
+        progress: &'a dyn Progress,
+    ) -> Shrinker<'a> {
+        Shrinker {
+            tester,
+            best,
+            deadline: Instant::now() + budget,
+            useless: HashSet::new(),
+            progress,
+        }
     }
 
     /// Shrinks the failure of `case`. A plain generator goes on from case `next` of the run `seed`.
-    pub fn run(&mut self, generator: &mut Generator, case: Case, seed: u64, next: u64) -> Result<()> {
+    pub fn run(
+        &mut self,
+        generator: &mut Generator,
+        case: Case,
+        seed: u64,
+        next: u64,
+    ) -> Result<()> {
         let shrunk = match generator.is_kit()? {
             true => shrink_choices::shrink(self, generator, case.ranks),
-            false => self.try_further_seeds(generator, seed, next).and_then(|()| {
-                match self.tester.jury.validator.is_absent() {
+            false => self
+                .try_further_seeds(generator, seed, next)
+                .and_then(|()| match self.tester.jury.validator.is_absent() {
                     true => Ok(()),
                     false => shrink_text::shrink(self),
-                }
-            }),
+                }),
         };
         if let Err(Halt::Failed(Error::Interrupted)) = shrunk {
             return Err(Error::Interrupted);
@@ -60,10 +77,15 @@ impl<'a> Shrinker<'a> {
     }
 
     fn try_further_seeds(&mut self, generator: &mut Generator, seed: u64, next: u64) -> Step<()> {
-        let share = self.share(if self.tester.jury.validator.is_absent() { 2 } else { 4 });
+        let share = self.share(if self.tester.jury.validator.is_absent() {
+            2
+        } else {
+            4
+        });
         for index in (next..next + FURTHER_SEEDS).take_while(|_| Instant::now() < share) {
             let input = forgiving(generator.seeded(seeds::of_case(seed, index)))?;
-            if let Some(input) = input.filter(|input| (input.len(), input) < (self.best.input.len(), &self.best.input))
+            if let Some(input) = input
+                .filter(|input| (input.len(), input) < (self.best.input.len(), &self.best.input))
             {
                 self.adopts(&input)?;
             }
@@ -78,7 +100,11 @@ impl<'a> Shrinker<'a> {
 
     pub fn check_time(&self) -> Step<()> {
         interrupt::check()?;
-        if Instant::now() < self.deadline { Ok(()) } else { Err(Halt::OutOfTime) }
+        if Instant::now() < self.deadline {
+            Ok(())
+        } else {
+            Err(Halt::OutOfTime)
+        }
     }
 
     /// Makes `input` the best if it is valid and fails with the same verdict.
@@ -92,9 +118,13 @@ impl<'a> Shrinker<'a> {
             return Ok(false);
         }
         self.progress.step();
-        let is_valid =
-            forgiving(self.tester.jury.validator.objection(input))?.is_some_and(|objection| objection.is_none());
-        let failure = if is_valid { forgiving(self.tester.test(input))?.flatten() } else { None };
+        let is_valid = forgiving(self.tester.jury.validator.objection(input))?
+            .is_some_and(|objection| objection.is_none());
+        let failure = if is_valid {
+            forgiving(self.tester.test(input))?.flatten()
+        } else {
+            None
+        };
         match failure.filter(|failure| failure.ruling.verdict == self.best.ruling.verdict) {
             Some(failure) => self.best = failure,
             None => drop(self.useless.insert(key)),
@@ -103,7 +133,8 @@ impl<'a> Shrinker<'a> {
     }
 }
 
-/// A jury program that fails on a candidate costs that candidate, and not the counterexample in hand.
+/// A jury program that fails on a candidate costs that candidate, and not the counterexample in
+/// hand.
 pub fn forgiving<T>(result: Result<T>) -> Step<Option<T>> {
     match result {
         Err(Error::Judge(_) | Error::Usage(_)) => Ok(None),
@@ -116,7 +147,8 @@ pub fn halves(most: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(most), |size| Some(size / 2)).take_while(|&size| size > 0)
 }
 
-/// Lowers a number as far as `adopts` allows: to the smallest values first, then by bisection, then by small steps.
+/// Lowers a number as far as `adopts` allows: to the smallest values first, then by bisection, then
+/// by small steps.
 pub fn lower(mut value: u64, mut adopts: impl FnMut(u64) -> Step<bool>) -> Step<()> {
     for small in 0..value.min(3) {
         if adopts(small)? {
@@ -126,7 +158,8 @@ pub fn lower(mut value: u64, mut adopts: impl FnMut(u64) -> Step<bool>) -> Step<
     let mut passing = 2;
     while passing + 1 < value {
         let middle = passing + (value - passing) / 2;
-        // Ranks alternate in sign, so the neighbour is tried too before half of the range is given up.
+        // Ranks alternate in sign, so the neighbour is tried too before half of the range is given
+        // up.
         if adopts(middle)? {
             value = middle;
         } else if middle - 1 > passing && adopts(middle - 1)? {
@@ -135,5 +168,9 @@ pub fn lower(mut value: u64, mut adopts: impl FnMut(u64) -> Step<bool>) -> Step<
             passing = middle;
         }
     }
-    if value > 4 { adopts(value - 2).map(drop) } else { Ok(()) }
+    if value > 4 {
+        adopts(value - 2).map(drop)
+    } else {
+        Ok(())
+    }
 }

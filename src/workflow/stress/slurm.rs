@@ -1,16 +1,18 @@
 //! Spreading a run's shards over a Slurm cluster, as one job array.
 //!
-//! The journals in a shared folder are the only state. Slurm is asked which shards are in its queue, and any other
-//! that still has work to do is submitted again, so a task that was killed is no different from one never started.
+//! The journals in a shared folder are the only state. Slurm is asked which shards are in its
+//! queue, and any other that still has work to do is submitted again, so a task that was killed is
+//! no different from one never started.
 
 use super::journal::{self, Header, Journal};
 use super::merge::Shards;
 use super::sbatch::Queue;
 use super::{Findings, Plan, Shard, conclude, prepare};
 use crate::common::error::{Error, Result, judge_error};
+use crate::common::key::Key;
 use crate::common::{files, text};
 use crate::sandbox::poll;
-use crate::toolchain::{Key, Source};
+use crate::toolchain::Source;
 use crate::workflow::Context;
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
@@ -18,13 +20,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// A shard that ends this many times in a row without passing a case is given up.
-const MOST_TRIES: u32 = 4;
+const MAX_TRIES: u32 = 4;
 /// How long the controller may fail to answer.
 const OUTAGE: Duration = Duration::from_secs(300);
 
 pub struct Cluster {
     pub shards: u64,
-    /// Where the journals go. By default that is a folder named after the run, under the working folder.
+    /// Where the journals go. By default that is a folder named after the run, under the working
+    /// folder.
     pub folder: Option<PathBuf>,
     pub sbatch_args: Vec<String>,
     /// The arguments of a shard's command, without its shard, journal and seed.
@@ -35,15 +38,23 @@ pub struct Cluster {
 
 pub fn run(context: Context, source: &Source, plan: &Plan, cluster: &Cluster) -> Result<Findings> {
     conclude(context, plan, |findings| {
-        let Some(mut header) = prepare(context, source, plan, findings)?.and_then(|prepared| prepared.header) else {
+        let Some(mut header) =
+            prepare(context, source, plan, findings)?.and_then(|prepared| prepared.header)
+        else {
             return Ok(());
         };
-        let given_seed = header.seed.map(|seed| (!cluster.has_fresh_seed).then_some(seed));
+        let given_seed = header
+            .seed
+            .map(|seed| (!cluster.has_fresh_seed).then_some(seed));
         let name = Key::of(&(&header.subject, given_seed, cluster.shards)).to_string();
-        let folder = cluster.folder.clone().unwrap_or_else(|| Path::new(".hardcase/slurm").join(&name[..12]));
+        let folder = cluster
+            .folder
+            .clone()
+            .unwrap_or_else(|| Path::new(".hardcase/slurm").join(&name[..12]));
         let folder = std::path::absolute(&folder).unwrap_or(folder);
-        let paths: Vec<PathBuf> =
-            (1..=cluster.shards).map(|number| folder.join(format!("shard-{number}.journal"))).collect();
+        let paths: Vec<PathBuf> = (1..=cluster.shards)
+            .map(|number| folder.join(format!("shard-{number}.journal")))
+            .collect();
         if let Some((earlier, _)) = journal::read(&paths[0])?.filter(|_| cluster.has_fresh_seed) {
             header.seed = header.seed.and(earlier.seed.or(header.seed));
         }
@@ -52,16 +63,27 @@ pub fn run(context: Context, source: &Source, plan: &Plan, cluster: &Cluster) ->
         let queue = Queue::new(&folder, cluster.shards, &cluster.sbatch_args, arguments)?;
         let queued = queue.tasks()?;
         for (path, number) in paths.iter().zip(1..) {
-            let header = Header { shard: Shard { number, of: cluster.shards }, ..header.clone() };
+            let header = Header {
+                shard: Shard {
+                    number,
+                    of: cluster.shards,
+                },
+                ..header.clone()
+            };
             // A task that an earlier command left running holds its journal.
             if queued.contains(&number) {
                 journal::take_up(path, &header)?;
             } else {
                 let (mut journal, record) = Journal::open(path, header)?;
-                journal.append(&journal::Record { cases: plan.cases, ..record })?;
+                journal.append(&journal::Record {
+                    cases: plan.cases,
+                    ..record
+                })?;
             }
         }
-        context.progress.inform(&format!("journals and logs are in {}", folder.display()));
+        context
+            .progress
+            .inform(&format!("journals and logs are in {}", folder.display()));
         let watched = watch(context, &queue, &paths, plan.total(header.space));
         if let Err(error) = queue.cancel_all() {
             context.progress.note(&error.to_string());
@@ -74,10 +96,14 @@ pub fn run(context: Context, source: &Source, plan: &Plan, cluster: &Cluster) ->
 /// Keeps each shard in the queue for as long as the result depends on it.
 fn watch(context: Context, queue: &Queue, paths: &[PathBuf], total: Option<u64>) -> Result<()> {
     let (started, mut answered) = (Instant::now(), Instant::now());
-    // For each shard, the cases that it had passed when it was last submitted, and the tries that ended there.
+    // For each shard, the cases that it had passed when it was last submitted, and the tries that
+    // ended there.
     let mut tries: HashMap<u64, (u64, u32)> = HashMap::new();
     let mut shown = Shards::read(paths)?.all_passed();
-    context.progress.stage("stress on Slurm", total.map(|total| total.saturating_sub(shown)));
+    context.progress.stage(
+        "stress on Slurm",
+        total.map(|total| total.saturating_sub(shown)),
+    );
     loop {
         // The queue is asked first: a task that has left it has written all that it will.
         match queue.tasks() {
@@ -86,10 +112,16 @@ fn watch(context: Context, queue: &Queue, paths: &[PathBuf], total: Option<u64>)
             Ok(queued) => {
                 answered = Instant::now();
                 let shards = Shards::read(paths)?;
-                context
-                    .progress
-                    .steps(shards.all_passed().saturating_sub(std::mem::replace(&mut shown, shards.all_passed())));
-                let needed: BTreeSet<u64> = shards.unsettled().iter().map(|shard| shard.number).collect();
+                context.progress.steps(
+                    shards
+                        .all_passed()
+                        .saturating_sub(std::mem::replace(&mut shown, shards.all_passed())),
+                );
+                let needed: BTreeSet<u64> = shards
+                    .unsettled()
+                    .iter()
+                    .map(|shard| shard.number)
+                    .collect();
                 if needed.is_empty() {
                     return Ok(());
                 }
@@ -98,36 +130,50 @@ fn watch(context: Context, queue: &Queue, paths: &[PathBuf], total: Option<u64>)
                 for &number in &absent {
                     let passed = shards.passed(number);
                     let earlier = tries.get(&number).copied();
-                    let count = earlier.filter(|&(then, _)| then == passed).map_or(0, |(_, count)| count) + 1;
-                    if count > MOST_TRIES {
-                        return Err(given_up(number, &paths[number as usize - 1].with_extension("log")));
+                    let count = earlier
+                        .filter(|&(then, _)| then == passed)
+                        .map_or(0, |(_, count)| count)
+                        + 1;
+                    if count > MAX_TRIES {
+                        return Err(given_up(
+                            number,
+                            &paths[number as usize - 1].with_extension("log"),
+                        ));
                     }
                     if earlier.is_some() {
-                        context
-                            .progress
-                            .inform(&format!("shard {number}/{} ended early; submitting it again", paths.len()));
+                        context.progress.inform(&format!(
+                            "shard {number}/{} ended early; submitting it again",
+                            paths.len()
+                        ));
                     }
                     tries.insert(number, (passed, count));
                 }
                 if !absent.is_empty() {
-                    context.progress.inform(&format!("submitted job {}", queue.submit(&absent)?));
+                    context
+                        .progress
+                        .inform(&format!("submitted job {}", queue.submit(&absent)?));
                 }
             }
         }
         // A controller is shared, so a long run asks it less and less often.
-        poll([], Some((started.elapsed() / 20).clamp(Duration::from_millis(500), Duration::from_secs(15))))?;
+        poll(
+            [],
+            Some(
+                (started.elapsed() / 20).clamp(Duration::from_millis(500), Duration::from_secs(15)),
+            ),
+        )?;
     }
 }
 
 fn given_up(number: u64, log: &Path) -> Error {
     match files::read(log) {
         Ok(said) => judge_error!(
-            "shard {number} ended {MOST_TRIES} times with no progress; {} ends:\n{}",
+            "shard {number} ended {MAX_TRIES} times with no progress; {} ends:\n{}",
             log.display(),
             text::tail(&said, 15, 0)
         ),
         Err(_) => judge_error!(
-            "shard {number} ended {MOST_TRIES} times and left no log; is {} shared with the nodes?",
+            "shard {number} ended {MAX_TRIES} times and left no log; is {} shared with the nodes?",
             files::folder_of(log).display()
         ),
     }

@@ -8,7 +8,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 /// How long each of counting and estimating may take.
-const PATIENCE: Duration = Duration::from_millis(300);
+const TIMEOUT: Duration = Duration::from_millis(300);
 const PROBES: u64 = 1000;
 /// At 10,000 cases a second this many take over a week.
 const HOPELESS: f64 = 1e10;
@@ -21,25 +21,39 @@ pub enum Space {
 }
 
 impl Space {
-    /// Estimates by Knuth's method, the mean over random cases of the product of the choices' ranges. A space that
-    /// seems small is then counted.
+    /// Estimates by Knuth's method, the mean over random cases of the product of the choices'
+    /// ranges. A space that seems small is then counted.
     pub fn measure(generator: &Generator) -> Result<Space> {
         let walk = generator.clone().walk()?;
         let (mut prober, mut powers, mut probes) = (generator.clone(), Vec::new(), 0);
         let mut started = None;
-        while probes < PROBES && started.is_none_or(|started: Instant| started.elapsed() < PATIENCE) {
+        while probes < PROBES && started.is_none_or(|started: Instant| started.elapsed() < TIMEOUT)
+        {
             probes += 1;
-            powers.extend(prober.replay(&[], probes, u64::MAX)?.map(|case| case.breadth));
+            powers.extend(
+                prober
+                    .replay(&[], probes, u64::MAX)?
+                    .map(|case| case.breadth),
+            );
             started.get_or_insert_with(Instant::now);
         }
         let largest = powers.iter().copied().fold(0.0, f64::max);
-        let mean = powers.iter().map(|power| 10f64.powf(power - largest)).sum::<f64>() / probes as f64;
+        let mean = powers
+            .iter()
+            .map(|power| 10f64.powf(power - largest))
+            .sum::<f64>()
+            / probes as f64;
         let estimate = (largest + mean.log10()).max(0.0);
         if estimate > HOPELESS.log10() {
             return Ok(Space::About(estimate));
         }
-        Ok(match walk.count_for(PATIENCE)? {
-            (0, true) => return Err(judge_error!("{} has no inputs: `require` discards every case", generator.member)),
+        Ok(match walk.count_for(TIMEOUT)? {
+            (0, true) => {
+                return Err(judge_error!(
+                    "{} has no inputs: `require` discards every case",
+                    generator.member
+                ));
+            }
             (count, true) => Space::Exact(count),
             (count, false) => Space::About(estimate.max((count as f64).log10())),
         })
@@ -53,7 +67,9 @@ impl Space {
     pub fn countable(self) -> Option<u64> {
         match self {
             Space::Exact(count) => Some(count),
-            Space::About(power) => Some(10f64.powf(power)).filter(|&count| count <= HOPELESS).map(|count| count as u64),
+            Space::About(power) => Some(10f64.powf(power))
+                .filter(|&count| count <= HOPELESS)
+                .map(|count| count as u64),
         }
     }
 }
@@ -64,7 +80,11 @@ impl fmt::Display for Space {
             (Space::Exact(count), _) => f.write_str(&counted(count, "input")),
             (Space::About(power), Some(count)) => {
                 let unit = 10u64.pow((power as u32).saturating_sub(1));
-                write!(f, "about {} inputs", grouped((count + unit / 2) / unit * unit))
+                write!(
+                    f,
+                    "about {} inputs",
+                    grouped((count + unit / 2) / unit * unit)
+                )
             }
             (Space::About(power), None) => write!(f, "about 10^{power:.0} inputs"),
         }

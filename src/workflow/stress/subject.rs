@@ -18,26 +18,45 @@ pub fn header(
     checks_output: bool,
     space: Option<Space>,
 ) -> Result<Header> {
-    let Context { problem, toolchain, .. } = context;
+    let Context {
+        problem, toolchain, ..
+    } = context;
     let of_programs = |paths: &mut dyn Iterator<Item = &PathBuf>| {
-        let hashes = paths.map(|path| toolchain.content_hash(&problem.jury_source(path, toolchain)?));
-        hashes.collect::<Result<Vec<_>>>().map(|hashes| hashes.join(" "))
+        let hashes =
+            paths.map(|path| toolchain.content_hash(&problem.jury_source(path, toolchain)?));
+        hashes
+            .collect::<Result<Vec<_>>>()
+            .map(|hashes| hashes.join(" "))
     };
     let checker = match &problem.checker {
         CheckerSpec::Builtin(builtin) => describe(problem.flags.comparison.unwrap_or(*builtin)),
-        CheckerSpec::Program { path, protocol, args, .. } => {
-            serde_json::json!([of_programs(&mut [path].into_iter())?, protocol, args, problem.flags.checker])
-                .to_string()
-        }
+        CheckerSpec::Program {
+            path,
+            protocol,
+            args,
+            ..
+        } => serde_json::json!([
+            of_programs(&mut [path].into_iter())?,
+            protocol,
+            args,
+            problem.flags.checker
+        ])
+        .to_string(),
     };
     let limits = problem.limits.for_language(&source.language.id);
     let subject = [
         ("solution", toolchain.content_hash(source)?),
         ("generator", of_programs(&mut problem.generator.iter())?),
-        ("list of generator arguments", serde_json::json!(plan.generator_args).to_string()),
+        (
+            "list of generator arguments",
+            serde_json::json!(plan.generator_args).to_string(),
+        ),
         ("reference", of_programs(&mut problem.solver.iter())?),
         ("validator", of_programs(&mut problem.validators.iter())?),
-        ("interactor", of_programs(&mut problem.interactor.iter().map(|interactor| &interactor.path))?),
+        (
+            "interactor",
+            of_programs(&mut problem.interactor.iter().map(|interactor| &interactor.path))?,
+        ),
         ("checker", checker),
         ("time limit", limits.time.as_micros().to_string()),
         ("memory limit", limits.memory.to_string()),
@@ -63,6 +82,16 @@ fn describe(Builtin(comparison): Builtin) -> String {
         Layout::Icpc { same_spaces: false } => "icpc",
         Layout::Icpc { same_spaces: true } => "icpc-spaces",
     };
-    let tolerance = comparison.tolerance.map(|by| format!(" {:e} {:e}", by.absolute, by.relative)).unwrap_or_default();
-    format!("{layout}{}{tolerance}", if comparison.ignore_case { "-nocase" } else { "" })
+    let tolerance = comparison
+        .tolerance
+        .map(|by| format!(" {:e} {:e}", by.absolute, by.relative))
+        .unwrap_or_default();
+    format!(
+        "{layout}{}{tolerance}",
+        if comparison.ignore_case {
+            "-nocase"
+        } else {
+            ""
+        }
+    )
 }

@@ -2,11 +2,11 @@
 
 use super::{Check, Severity, Subject};
 use crate::common::error::{Error, Result};
+use crate::common::key::Key;
 use crate::common::units::counted;
 use crate::common::{files, interrupt, parallel};
-use crate::jury::{Generator, Jury, Member};
+use crate::jury::{Generator, Jury, JuryProgram};
 use crate::problem::TestSpec;
-use crate::toolchain::Key;
 use crate::workflow::seeds;
 use crate::workflow::suite::{Data, Test};
 use std::collections::HashMap;
@@ -19,27 +19,48 @@ fn each_test(
     advice: &str,
     examine: impl Fn(&mut Jury, &Test) -> Result<Option<String>> + Sync,
 ) -> Result<()> {
-    let complaints =
-        parallel::map(&mut vec![subject.jury.clone(); subject.context.jobs], subject.tests.iter(), |jury, test| {
+    let complaints = parallel::map(
+        &mut vec![subject.jury.clone(); subject.context.jobs],
+        subject.tests.iter(),
+        |jury, test| {
             jury.use_flags(&test.flags);
             let complaint = match examine(jury, test) {
                 Err(Error::Judge(message) | Error::Usage(message)) => Some(message),
                 examined => examined?,
             };
             Ok(complaint.map(|complaint| format!("test {}: {complaint}", test.name)))
-        })?;
-    complaints.into_iter().flatten().for_each(|complaint| check.add(Severity::Fault, complaint, advice));
+        },
+    )?;
+    complaints
+        .into_iter()
+        .flatten()
+        .for_each(|complaint| check.add(Severity::Fault, complaint, advice));
     Ok(())
 }
 
 fn input_hashes(subject: Subject) -> Result<Vec<Key>> {
-    subject.tests.iter().map(|test| Ok(Key::of_bytes(&test.input.read(&subject.context.toolchain.cache)?))).collect()
+    subject
+        .tests
+        .iter()
+        .map(|test| {
+            Ok(Key::of_bytes(
+                &test.input.read(&subject.context.toolchain.cache)?,
+            ))
+        })
+        .collect()
 }
 
 pub fn validity(subject: Subject) -> Result<Check> {
     subject.remembered(
         "tests-valid",
-        &(input_hashes(subject)?, subject.tests.iter().map(|test| &test.flags.validators).collect::<Vec<_>>()),
+        &(
+            input_hashes(subject)?,
+            subject
+                .tests
+                .iter()
+                .map(|test| &test.flags.validators)
+                .collect::<Vec<_>>(),
+        ),
         |check| {
             check.summary = counted(subject.tests.len(), "test");
             if subject.jury.validator.is_absent() {
@@ -52,8 +73,11 @@ pub fn validity(subject: Subject) -> Result<Check> {
             each_test(
                 subject,
                 check,
-                "mend the test or its generator, or the validator if the input is right",
-                |jury, test| jury.validator.objection(&test.input.read(&subject.context.toolchain.cache)?),
+                "fix the test or its generator, or the validator if the input is right",
+                |jury, test| {
+                    jury.validator
+                        .objection(&test.input.read(&subject.context.toolchain.cache)?)
+                },
             )
         },
     )
@@ -63,56 +87,101 @@ pub fn answers(subject: Subject) -> Result<Check> {
     subject.remembered("answers-accepted", &(), |check| {
         let cache = &subject.context.toolchain.cache;
         check.summary = "the checker accepts each answer, and the solver agrees with it".to_owned();
-        each_test(subject, check, "one of the answer, the solver and the checker is wrong", |jury, test| {
-            let Some(stored) = &test.answer else { return Ok(None) };
-            let (input, answer) = (test.input.read(cache)?, stored.read(cache)?);
-            let solved = jury.solver.as_mut().map(|solver| solver.answer(&input)).transpose()?;
-            let outputs = match (stored, solved) {
-                (Data::File(path), solved) => [(files::name(path), answer.clone())]
-                    .into_iter()
-                    .chain(solved.map(|solved| ("the solver's output".to_owned(), solved)))
-                    .collect(),
-                // Such an answer would never match tests.lock on another machine.
-                (_, Some(again)) if again != answer => {
-                    return Ok(Some("the solver printed another answer the second time".to_owned()));
+        each_test(
+            subject,
+            check,
+            "one of the answer, the solver and the checker is wrong",
+            |jury, test| {
+                let Some(stored) = &test.answer else {
+                    return Ok(None);
+                };
+                let (input, answer) = (test.input.read(cache)?, stored.read(cache)?);
+                let solved = jury
+                    .solver
+                    .as_mut()
+                    .map(|solver| solver.answer(&input))
+                    .transpose()?;
+                let outputs = match (stored, solved) {
+                    (Data::File(path), solved) => [(files::name(path), answer.clone())]
+                        .into_iter()
+                        .chain(solved.map(|solved| ("the solver's output".to_owned(), solved)))
+                        .collect(),
+                    // Such an answer would never match tests.lock on another machine.
+                    (_, Some(again)) if again != answer => {
+                        return Ok(Some(
+                            "the solver printed another answer the second time".to_owned(),
+                        ));
+                    }
+                    _ => vec![("its answer".to_owned(), answer.clone())],
+                };
+                for (name, output) in outputs {
+                    let ruling = jury
+                        .checker
+                        .check(&input, &mut &output[..], Some(&answer))?;
+                    if !ruling.is_accepted() {
+                        return Ok(Some(format!("{name} is rejected: {}", ruling.message)));
+                    }
                 }
-                _ => vec![("its answer".to_owned(), answer.clone())],
-            };
-            for (name, output) in outputs {
-                let ruling = jury.checker.check(&input, &mut &output[..], Some(&answer))?;
-                if !ruling.is_accepted() {
-                    return Ok(Some(format!("{name} is rejected: {}", ruling.message)));
-                }
-            }
-            Ok(None)
-        })
+                Ok(None)
+            },
+        )
     })
 }
 
 pub fn duplicates(subject: Subject) -> Result<Check> {
-    let (mut check, mut first) = (Check::new("tests-distinct", "no input stands twice, samples aside"), HashMap::new());
-    for (test, hash) in subject.tests.iter().zip(input_hashes(subject)?).filter(|(test, _)| !test.is_sample) {
+    let (mut check, mut first) = (
+        Check::new("tests-distinct", "no input stands twice, samples aside"),
+        HashMap::new(),
+    );
+    for (test, hash) in subject
+        .tests
+        .iter()
+        .zip(input_hashes(subject)?)
+        .filter(|(test, _)| !test.is_sample)
+    {
         // Subtasks may share a test.
-        let group =
-            test.name.rsplit_once('/').filter(|_| subject.context.problem.scoring.is_some()).map(|(group, _)| group);
+        let group = test
+            .name
+            .rsplit_once('/')
+            .filter(|_| subject.context.problem.scoring.is_some())
+            .map(|(group, _)| group);
         let earlier = first.entry((group, hash)).or_insert(&test.name);
         if **earlier != test.name {
-            let advice = "remove one; for a generator, check that it uses its seed, or lower `count`";
-            check.add(Severity::Fault, format!("tests {earlier} and {} have the same input", test.name), advice);
+            let advice =
+                "remove one; for a generator, check that it uses its seed, or lower `count`";
+            check.add(
+                Severity::Fault,
+                format!("tests {earlier} and {} have the same input", test.name),
+                advice,
+            );
         }
     }
     Ok(check)
 }
 
-/// Makes every generated test again: in a new process, in the opposite order, and in another second of the clock.
+/// Makes every generated test again: in a new process, in the opposite order, and in another second
+/// of the clock.
 pub fn determinism(subject: Subject, generated_at: Instant) -> Result<Check> {
     let (problem, toolchain) = (subject.context.problem, subject.context.toolchain);
-    let batches =
-        problem.tests.iter().filter_map(|spec| if let TestSpec::Generated(batch) = spec { Some(batch) } else { None });
-    let batches: Vec<_> =
-        batches.map(|batch| (batch, Member::of(problem, toolchain, "generator", &batch.generator))).collect();
-    let programs =
-        batches.iter().map(|(batch, member)| Ok((member.program()?.key, &batch.args))).collect::<Result<Vec<_>>>()?;
+    let batches = problem.tests.iter().filter_map(|spec| {
+        if let TestSpec::Generated(batch) = spec {
+            Some(batch)
+        } else {
+            None
+        }
+    });
+    let batches: Vec<_> = batches
+        .map(|batch| {
+            (
+                batch,
+                JuryProgram::of(problem, toolchain, "generator", &batch.generator),
+            )
+        })
+        .collect();
+    let programs = batches
+        .iter()
+        .map(|(batch, member)| Ok((member.program()?.key, &batch.args)))
+        .collect::<Result<Vec<_>>>()?;
     subject.remembered("generators-deterministic", &programs, |check| {
         check.summary = format!("{} made again", counted(batches.len(), "group"));
         if !batches.is_empty() {

@@ -1,11 +1,12 @@
-//! `tests.lock`: a hash of each generated test, so that a change to one is noticed though the test is not stored.
+//! `tests.lock`: a hash of each generated test, so that a change to one is noticed though the test
+//! is not stored.
 
 use super::{Check, Severity, Subject};
 use crate::common::config::ConfigFile;
 use crate::common::error::{Result, usage};
 use crate::common::files;
+use crate::common::key::Key;
 use crate::common::units::counted;
-use crate::toolchain::Key;
 use crate::workflow::suite::Data;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -15,9 +16,10 @@ const FILE: &str = "tests.lock";
 const FORMAT: u32 = 1;
 const ADVICE: &str = "if that is meant, verify again with --update, and commit tests.lock";
 /// How many tests are named for each kind of change.
-const MOST_NAMES: usize = 100;
+const MAX_NAMES: usize = 100;
 
-/// Read first and alone, so that a lock of a newer format is not taken for a damaged one and overwritten.
+/// Read first and alone, so that a lock of a newer format is not taken for a damaged one and
+/// overwritten.
 #[derive(Deserialize)]
 struct Version {
     format: u32,
@@ -39,7 +41,10 @@ struct Hashes {
 pub fn compare(subject: Subject, update: bool) -> Result<Check> {
     let (problem, cache) = (subject.context.problem, &subject.context.toolchain.cache);
     if problem.format == crate::problem::Format::LibraryChecker {
-        let mut check = Check::new("tests-locked", format!("{} in hash.json", counted(problem.sha256.len(), "file")));
+        let mut check = Check::new(
+            "tests-locked",
+            format!("{} in hash.json", counted(problem.sha256.len(), "file")),
+        );
         for mismatch in crate::workflow::suite::hash_mismatches(subject.context, subject.tests)? {
             check.add(
                 Severity::Fault,
@@ -49,28 +54,57 @@ pub fn compare(subject: Subject, update: bool) -> Result<Check> {
         }
         return Ok(check);
     }
-    let hash = |data: &Data| data.read(cache).map(|bytes| Key::of_bytes(&bytes).to_string());
-    let generated = subject.tests.iter().filter(|test| !matches!(test.input, Data::File(_)));
+    let hash = |data: &Data| {
+        data.read(cache)
+            .map(|bytes| Key::of_bytes(&bytes).to_string())
+    };
+    let generated = subject
+        .tests
+        .iter()
+        .filter(|test| !matches!(test.input, Data::File(_)));
     let now = generated
         .map(|test| {
-            Ok((&test.name, Hashes { input: hash(&test.input)?, answer: test.answer.as_ref().map(hash).transpose()? }))
+            Ok((
+                &test.name,
+                Hashes {
+                    input: hash(&test.input)?,
+                    answer: test.answer.as_ref().map(hash).transpose()?,
+                },
+            ))
         })
         .collect::<Result<Vec<_>>>()?;
-    let (mut check, path) = (Check::new("tests-locked", counted(now.len(), "generated test")), problem.root.join(FILE));
+    let (mut check, path) = (
+        Check::new("tests-locked", counted(now.len(), "generated test")),
+        problem.root.join(FILE),
+    );
     if !path.exists() && (now.is_empty() || !update) {
         if !now.is_empty() {
-            check.add(Severity::Warning, "there is no tests.lock", "verify again with --update, and commit the file");
+            check.add(
+                Severity::Warning,
+                "there is no tests.lock",
+                "verify again with --update, and commit the file",
+            );
         }
         return Ok(check);
     }
     let version = ConfigFile::read(&path).and_then(|file| file.parse::<Version>());
     if let Some(Version { format }) = version.ok().filter(|version| version.format != FORMAT) {
-        return Err(usage!("{}: format {format} is unknown; this hardcase reads format {FORMAT}", path.display()));
+        return Err(usage!(
+            "{}: format {format} is unknown; this hardcase reads format {FORMAT}",
+            path.display()
+        ));
     }
-    let mut locked = match path.exists().then(|| ConfigFile::read(&path)?.parse::<Lock>()) {
+    let mut locked = match path
+        .exists()
+        .then(|| ConfigFile::read(&path)?.parse::<Lock>())
+    {
         Some(Ok(lock)) => lock.tests,
         Some(Err(error)) if !update => {
-            check.add(Severity::Fault, error.to_string(), "verify again with --update to write it anew");
+            check.add(
+                Severity::Fault,
+                error.to_string(),
+                "verify again with --update to write it anew",
+            );
             return Ok(check);
         }
         _ => BTreeMap::new(),
@@ -80,17 +114,30 @@ pub fn compare(subject: Subject, update: bool) -> Result<Check> {
     for (name, hashes) in &now {
         match locked.remove(*name) {
             Some(old) if old == *hashes => {}
-            Some(old) => changes[usize::from(old.input == hashes.input)].1.push((*name).clone()),
+            Some(old) => changes[usize::from(old.input == hashes.input)]
+                .1
+                .push((*name).clone()),
             None => changes[2].1.push((*name).clone()),
         }
     }
     changes[3].1.extend(locked.into_keys());
     for (kind, names) in changes.iter().filter(|(_, names)| !names.is_empty()) {
-        let (severity, advice) =
-            if update { (Severity::Note, "tests.lock is rewritten: commit it") } else { (Severity::Fault, ADVICE) };
-        let (named, rest) = names.split_at(names.len().min(MOST_NAMES));
-        let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        check.add(severity, format!("{kind}: {}{more}", named.join(", ")), advice);
+        let (severity, advice) = if update {
+            (Severity::Note, "tests.lock is rewritten: commit it")
+        } else {
+            (Severity::Fault, ADVICE)
+        };
+        let (named, rest) = names.split_at(names.len().min(MAX_NAMES));
+        let more = if rest.is_empty() {
+            String::new()
+        } else {
+            format!(" and {} more", rest.len())
+        };
+        check.add(
+            severity,
+            format!("{kind}: {}{more}", named.join(", ")),
+            advice,
+        );
     }
     if update {
         write(&path, &now)?;
@@ -99,10 +146,17 @@ pub fn compare(subject: Subject, update: bool) -> Result<Check> {
 }
 
 fn write(path: &Path, tests: &[(&String, Hashes)]) -> Result<()> {
-    let mut text = format!("# Written by `hardcase verify --update`.\nformat = {FORMAT}\n\n[tests]\n");
+    let mut text =
+        format!("# Written by `hardcase verify --update`.\nformat = {FORMAT}\n\n[tests]\n");
     for (name, Hashes { input, answer }) in tests {
-        let answer = answer.as_ref().map(|answer| format!(", answer = \"{answer}\"")).unwrap_or_default();
-        text += &format!("{} = {{ input = \"{input}\"{answer} }}\n", toml::Value::from(name.as_str()));
+        let answer = answer
+            .as_ref()
+            .map(|answer| format!(", answer = \"{answer}\""))
+            .unwrap_or_default();
+        text += &format!(
+            "{} = {{ input = \"{input}\"{answer} }}\n",
+            toml::Value::from(name.as_str())
+        );
     }
     files::write_atomically(path, text.as_bytes())
 }

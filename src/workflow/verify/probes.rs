@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 const TESTS: usize = 4;
 const LARGEST: usize = 1 << 20;
 /// No answer within this long is a hang.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 struct Specimen<'a> {
     name: &'a str,
@@ -24,14 +24,29 @@ struct Specimen<'a> {
 fn specimens(subject: Subject<'_>) -> Result<Vec<Specimen<'_>>> {
     let read = |index: usize| {
         let (test, cache) = (&subject.tests[index], &subject.context.toolchain.cache);
-        let answer = test.answer.as_ref().map(|answer| answer.read(cache)).transpose()?.unwrap_or_default();
-        Ok(Specimen { name: &test.name, flags: &test.flags, input: test.input.read(cache)?, answer })
+        let answer = test
+            .answer
+            .as_ref()
+            .map(|answer| answer.read(cache))
+            .transpose()?
+            .unwrap_or_default();
+        Ok(Specimen {
+            name: &test.name,
+            flags: &test.flags,
+            input: test.input.read(cache)?,
+            answer,
+        })
     };
-    let size = |index| read(index).map(|specimen| (specimen.input.len() + specimen.answer.len(), index));
-    let mut sizes = (0..subject.tests.len()).map(size).collect::<Result<Vec<_>>>()?;
+    let size =
+        |index| read(index).map(|specimen| (specimen.input.len() + specimen.answer.len(), index));
+    let mut sizes = (0..subject.tests.len())
+        .map(size)
+        .collect::<Result<Vec<_>>>()?;
     sizes.sort_unstable();
     sizes.truncate(sizes.partition_point(|&(size, _)| size <= LARGEST).max(1));
-    let mut chosen: Vec<usize> = (0..TESTS).map(|step| sizes[step * (sizes.len() - 1) / (TESTS - 1)].1).collect();
+    let mut chosen: Vec<usize> = (0..TESTS)
+        .map(|step| sizes[step * (sizes.len() - 1) / (TESTS - 1)].1)
+        .collect();
     chosen.dedup();
     chosen.into_iter().map(read).collect()
 }
@@ -45,7 +60,7 @@ fn probe(
     accepts: impl Fn(&mut Jury, &Specimen, &[u8]) -> Result<bool>,
 ) -> Result<()> {
     let mut problem = subject.context.problem.clone();
-    problem.limits.jury_time = problem.limits.jury_time.min(PATIENCE);
+    problem.limits.jury_time = problem.limits.jury_time.min(TIMEOUT);
     let mut jury = Jury::of(&problem, subject.context.toolchain);
     let (mut count, mut reported) = (0, Vec::new());
     'tests: for (index, specimen) in specimens(subject)?.iter().enumerate() {
@@ -85,12 +100,24 @@ fn probe(
             }
         }
         if !passed.is_empty() {
-            let message = format!("on test {}, the {role} accepts an {noun} with {}", specimen.name, passed.join("; "));
-            check.add(Severity::Note, message, "make sure that the statement allows each of these");
+            let message = format!(
+                "on test {}, the {role} accepts an {noun} with {}",
+                specimen.name,
+                passed.join("; ")
+            );
+            check.add(
+                Severity::Note,
+                message,
+                "make sure that the statement allows each of these",
+            );
         }
     }
     // Findings that share their advice are shown together.
-    check.findings.sort_by(|a, b| b.severity.cmp(&a.severity).then_with(|| a.advice.cmp(&b.advice)));
+    check.findings.sort_by(|a, b| {
+        b.severity
+            .cmp(&a.severity)
+            .then_with(|| a.advice.cmp(&b.advice))
+    });
     check.summary = counted(count, &format!("spoilt {noun}"));
     Ok(())
 }
@@ -103,9 +130,18 @@ pub fn checker(subject: Subject) -> Result<Check> {
                 .chain(mutations::near_misses(&specimen.answer))
                 .collect()
         };
-        probe(subject, check, ["checker", "output"], mutants, |jury, specimen, mut output| {
-            Ok(jury.checker.check(&specimen.input, &mut output, Some(&specimen.answer))?.is_accepted())
-        })
+        probe(
+            subject,
+            check,
+            ["checker", "output"],
+            mutants,
+            |jury, specimen, mut output| {
+                Ok(jury
+                    .checker
+                    .check(&specimen.input, &mut output, Some(&specimen.answer))?
+                    .is_accepted())
+            },
+        )
     })
 }
 
@@ -115,13 +151,21 @@ pub fn validator(subject: Subject) -> Result<Check> {
     }
     subject.remembered("validator-probes", &(), |check| {
         let mutants = |Specimen { input, .. }: &Specimen, huge| {
-            [mutations::junk(input, huge), mutations::near_misses(input), mutations::untidy(input)]
-                .into_iter()
-                .flatten()
-                .collect()
+            [
+                mutations::junk(input, huge),
+                mutations::near_misses(input),
+                mutations::untidy(input),
+            ]
+            .into_iter()
+            .flatten()
+            .collect()
         };
-        probe(subject, check, ["validator", "input"], mutants, |jury, _, input| {
-            Ok(jury.validator.objection(input)?.is_none())
-        })
+        probe(
+            subject,
+            check,
+            ["validator", "input"],
+            mutants,
+            |jury, _, input| Ok(jury.validator.objection(input)?.is_none()),
+        )
     })
 }

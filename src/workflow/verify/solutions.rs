@@ -10,7 +10,7 @@ use crate::problem::scoring::fraction;
 use crate::problem::{Expected, KnownSolution};
 use crate::toolchain::Source;
 use crate::workflow::event::{Event, Sink};
-use crate::workflow::judge::{Court, Judgement};
+use crate::workflow::judge::{Judge, Judgement};
 use crate::workflow::stress::{self, Inputs, Plan};
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -22,90 +22,165 @@ pub struct Judged {
     skipped: Vec<String>,
 }
 
-pub fn judge_all(subject: Subject, court: &Court, report: Sink) -> Result<Judged> {
+pub fn judge_all(subject: Subject, court: &Judge, report: Sink) -> Result<Judged> {
     let context = subject.context;
     let (problem, mut judged) = (context.problem, Judged::default());
-    context.progress.stage("judging the solutions", Some(problem.solutions.len() as u64));
+    context.progress.stage(
+        "judging the solutions",
+        Some(problem.solutions.len() as u64),
+    );
     let name_of = |known: &KnownSolution| {
-        known.path.strip_prefix(&problem.root).unwrap_or(&known.path).to_string_lossy().into_owned()
+        known
+            .path
+            .strip_prefix(&problem.root)
+            .unwrap_or(&known.path)
+            .to_string_lossy()
+            .into_owned()
     };
-    let work = |bench: &mut Vec<_>, known: &KnownSolution| {
-        let outcome = problem.source_of(known, context.toolchain).and_then(|source| {
-            let label = |judgement| Judgement {
-                submission: name_of(known),
-                expected: Some(known.expected.clone()),
-                ..judgement
-            };
-            let is_settled = |earlier: &Judgement| {
-                earlier.is_as_expected()
-                    && !(known.expected.is_accepted() && earlier.peaks().0.mul_f64(FAST_MARGIN) > earlier.limits.time)
-            };
-            let earlier = court.recall(&source)?.map(label).filter(is_settled);
-            let judgement = earlier.map_or_else(|| court.judge_and_remember(&source, bench).map(label), Ok)?;
-            Ok((source, judgement))
-        });
+    let work = |worker: &mut Vec<_>, known: &KnownSolution| {
+        let outcome = problem
+            .source_of(known, context.toolchain)
+            .and_then(|source| {
+                let label = |judgement| Judgement {
+                    submission: name_of(known),
+                    expected: Some(known.expected.clone()),
+                    ..judgement
+                };
+                let is_settled = |earlier: &Judgement| {
+                    earlier.is_as_expected()
+                        && !(known.expected.is_accepted()
+                            && earlier.peaks().0.mul_f64(FAST_MARGIN) > earlier.limits.time)
+                };
+                let earlier = court.recall(&source)?.map(label).filter(is_settled);
+                let judgement = earlier
+                    .map_or_else(|| court.judge_and_remember(&source, worker).map(label), Ok)?;
+                Ok((source, judgement))
+            });
         context.progress.step();
         match outcome {
             // The usual message offers --lang, which `verify` does not have.
-            Err(Error::Usage(_)) if context.toolchain.languages.by_extension(&known.path).is_none() => {
-                Ok(Err((name_of(known), "not a source file in a known language".to_owned())))
+            Err(Error::Usage(_))
+                if context
+                    .toolchain
+                    .languages
+                    .by_extension(&known.path)
+                    .is_none() =>
+            {
+                Ok(Err((
+                    name_of(known),
+                    "not a source file in a known language".to_owned(),
+                )))
             }
             Err(Error::Usage(reason)) => Ok(Err((name_of(known), reason))),
             outcome => outcome.map(Ok),
         }
     };
-    let mut benches = court.benches(problem.solutions.len());
-    parallel::in_order(&mut benches, 64, problem.solutions.iter(), work, |outcome| {
-        let event = match outcome {
-            Ok((source, judgement)) => {
-                judged.solutions.push((source, judgement.clone()));
-                Event::Judged(judgement)
-            }
-            Err((submission, reason)) => {
-                judged.skipped.push(format!("{submission} is skipped: {reason}"));
-                Event::Skipped { submission, reason, is_error: false }
-            }
-        };
-        report(event).map(ControlFlow::Continue)
-    })?;
+    let mut workers = court.workers(problem.solutions.len());
+    parallel::in_order(
+        &mut workers,
+        64,
+        problem.solutions.iter(),
+        work,
+        |outcome| {
+            let event = match outcome {
+                Ok((source, judgement)) => {
+                    judged.solutions.push((source, judgement.clone()));
+                    Event::Judged(judgement)
+                }
+                Err((submission, reason)) => {
+                    judged
+                        .skipped
+                        .push(format!("{submission} is skipped: {reason}"));
+                    Event::Skipped {
+                        submission,
+                        reason,
+                        is_error: false,
+                    }
+                }
+            };
+            report(event).map(ControlFlow::Continue)
+        },
+    )?;
     Ok(judged)
 }
 
 pub fn verdicts(judged: &Judged) -> Check {
-    let mut check = Check::new("solution-verdicts", counted(judged.solutions.len(), "solution"));
+    let mut check = Check::new(
+        "solution-verdicts",
+        counted(judged.solutions.len(), "solution"),
+    );
     for (_, judgement) in &judged.solutions {
         // Behind an earlier failure, this leaves the verdict as it was expected.
-        if let Some(test) = judgement.failures().find(|test| test.ruling.verdict == Verdict::Je) {
+        if let Some(test) = judgement
+            .failures()
+            .find(|test| test.ruling.verdict == Verdict::Je)
+        {
             let (submission, cause) = (&judgement.submission, &test.ruling.message);
-            let message = format!("the jury fails on {submission}; test {}: {cause}", test.name);
-            check.add(Severity::Fault, message, "mend that program");
+            let message = format!(
+                "the jury fails on {submission}; test {}: {cause}",
+                test.name
+            );
+            check.add(Severity::Fault, message, "fix that program");
             continue;
         }
         if judgement.is_as_expected() {
             continue;
         }
-        let Judgement { submission, ruling, expected: Some(expected), .. } = judgement else { continue };
-        let mut got: Vec<Verdict> =
-            judgement.failures().map(|test| test.ruling.verdict).chain([ruling.verdict]).collect();
+        let Judgement {
+            submission,
+            ruling,
+            expected: Some(expected),
+            ..
+        } = judgement
+        else {
+            continue;
+        };
+        let mut got: Vec<Verdict> = judgement
+            .failures()
+            .map(|test| test.ruling.verdict)
+            .chain([ruling.verdict])
+            .collect();
         got.sort_by_key(|&verdict| (verdict != ruling.verdict, verdict));
         got.dedup();
-        let mut got = got.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" and ");
+        let mut got = got
+            .iter()
+            .map(Verdict::to_string)
+            .collect::<Vec<_>>()
+            .join(" and ");
         got.extend(
-            judgement.score.as_ref().map(|score| format!(" with {} points", fraction(score.points, score.maximum))),
+            judgement
+                .score
+                .as_ref()
+                .map(|score| format!(" with {} points", fraction(score.points, score.maximum))),
         );
-        let test = judgement.failures().next().map(|test| format!("; test {}", test.name)).unwrap_or_default();
-        let message = format!("{submission} should get {expected}, and gets {got}{test}: {}", ruling.message);
+        let test = judgement
+            .failures()
+            .next()
+            .map(|test| format!("; test {}", test.name))
+            .unwrap_or_default();
+        let message = format!(
+            "{submission} should get {expected}, and gets {got}{test}: {}",
+            ruling.message
+        );
         let advice = if ruling.is_accepted() {
             "add a test that it fails: see tests-strong"
         } else {
-            "mend it, or move it to the folder of its verdict"
+            "fix it, or move it to the folder of its verdict"
         };
         check.add(Severity::Fault, message.trim_end_matches(": "), advice);
     }
     for reason in &judged.skipped {
-        check.add(Severity::Warning, reason, "install its language, or remove the file");
+        check.add(
+            Severity::Warning,
+            reason,
+            "install its language, or remove the file",
+        );
     }
-    if !judged.solutions.iter().any(|(_, judgement)| judgement.should_pass()) {
+    if !judged
+        .solutions
+        .iter()
+        .any(|(_, judgement)| judgement.should_pass())
+    {
         check.add(
             Severity::Warning,
             "no accepted solution was judged",
@@ -118,18 +193,33 @@ pub fn verdicts(judged: &Judged) -> Check {
 /// Whether the tests catch the wrong solutions with room to spare.
 pub fn strength(subject: Subject, judged: &Judged) -> Result<Check> {
     let must_fail = |judgement: &Judgement| {
-        judgement.expected.as_ref().is_some_and(|expected| !expected.is_met(Verdict::Ac, [Verdict::Ac].into_iter()))
+        judgement
+            .expected
+            .as_ref()
+            .is_some_and(|expected| !expected.is_met(Verdict::Ac, [Verdict::Ac].into_iter()))
     };
-    let wrong: Vec<_> = judged.solutions.iter().filter(|(_, judgement)| must_fail(judgement)).collect();
+    let wrong: Vec<_> = judged
+        .solutions
+        .iter()
+        .filter(|(_, judgement)| must_fail(judgement))
+        .collect();
     let mut check = Check::new("tests-strong", counted(wrong.len(), "wrong solution"));
     for (source, judgement) in wrong {
         let name = &judgement.submission;
         if let [only] = judgement.failures().collect::<Vec<_>>()[..] {
             let message = format!("{name} is caught by only one test, {}", only.name);
-            check.add(Severity::Note, message, "add more tests of that kind, unless there are none");
+            check.add(
+                Severity::Note,
+                message,
+                "add more tests of that kind, unless there are none",
+            );
         } else if judgement.ruling.is_accepted() {
             let (found, advice) = hunt(subject, source, judgement)?;
-            check.add(Severity::Fault, format!("{name} passes every test; {found}"), &advice);
+            check.add(
+                Severity::Fault,
+                format!("{name} passes every test; {found}"),
+                &advice,
+            );
         }
     }
     Ok(check)
@@ -140,17 +230,29 @@ fn hunt(subject: Subject, source: &Source, judgement: &Judgement) -> Result<(Str
     let by_hand = "write a test that it fails, or move it among the accepted solutions".to_owned();
     let problem = subject.context.problem;
     if problem.generator.is_none() {
-        return Ok(("there is no generator to look for a counterexample with".to_owned(), by_hand));
+        return Ok((
+            "there is no generator to look for a counterexample with".to_owned(),
+            by_hand,
+        ));
     }
     let is_wrong_answer = judgement.expected == Some(Expected::Overall(Verdict::Wa));
     if is_wrong_answer && subject.jury.solver.is_none() && subject.jury.checker.needs_answer()? {
-        return Ok(("there is no solver to tell a counterexample by".to_owned(), by_hand));
+        return Ok((
+            "there is no solver to tell a counterexample by".to_owned(),
+            by_hand,
+        ));
     }
     let shrink_time = Duration::from_secs(5);
-    let plan = Plan { shrink_time, ..Plan::new(Inputs::Random { seed: 1 }) };
+    let plan = Plan {
+        shrink_time,
+        ..Plan::new(Inputs::Random { seed: 1 })
+    };
     let findings = match stress::stress(subject.context, source, &plan) {
         Err(Error::Usage(cause) | Error::Judge(cause)) => {
-            return Ok((format!("stress could not look for a counterexample: {cause}"), by_hand));
+            return Ok((
+                format!("stress could not look for a counterexample: {cause}"),
+                by_hand,
+            ));
         }
         stressed => stressed?,
     };
@@ -159,13 +261,33 @@ fn hunt(subject: Subject, source: &Source, judgement: &Judgement) -> Result<(Str
     }
     Ok(match (findings.counterexample(), &findings.ending) {
         (Some(found), _) => {
-            let (verdict, input) = (found.failure.ruling.verdict, text::head(&found.failure.input, 8, 0));
-            let advice = format!("copy {} into {}", found.path.display(), problem.root.join("tests/").display());
-            (format!("stress finds this counterexample, on which it gets {verdict}:\n{input}"), advice)
+            let (verdict, input) = (
+                found.failure.ruling.verdict,
+                text::head(&found.failure.input, 8, 0),
+            );
+            let advice = format!(
+                "copy {} into {}",
+                found.path.display(),
+                problem.root.join("tests/").display()
+            );
+            (
+                format!("stress finds this counterexample, on which it gets {verdict}:\n{input}"),
+                advice,
+            )
         }
-        (None, stress::Ending::Unjudged(ruling)) => {
-            (format!("stress could not look for a counterexample: {}", ruling.message), by_hand)
-        }
-        (None, _) => (format!("stress finds no counterexample in {}", counted(findings.cases, "case")), by_hand),
+        (None, stress::Ending::Unjudged(ruling)) => (
+            format!(
+                "stress could not look for a counterexample: {}",
+                ruling.message
+            ),
+            by_hand,
+        ),
+        (None, _) => (
+            format!(
+                "stress finds no counterexample in {}",
+                counted(findings.cases, "case")
+            ),
+            by_hand,
+        ),
     })
 }

@@ -19,8 +19,8 @@ const SLOW_MARGIN: f64 = 1.5;
 const FOLLOWED: u32 = 3;
 /// The limits that are suggested, in milliseconds.
 const ROUND: [u64; 22] = [
-    100, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000, 10_000, 12_000, 15_000,
-    20_000, 30_000, 60_000,
+    100, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000,
+    10_000, 12_000, 15_000, 20_000, 30_000, 60_000,
 ];
 
 struct Timed<'a> {
@@ -32,27 +32,44 @@ struct Timed<'a> {
 impl Timed<'_> {
     /// Its time as a share of its language's limit.
     fn share(&self, limits: &LimitTable) -> f64 {
-        self.time
-            .map_or(f64::INFINITY, |time| time.div_duration_f64(limits.for_language(&self.judgement.language).time))
+        self.time.map_or(f64::INFINITY, |time| {
+            time.div_duration_f64(limits.for_language(&self.judgement.language).time)
+        })
     }
 
     fn describe(&self) -> String {
         let (name, limit) = (&self.judgement.submission, self.judgement.limits.time);
-        let time = self.time.map_or_else(|| format!("over {}", Time(FOLLOWED * limit)), |time| Time(time).to_string());
+        let time = self.time.map_or_else(
+            || format!("over {}", Time(FOLLOWED * limit)),
+            |time| Time(time).to_string(),
+        );
         format!("{name} takes {time} of its {}", Time(limit))
     }
 }
 
 pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
-    let is_slow = |judgement: &Judgement| judgement.expected.as_ref().is_some_and(|expected| expected.is_too_slow());
+    let is_slow = |judgement: &Judgement| {
+        judgement
+            .expected
+            .as_ref()
+            .is_some_and(|expected| expected.is_too_slow())
+    };
     let solutions = &subject.context.problem.solutions;
     let counted: Vec<_> = judged
         .solutions
         .iter()
-        .filter(|(source, _)| solutions.iter().any(|known| known.is_timed && known.path == source.path))
-        .filter(|(_, judgement)| !judgement.tests.is_empty() && (judgement.should_pass() || is_slow(judgement)))
+        .filter(|(source, _)| {
+            solutions
+                .iter()
+                .any(|known| known.is_timed && known.path == source.path)
+        })
+        .filter(|(_, judgement)| {
+            !judgement.tests.is_empty() && (judgement.should_pass() || is_slow(judgement))
+        })
         .collect();
-    let measured = counted.iter().map(|(source, judgement)| Ok((subject.context.toolchain.key_of(source)?, judgement)));
+    let measured = counted
+        .iter()
+        .map(|(source, judgement)| Ok((subject.context.toolchain.key_of(source)?, judgement)));
     subject.remembered("time-limit", &measured.collect::<Result<Vec<_>>>()?, |check| {
         let timed = counted
             .iter()
@@ -107,15 +124,25 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
 
 /// A solution's time on its slowest test, following it past the limit where it broke that.
 ///
-/// Where an accepted solution has lost its margin, the better of two runs counts: a busy machine only adds time.
+/// Where an accepted solution has lost its margin, the better of two runs counts: a busy machine
+/// only adds time.
 fn slowest(subject: Subject, source: &Source, judgement: &Judgement) -> Result<Option<Duration>> {
     let toolchain = subject.context.toolchain;
-    let Ok(program) = toolchain.build(source)? else { return Ok(Some(judgement.peaks().0)) };
-    let mut solution = Solution::new(program, Limits { time: FOLLOWED * judgement.limits.time, ..judgement.limits });
+    let Ok(program) = toolchain.build(source)? else {
+        return Ok(Some(judgement.peaks().0));
+    };
+    let mut solution = Solution::new(
+        program,
+        Limits {
+            time: FOLLOWED * judgement.limits.time,
+            ..judgement.limits
+        },
+    );
     let (mut jury, mut slowest) = (subject.jury.clone(), Duration::ZERO);
     for (test, first) in subject.tests.iter().zip(&judgement.tests) {
         let was_stopped = first.ruling.verdict == Verdict::Tle;
-        let is_close = judgement.should_pass() && first.cpu.mul_f64(FAST_MARGIN) > judgement.limits.time;
+        let is_close =
+            judgement.should_pass() && first.cpu.mul_f64(FAST_MARGIN) > judgement.limits.time;
         let mut time = first.cpu;
         if was_stopped || is_close {
             let second = run_test(&toolchain.cache, &mut solution, &mut jury.checker, test)?;

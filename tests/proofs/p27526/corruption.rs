@@ -15,12 +15,22 @@ enum Edit {
     Exchange,
     SwapCells,
     Truncate,
-    /// Steps back to an earlier neighbour and walks the rest backward, which makes another right tour.
+    /// Steps back to an earlier neighbour and walks the rest backward, which makes another right
+    /// tour.
     Reroute,
 }
 
-const EDITS: &[Edit] = &[Edit::Drop, Edit::Repeat, Edit::Exchange, Edit::SwapCells, Edit::Truncate, Edit::Reroute];
-const SCRAPS: &[&str] = &["", " ", "\t", "\r", "\n", "\r\n", " \n\n", "\u{FEFF}", "\0", "\x0C", "#", "0", "1", "9"];
+const EDITS: &[Edit] = &[
+    Edit::Drop,
+    Edit::Repeat,
+    Edit::Exchange,
+    Edit::SwapCells,
+    Edit::Truncate,
+    Edit::Reroute,
+];
+const SCRAPS: &[&str] = &[
+    "", " ", "\t", "\r", "\n", "\r\n", " \n\n", "\u{FEFF}", "\0", "\x0C", "#", "0", "1", "9",
+];
 
 fn apply(shape: Shape, boards: &mut Vec<Board>, edit: Edit, first: Index, second: Index) {
     if boards.is_empty() {
@@ -35,7 +45,9 @@ fn apply(shape: Shape, boards: &mut Vec<Board>, edit: Edit, first: Index, second
         Edit::Truncate => boards.truncate(a),
         Edit::Reroute => {
             let last = &boards[boards.len() - 1];
-            let pivots: Vec<_> = (0..boards.len()).filter(|&index| shape.is_step(&boards[index], last)).collect();
+            let pivots: Vec<_> = (0..boards.len())
+                .filter(|&index| shape.is_step(&boards[index], last))
+                .collect();
             if !pivots.is_empty() {
                 boards[first.get(&pivots) + 1..].reverse();
             }

@@ -33,7 +33,10 @@ fn a_tour_may_be_saved_untidily() {
 fn a_row_is_a_line_of_its_own_with_only_tiles_in_it() {
     for row in ["1 2", "12 3#", "123#", r"12\r3#", "1", "10", "14", "19"] {
         assert_eq!(
-            message(Shape(2, 2), &format!("12\n3#\n{}\n3#\n", row.replace(r"\r", "\r"))),
+            message(
+                Shape(2, 2),
+                &format!("12\n3#\n{}\n3#\n", row.replace(r"\r", "\r"))
+            ),
             format!(
                 "board 2 (line 3) is malformed: a row is 2 characters out of `123#`, with no spaces; found `{row}`"
             )
@@ -46,7 +49,10 @@ fn a_stray_character_is_caught_in_every_cell_of_the_widest_row() {
     for cell in 0..9 {
         let mut board = Shape(1, 9).solved();
         board[cell] = b'9';
-        assert!(message(Shape(1, 9), &Shape(1, 9).print(&[board])).contains("is malformed"), "{cell}");
+        assert!(
+            message(Shape(1, 9), &Shape(1, 9).print(&[board])).contains("is malformed"),
+            "{cell}"
+        );
     }
 }
 
@@ -67,10 +73,22 @@ fn each_broken_rule_is_named() {
         ("", "the output ends after 0 of the 24 boards"),
         ("12\n3#\n", "the output ends after 1 of the 24 boards"),
         ("12\n3#\n21\n", "board 2 (line 3) ends after 1 of its rows"),
-        ("21\n3#\n", "board 1 (line 1) is not the solved board, with which the tour must start"),
-        ("12\n3#\n11\n3#\n", "board 2 (line 3) is not one step from board 1: it has `1` twice"),
-        ("12\n3#\n23\n1#\n", "board 2 (line 3) is not one step from board 1: 3 cells changed, and a step swaps two"),
-        ("12\n3#\n12\n3#\n", "board 2 (line 3) repeats board 1 (line 1)"),
+        (
+            "21\n3#\n",
+            "board 1 (line 1) is not the solved board, with which the tour must start",
+        ),
+        (
+            "12\n3#\n11\n3#\n",
+            "board 2 (line 3) is not one step from board 1: it has `1` twice",
+        ),
+        (
+            "12\n3#\n23\n1#\n",
+            "board 2 (line 3) is not one step from board 1: 3 cells changed, and a step swaps two",
+        ),
+        (
+            "12\n3#\n12\n3#\n",
+            "board 2 (line 3) repeats board 1 (line 1)",
+        ),
     ] {
         assert_eq!(headline(Shape(2, 2), output), expected);
     }
@@ -79,8 +97,14 @@ fn each_broken_rule_is_named() {
 #[test]
 fn a_repeat_says_where_the_board_first_stood_despite_empty_lines() {
     let start = "\n12#\n\n\n21#\n2#1\n";
-    assert_eq!(headline(Shape(1, 3), &format!("{start}21#")), "board 4 (line 7) repeats board 2 (line 5)");
-    assert_eq!(headline(Shape(1, 3), &format!("{start}\n#21\n2#1")), "board 5 (line 9) repeats board 3 (line 6)");
+    assert_eq!(
+        headline(Shape(1, 3), &format!("{start}21#")),
+        "board 4 (line 7) repeats board 2 (line 5)"
+    );
+    assert_eq!(
+        headline(Shape(1, 3), &format!("{start}\n#21\n2#1")),
+        "board 5 (line 9) repeats board 3 (line 6)"
+    );
 }
 
 #[test]
@@ -94,6 +118,9 @@ fn nothing_may_follow_the_last_board() {
 #[test]
 fn a_shape_outside_the_limits_is_not_the_contestants_fault() {
     for shape in [Shape(1, 1), Shape(2, 5)] {
-        assert_eq!(rejection(check(shape, "#\n"), Blame::Input), "N*M must be from 2 to 9");
+        assert_eq!(
+            rejection(check(shape, "#\n"), Blame::Input),
+            "N*M must be from 2 to 9"
+        );
     }
 }

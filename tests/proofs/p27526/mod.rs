@@ -1,9 +1,11 @@
 //! The tour of all boards: the solver and the checker, against the rules as `naive` states them.
 
 #[expect(dead_code, reason = "its `main` is not called")]
+#[rustfmt::skip]
 #[path = "../../../problems/27526/checker.rs"]
 mod checker;
 #[expect(dead_code, reason = "its `main` is not called")]
+#[rustfmt::skip]
 #[path = "../../../problems/27526/solver.rs"]
 mod solver;
 

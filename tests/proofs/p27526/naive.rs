@@ -11,7 +11,8 @@ pub struct Shape(pub usize, pub usize);
 impl Shape {
     pub fn up_to(cells: usize) -> Vec<Shape> {
         let all = (1..=9).flat_map(|rows| (1..=9).map(move |columns| Shape(rows, columns)));
-        all.filter(|shape| (2..=cells).contains(&shape.cells())).collect()
+        all.filter(|shape| (2..=cells).contains(&shape.cells()))
+            .collect()
     }
 
     pub fn cells(self) -> usize {
@@ -31,7 +32,10 @@ impl Shape {
     }
 
     pub fn is_step(self, from: &[u8], to: &[u8]) -> bool {
-        match (0..self.cells()).filter(|&cell| from[cell] != to[cell]).collect::<Vec<_>>()[..] {
+        match (0..self.cells())
+            .filter(|&cell| from[cell] != to[cell])
+            .collect::<Vec<_>>()[..]
+        {
             [a, b] => from[a] == to[b] && from[b] == to[a] && self.share_a_side(a, b),
             _ => false,
         }
@@ -39,16 +43,28 @@ impl Shape {
 
     pub fn print(self, boards: &[Board]) -> String {
         let rows = boards.iter().flat_map(|board| board.chunks(self.1));
-        rows.flat_map(|row| row.iter().chain(b"\n")).map(|&byte| char::from(byte)).collect()
+        rows.flat_map(|row| row.iter().chain(b"\n"))
+            .map(|&byte| char::from(byte))
+            .collect()
     }
 
     /// The boards of an output, or `None` if it is malformed.
     pub fn parse(self, output: &str) -> Option<Vec<Board>> {
-        let lines = output.strip_prefix('\u{FEFF}').unwrap_or(output).split('\n');
-        let rows: Vec<_> =
-            lines.map(|line| line.trim_matches([' ', '\t', '\r'])).filter(|row| !row.is_empty()).collect();
-        let well_formed = rows.len().is_multiple_of(self.0) && rows.iter().all(|row| row.len() == self.1);
-        well_formed.then(|| rows.chunks(self.0).map(|board| board.concat().into_bytes()).collect())
+        let lines = output
+            .strip_prefix('\u{FEFF}')
+            .unwrap_or(output)
+            .split('\n');
+        let rows: Vec<_> = lines
+            .map(|line| line.trim_matches([' ', '\t', '\r']))
+            .filter(|row| !row.is_empty())
+            .collect();
+        let well_formed =
+            rows.len().is_multiple_of(self.0) && rows.iter().all(|row| row.len() == self.1);
+        well_formed.then(|| {
+            rows.chunks(self.0)
+                .map(|board| board.concat().into_bytes())
+                .collect()
+        })
     }
 
     /// How many boards at the start break no rule.
@@ -58,10 +74,13 @@ impl Shape {
             0 => boards[0] == self.solved(),
             _ => self.is_step(&boards[index - 1], &boards[index]),
         };
-        (0..boards.len()).take_while(|index| is_lawful(index) && seen.insert(&boards[*index])).count()
+        (0..boards.len())
+            .take_while(|index| is_lawful(index) && seen.insert(&boards[*index]))
+            .count()
     }
 
     pub fn accepts(self, output: &str) -> bool {
-        self.parse(output).is_some_and(|boards| [boards.len(), self.lawful_boards(&boards)] == [self.total(); 2])
+        self.parse(output)
+            .is_some_and(|boards| [boards.len(), self.lawful_boards(&boards)] == [self.total(); 2])
     }
 }

@@ -6,19 +6,29 @@ use hardcase_checkers::internal::Blame;
 
 /// Each board one swap of any two cells away, with those cells.
 fn swaps(board: &Board) -> impl Iterator<Item = (usize, usize, Board)> {
-    (0..board.len()).flat_map(|b| (0..b).map(move |a| (a, b))).map(|(a, b)| {
-        let mut next = board.clone();
-        next.swap(a, b);
-        (a, b, next)
-    })
+    (0..board.len())
+        .flat_map(|b| (0..b).map(move |a| (a, b)))
+        .map(|(a, b)| {
+            let mut next = board.clone();
+            next.swap(a, b);
+            (a, b, next)
+        })
 }
 
 /// Calls `found` with every way to finish `path`, a list of vertices.
-fn search(neighbours: &[Vec<usize>], path: &mut Vec<usize>, seen: u32, found: &mut impl FnMut(&[usize])) {
+fn search(
+    neighbours: &[Vec<usize>],
+    path: &mut Vec<usize>,
+    seen: u32,
+    found: &mut impl FnMut(&[usize]),
+) {
     if path.len() == neighbours.len() {
         found(path);
     }
-    for &next in neighbours[path[path.len() - 1]].iter().filter(|&&next| seen >> next & 1 == 0) {
+    for &next in neighbours[path[path.len() - 1]]
+        .iter()
+        .filter(|&&next| seen >> next & 1 == 0)
+    {
         path.push(next);
         search(neighbours, path, seen | 1 << next, found);
         path.pop();
@@ -31,7 +41,11 @@ fn the_solvers_tour_is_right_for_all_22_shapes() {
     assert_eq!(shapes.len(), 22);
     for shape in shapes {
         let tour = solve(shape);
-        assert_eq!(tour.len(), shape.total() * (shape.cells() + shape.0), "{shape:?}");
+        assert_eq!(
+            tour.len(),
+            shape.total() * (shape.cells() + shape.0),
+            "{shape:?}"
+        );
         assert!(shape.accepts(&tour), "{shape:?}");
         assert_eq!(check(shape, &tour), Ok(()), "{shape:?}");
     }
@@ -46,12 +60,27 @@ fn the_judges_samples_are_accepted() {
 #[test]
 fn tours_from_a_search_of_the_whole_2x2_swap_graph_are_accepted() {
     let shape = Shape(2, 2);
-    let orders = (0..256).map(|code| (0..4).map(|cell| b"123#"[code >> (2 * cell) & 3]).collect::<Board>());
-    let boards: Vec<Board> = orders.filter(|board| b"123#".iter().all(|tile| board.contains(tile))).collect();
-    let neighbours: Vec<Vec<usize>> =
-        boards.iter().map(|from| (0..24).filter(|&to| shape.is_step(from, &boards[to])).collect()).collect();
+    let orders = (0..256).map(|code| {
+        (0..4)
+            .map(|cell| b"123#"[code >> (2 * cell) & 3])
+            .collect::<Board>()
+    });
+    let boards: Vec<Board> = orders
+        .filter(|board| b"123#".iter().all(|tile| board.contains(tile)))
+        .collect();
+    let neighbours: Vec<Vec<usize>> = boards
+        .iter()
+        .map(|from| {
+            (0..24)
+                .filter(|&to| shape.is_step(from, &boards[to]))
+                .collect()
+        })
+        .collect();
     let texts: Vec<String> = boards.chunks(1).map(|board| shape.print(board)).collect();
-    let solved = boards.iter().position(|board| *board == shape.solved()).unwrap();
+    let solved = boards
+        .iter()
+        .position(|board| *board == shape.solved())
+        .unwrap();
 
     let (mut tours, mut closed, mut taken) = (0, 0, [[false; 24]; 24]);
     search(&neighbours, &mut vec![solved], 1 << solved, &mut |path| {
@@ -59,11 +88,15 @@ fn tours_from_a_search_of_the_whole_2x2_swap_graph_are_accepted() {
         assert_eq!(check(shape, &output), Ok(()), "{output}");
         tours += 1;
         closed += usize::from(neighbours[solved].contains(&path[23]));
-        path.windows(2).for_each(|step| taken[step[0]][step[1]] = true);
+        path.windows(2)
+            .for_each(|step| taken[step[0]][step[1]] = true);
     });
     assert!(0 < closed && closed < tours, "{closed} of {tours} close");
     // Every edge in both directions, but for the four that lead back to the start.
-    assert_eq!(taken.as_flattened().iter().filter(|&&taken| taken).count(), 24 * 4 - 4);
+    assert_eq!(
+        taken.as_flattened().iter().filter(|&&taken| taken).count(),
+        24 * 4 - 4
+    );
 }
 
 #[test]
@@ -76,7 +109,11 @@ fn a_step_may_cross_any_side_and_nothing_else() {
                 continue;
             }
             let message = crate::rejection(outcome, Blame::Output);
-            let expected = if shape.share_a_side(a, b) { "ends after 2 of the" } else { "do not share a side" };
+            let expected = if shape.share_a_side(a, b) {
+                "ends after 2 of the"
+            } else {
+                "do not share a side"
+            };
             assert!(message.contains(expected), "{shape:?} {a} {b}: {message}");
         }
     }

@@ -1,30 +1,33 @@
 //! Counting cases, and how many of them differ.
 
 use crate::common::error::Result;
+use crate::common::key::Key;
 use crate::common::units::{counted, grouped};
 use crate::jury::Generator;
-use crate::toolchain::Key;
 use std::collections::HashSet;
 
 /// Beyond this many different inputs they are no longer counted, which keeps the set under 20 MiB.
-const MOST_REMEMBERED: usize = 1_800_000;
+const MAX_REMEMBERED: usize = 1_800_000;
 
-pub struct Tally {
+pub struct CaseCounter {
     pub cases: u64,
     seen: Option<HashSet<u64>>,
 }
 
-impl Default for Tally {
-    fn default() -> Tally {
-        Tally { cases: 0, seen: Some(HashSet::new()) }
+impl Default for CaseCounter {
+    fn default() -> CaseCounter {
+        CaseCounter {
+            cases: 0,
+            seen: Some(HashSet::new()),
+        }
     }
 }
 
-impl Tally {
+impl CaseCounter {
     pub fn add(&mut self, input: Key) {
         self.cases += 1;
         self.seen.as_mut().map(|seen| seen.insert(input.short()));
-        self.seen.take_if(|seen| seen.len() > MOST_REMEMBERED);
+        self.seen.take_if(|seen| seen.len() > MAX_REMEMBERED);
     }
 
     pub fn distinct(&self) -> Option<u64> {
@@ -33,7 +36,9 @@ impl Tally {
 
     /// A warning if the count of cases flatters the run.
     pub fn remark(&self, generator: &Generator, is_exhaustive: bool) -> Result<Option<String>> {
-        let Some(distinct) = self.distinct().filter(|&distinct| distinct < self.cases) else { return Ok(None) };
+        let Some(distinct) = self.distinct().filter(|&distinct| distinct < self.cases) else {
+            return Ok(None);
+        };
         let advice = match distinct {
             _ if is_exhaustive => "different choices give the same input",
             1 if !generator.is_kit()? => "does it use the seed, its last argument?",

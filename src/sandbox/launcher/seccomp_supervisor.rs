@@ -7,10 +7,11 @@ use std::mem::zeroed;
 use std::os::fd::{AsRawFd, OwnedFd};
 
 /// A run that makes this many denied calls is killed, so that a loop of them ends quickly.
-const MOST_DENIALS: u32 = 1000;
+const MAX_DENIALS: u32 = 1000;
 
-/// The decisions about one run. They rest on registers only, which the program cannot change while it waits.
-pub struct Gatekeeper {
+/// The decisions about one run. They rest on registers only, which the program cannot change while
+/// it waits.
+pub struct SeccompSupervisor {
     role: Role,
     /// The run's first process, which is also its process group.
     leader: i32,
@@ -20,28 +21,52 @@ pub struct Gatekeeper {
     pub first_denied: Option<&'static str>,
 }
 
-impl Gatekeeper {
-    pub fn new(role: Role, leader: i32, memory_limit: u64) -> Gatekeeper {
-        Gatekeeper { role, leader, memory_limit, shared_memory: 0, denials: 0, first_denied: None }
+impl SeccompSupervisor {
+    pub fn new(role: Role, leader: i32, memory_limit: u64) -> SeccompSupervisor {
+        SeccompSupervisor {
+            role,
+            leader,
+            memory_limit,
+            shared_memory: 0,
+            denials: 0,
+            first_denied: None,
+        }
     }
 
     pub fn has_had_enough(&self) -> bool {
-        self.denials >= MOST_DENIALS
+        self.denials >= MAX_DENIALS
     }
 
     /// Answers one question that is waiting on `listener`.
     pub fn answer(&mut self, listener: &OwnedFd, pass: Pass) {
         let ioctl = |request: libc::Ioctl, argument: usize| {
             // SAFETY: each caller passes the address of the structure that its request takes.
-            unsafe { pass.call(libc::SYS_ioctl, [listener.as_raw_fd() as usize, request as usize, argument, 0, 0]) }
+            unsafe {
+                pass.call(
+                    libc::SYS_ioctl,
+                    [
+                        listener.as_raw_fd() as usize,
+                        request as usize,
+                        argument,
+                        0,
+                        0,
+                    ],
+                )
+            }
         };
         // SAFETY: the structure is plain data, and the kernel wants it zeroed.
         let mut question: libc::seccomp_notif = unsafe { zeroed() };
-        // Either step fails if the caller has been killed or interrupted meanwhile, and then nothing is owed.
+        // Either step fails if the caller has been killed or interrupted meanwhile, and then
+        // nothing is owed.
         if ioctl(libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut question as usize).is_err() {
             return;
         }
-        let mut reply = libc::seccomp_notif_resp { id: question.id, val: 0, error: 0, flags: 0 };
+        let mut reply = libc::seccomp_notif_resp {
+            id: question.id,
+            val: 0,
+            error: 0,
+            flags: 0,
+        };
         let number = question.data.nr.into();
         if self.allows(number, question.pid as i32, question.data.args) {
             reply.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
@@ -65,9 +90,10 @@ impl Gatekeeper {
             self.shared_memory = self.shared_memory.saturating_add(arguments[1]);
             return self.shared_memory <= self.memory_limit;
         }
-        let starts_case = self.role == Role::ForkServer && filter::is_fork(number) && caller == self.leader;
+        let starts_case =
+            self.role == Role::ForkServer && filter::is_fork(number) && caller == self.leader;
         if starts_case {
-            *self = Gatekeeper::new(self.role, self.leader, self.memory_limit);
+            *self = SeccompSupervisor::new(self.role, self.leader, self.memory_limit);
         }
         starts_case
     }

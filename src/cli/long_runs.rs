@@ -2,40 +2,51 @@
 
 use crate::common::error::{Error, Result, usage};
 use crate::common::text::shell_words;
-use crate::workflow::stress::{MOST_SHARDS, Shard, journal};
+use crate::workflow::stress::{MAX_SHARDS, Shard, journal};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Long runs")]
-pub struct SpreadOptions {
-    /// Note the progress in this file, and go on from there if it exists. With --slurm, a folder for the journals
+pub struct LongRunOptions {
+    /// Note the progress in this file, and go on from there if it exists. With --slurm, a folder
+    /// for the journals
     #[arg(long, value_name = "FILE", conflicts_with = "input")]
     pub journal: Option<PathBuf>,
     /// Run only part I of N, counted from 1, of --exhaustive or of --cases with --seed
     #[arg(long, value_name = "I/N", conflicts_with = "input")]
     pub shard: Option<Shard>,
-    /// Run N shards as a Slurm job array, and merge them. The working folder must be shared with the nodes
-    #[arg(long, value_name = "N", conflicts_with_all = ["input", "shard", "time"], value_parser = clap::value_parser!(u64).range(1..=MOST_SHARDS))]
+    /// Run N shards as a Slurm job array, and merge them. The working folder must be shared with
+    /// the nodes
+    #[arg(long, value_name = "N", conflicts_with_all = ["input", "shard", "time"], value_parser = clap::value_parser!(u64).range(1..=MAX_SHARDS))]
     pub slurm: Option<u64>,
     /// An option for sbatch, such as --partition=short; repeat it for more
-    #[arg(long, value_name = "ARG", requires = "slurm", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "ARG",
+        requires = "slurm",
+        allow_hyphen_values = true
+    )]
     pub sbatch_arg: Vec<String>,
 }
 
-impl SpreadOptions {
+impl LongRunOptions {
     /// The seed of the random run that the journal is of, if there is one.
     pub fn earlier_seed(&self) -> Result<Option<u64>> {
         let path = self.journal.as_ref().filter(|_| self.slurm.is_none());
-        Ok(path.map(|path| journal::read(path)).transpose()?.flatten().and_then(|(header, _)| header.seed))
+        Ok(path
+            .map(|path| journal::read(path))
+            .transpose()?
+            .flatten()
+            .and_then(|(header, _)| header.seed))
     }
 
     /// Parts of a random run must agree on its cases.
     pub fn check_random(&self, has_cases: bool, has_seed: bool) -> Result<()> {
         match (self.shard, self.slurm) {
-            (Some(_), _) | (_, Some(_)) if !has_cases => {
-                Err(usage!("only --exhaustive, or a run with --cases, can be split into shards"))
-            }
+            (Some(_), _) | (_, Some(_)) if !has_cases => Err(usage!(
+                "only --exhaustive, or a run with --cases, can be split into shards"
+            )),
             (Some(shard), _) if shard.of > 1 && !has_seed => {
                 Err(usage!("the shards of a random run need the same --seed"))
             }
@@ -47,7 +58,10 @@ impl SpreadOptions {
 /// What to do without Slurm. `command` starts a shard, but for its part and its journal.
 pub fn without_slurm(command: &[OsString], shards: u64) -> Error {
     let line = |number| {
-        format!("  {} --shard {number}/{shards} --journal shard-{number}.journal", shell_words(command.to_vec()))
+        format!(
+            "  {} --shard {number}/{shards} --journal shard-{number}.journal",
+            shell_words(command.to_vec())
+        )
     };
     let lines: Vec<String> = match shards {
         ..=16 => (1..=shards).map(line).collect(),
