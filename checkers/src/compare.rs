@@ -2,9 +2,8 @@
 
 use crate::fault::{Fault, quote, wrong};
 use crate::number;
-use crate::reader::Reader;
-use crate::strict::place;
-use std::io::{BufRead, BufReader, ErrorKind, Read};
+use crate::scanner::Scanner;
+use std::io::Read;
 
 /// How much of the layout of tokens counts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +44,26 @@ pub struct Comparison {
 
 /// How much longer than the answer's token a number may be spelled.
 const SPARE_DIGITS: usize = 4096;
+/// Longer tokens and runs of blanks are compared piece by piece, and never as numbers.
+const PIECE: usize = 1 << 16;
+const BOM: &[u8] = b"\xEF\xBB\xBF";
+
+fn is_blank(byte: u8) -> bool {
+    byte <= b' ' && matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
+}
+
+fn is_icpc_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+/// How the next tokens of the output and the answer compare. The texts are for a message.
+enum Tokens {
+    Match,
+    BothEnd,
+    Missing(String),
+    Extra(String),
+    Differ(String),
+}
 
 impl Comparison {
     /// The same tokens, however they are laid out.
@@ -54,73 +73,145 @@ impl Comparison {
         tolerance: None,
     };
 
-    /// Compares a streamed output with the answer.
-    pub fn compare(&self, output: impl Read, answer: &[u8]) -> Result<(), Fault> {
-        if self.layout == Layout::Exact {
-            return compare_bytes(output, answer);
+    /// Compares an output with the answer. Memory does not grow with either.
+    pub fn compare(&self, output: impl Read, answer: impl Read) -> Result<(), Fault> {
+        let mut output = Scanner::new(output);
+        let mut answer = Scanner::new(answer);
+        match self.layout {
+            Layout::Exact => compare_bytes(&mut output, &mut answer),
+            Layout::Icpc { same_spaces } => {
+                self.compare_as_icpc(&mut output, &mut answer, same_spaces)
+            }
+            Layout::Free | Layout::Lines => self.compare_tokens(&mut output, &mut answer),
         }
-        if let Layout::Icpc { same_spaces } = self.layout {
-            return self.compare_as_icpc(output, answer, same_spaces);
-        }
-        let (mut output, mut answer) = (Reader::of_output(output), Reader::of_answer(answer));
+    }
+
+    fn compare_tokens(
+        &self,
+        output: &mut Scanner<impl Read>,
+        answer: &mut Scanner<impl Read>,
+    ) -> Result<(), Fault> {
+        skip_bom(output)?;
+        skip_bom(answer)?;
         let mut count = 0u64;
-        while let Some(expected) = answer.token(usize::MAX)? {
+        loop {
             count += 1;
-            let longest = expected.len() + SPARE_DIGITS;
-            let Some(found) = output.token(longest)? else {
-                let what = if count == 1 { "is empty" } else { "ends early" };
-                return Err(wrong(format!(
-                    "the output {what}: expected {} as token {count}",
-                    quote(expected)
-                )));
+            output.skip(is_blank)?;
+            answer.skip(is_blank)?;
+            let line = output.line;
+            let message = match self.next_tokens(output, answer, is_blank)? {
+                Tokens::Match if self.layout == Layout::Lines && line != answer.line => {
+                    format!(
+                        "token {count} is on line {line}, and belongs on line {}",
+                        answer.line
+                    )
+                }
+                Tokens::Match => continue,
+                Tokens::BothEnd => return Ok(()),
+                Tokens::Missing(expected) => {
+                    let what = if count == 1 { "is empty" } else { "ends early" };
+                    format!("the output {what}: expected {expected} as token {count}")
+                }
+                Tokens::Extra(found) => {
+                    format!("malformed output: line {line}: expected the end, found {found}")
+                }
+                Tokens::Differ(difference) => format!("line {line}, token {count}: {difference}"),
             };
-            if found.len() > longest || !self.matches(found, expected) {
-                let difference = self.describe(found, expected);
-                return Err(wrong(format!(
-                    "line {}, token {count}: {difference}",
-                    output.line_number()
-                )));
-            }
-            if self.layout == Layout::Lines && output.line_number() != answer.line_number() {
-                let (found, expected) = (output.line_number(), answer.line_number());
-                return Err(wrong(format!(
-                    "token {count} is on line {found}, and belongs on line {expected}"
-                )));
-            }
+            return Err(wrong(message));
         }
-        output.end()
     }
 
     fn compare_as_icpc(
         &self,
-        mut output: impl Read,
-        mut answer: &[u8],
+        output: &mut Scanner<impl Read>,
+        answer: &mut Scanner<impl Read>,
         same_spaces: bool,
     ) -> Result<(), Fault> {
-        let mut whole = Vec::new();
-        output.read_to_end(&mut whole)?;
-        let mut rest = &whole[..];
         loop {
-            let ((found_gap, found), (expected_gap, expected)) =
-                (icpc_token(&mut rest), icpc_token(&mut answer));
-            let difference = match (found, expected) {
-                ([], [_, ..]) => format!("the output ends early: expected {}", quote(expected)),
-                ([_, ..], []) => format!("expected the end, found {}", quote(found)),
-                _ if !self.matches(found, expected) => self.describe(found, expected),
-                _ if same_spaces && found_gap != expected_gap => {
-                    format!(
-                        "expected the blanks {}, found {}",
-                        quote(expected_gap),
-                        quote(found_gap)
-                    )
-                }
-                ([], []) => return Ok(()),
-                _ => continue,
+            let other_blanks = if same_spaces {
+                compare_blanks(output, answer)?
+            } else {
+                None
             };
-            return Err(wrong(format!(
-                "{}: {difference}",
-                place(&whole, whole.len() - rest.len() - found.len())
-            )));
+            output.skip(is_icpc_blank)?;
+            answer.skip(is_icpc_blank)?;
+            let position = other_blanks.as_ref().map(|_| output.position());
+            let difference = match (
+                self.next_tokens(output, answer, is_icpc_blank)?,
+                other_blanks,
+            ) {
+                (Tokens::Missing(expected), _) => {
+                    format!("the output ends early: expected {expected}")
+                }
+                (Tokens::Extra(found), _) => format!("expected the end, found {found}"),
+                (Tokens::Differ(difference), _) | (_, Some(difference)) => difference,
+                (Tokens::BothEnd, None) => return Ok(()),
+                (Tokens::Match, None) => continue,
+            };
+            let position = position.unwrap_or_else(|| output.position());
+            return Err(wrong(format!("{position}: {difference}")));
+        }
+    }
+
+    /// Compares the tokens that start here, and passes over them if they match.
+    #[inline]
+    fn next_tokens(
+        &self,
+        output: &mut Scanner<impl Read>,
+        answer: &mut Scanner<impl Read>,
+        is_blank: impl Fn(u8) -> bool,
+    ) -> Result<Tokens, Fault> {
+        let expected = answer.peek(PIECE, |byte| !is_blank(byte))?;
+        if expected.len() == PIECE {
+            return self.next_long_tokens(output, answer, is_blank);
+        }
+        let longest = expected.len() + SPARE_DIGITS;
+        let found = output.peek(longest + 1, |byte| !is_blank(byte))?;
+        Ok(match (found, expected) {
+            ([], []) => Tokens::BothEnd,
+            ([], _) => Tokens::Missing(quote(expected)),
+            (_, []) => Tokens::Extra(quote(found)),
+            _ if found.len() > longest || !self.matches(found, expected) => {
+                Tokens::Differ(self.describe(found, expected, 0))
+            }
+            _ => {
+                let found_length = found.len();
+                let expected_length = expected.len();
+                output.advance_in_line(found_length);
+                answer.advance_in_line(expected_length);
+                Tokens::Match
+            }
+        })
+    }
+
+    #[cold]
+    fn next_long_tokens(
+        &self,
+        output: &mut Scanner<impl Read>,
+        answer: &mut Scanner<impl Read>,
+        is_blank: impl Fn(u8) -> bool,
+    ) -> Result<Tokens, Fault> {
+        let as_text = Comparison {
+            tolerance: None,
+            ..*self
+        };
+        let mut passed = 0;
+        loop {
+            let expected = answer.peek(PIECE, |byte| !is_blank(byte))?;
+            let found = output.peek(PIECE, |byte| !is_blank(byte))?;
+            if found.is_empty() && passed == 0 {
+                return Ok(Tokens::Missing(quote(expected)));
+            }
+            if !as_text.matches(found, expected) {
+                return Ok(Tokens::Differ(as_text.describe(found, expected, passed)));
+            }
+            let length = found.len();
+            output.advance_in_line(length);
+            answer.advance_in_line(length);
+            passed += length;
+            if length < PIECE {
+                return Ok(Tokens::Match);
+            }
         }
     }
 
@@ -141,71 +232,88 @@ impl Comparison {
         self.ignore_case && found.eq_ignore_ascii_case(expected)
     }
 
-    fn describe(&self, found: &[u8], expected: &[u8]) -> String {
-        let same = found
-            .iter()
-            .zip(expected)
-            .take_while(|(a, b)| a == b)
-            .count();
-        let (skipped, detail) = match (self.tolerance, number::real(found), number::real(expected))
-        {
+    /// `passed` bytes of each token came before these.
+    fn describe(&self, found: &[u8], expected: &[u8], passed: usize) -> String {
+        let same = common_prefix(found, expected);
+        let mut skipped = 0;
+        let detail = match (self.tolerance, number::real(found), number::real(expected)) {
             (Some(_), Some(found), Some(expected)) => {
-                (0, format!(" (off by {:.2e})", (found - expected).abs()))
+                format!(" (off by {:.2e})", (found - expected).abs())
             }
-            _ if same > 30 => (same - 10, format!(" (from character {})", same - 9)),
-            _ => (0, String::new()),
+            _ if passed + same > 30 => {
+                skipped = same.saturating_sub(10);
+                format!(" (from character {})", passed + skipped + 1)
+            }
+            _ => String::new(),
         };
+        let expected = quote(&expected[skipped..]);
         format!(
-            "expected {}, found {}{detail}",
-            quote(&expected[skipped..]),
+            "expected {expected}, found {}{detail}",
             quote(&found[skipped..])
         )
     }
 }
 
-/// Takes a run of blanks and the token after it, which is empty at the end.
-fn icpc_token<'a>(text: &mut &'a [u8]) -> (&'a [u8], &'a [u8]) {
-    let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t'..=b'\r');
-    let (gap, rest) = text.split_at(text.iter().take_while(is_blank).count());
-    let (token, rest) = rest.split_at(rest.iter().take_while(|byte| !is_blank(byte)).count());
-    *text = rest;
-    (gap, token)
+fn common_prefix(left: &[u8], right: &[u8]) -> usize {
+    left.iter().zip(right).take_while(|(a, b)| a == b).count()
 }
 
-fn compare_bytes(output: impl Read, answer: &[u8]) -> Result<(), Fault> {
-    let mut output = BufReader::new(output);
-    let mut at = 0;
+fn skip_bom(text: &mut Scanner<impl Read>) -> Result<(), Fault> {
+    if text.peek(BOM.len(), |_| true)? == BOM {
+        text.advance_in_line(BOM.len());
+    }
+    Ok(())
+}
+
+/// How the runs of blanks that start here differ, if they do.
+fn compare_blanks(
+    output: &mut Scanner<impl Read>,
+    answer: &mut Scanner<impl Read>,
+) -> Result<Option<String>, Fault> {
     loop {
-        let chunk = match output.fill_buf() {
-            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-            chunk => chunk?,
-        };
-        let same = chunk
-            .iter()
-            .zip(&answer[at..])
-            .take_while(|(a, b)| a == b)
-            .count();
+        let expected = answer.peek(PIECE, is_icpc_blank)?;
+        let found = output.peek(PIECE, is_icpc_blank)?;
+        if found != expected {
+            let expected = quote(expected);
+            return Ok(Some(format!(
+                "expected the blanks {expected}, found {}",
+                quote(found)
+            )));
+        }
+        let length = found.len();
+        if length < PIECE {
+            return Ok(None);
+        }
+        output.advance(length);
+        answer.advance(length);
+    }
+}
+
+fn compare_bytes(
+    output: &mut Scanner<impl Read>,
+    answer: &mut Scanner<impl Read>,
+) -> Result<(), Fault> {
+    loop {
+        let same = common_prefix(output.peek(PIECE, |_| true)?, answer.peek(PIECE, |_| true)?);
         if same == 0 {
             break;
         }
-        at += same;
-        output.consume(same);
+        output.advance(same);
+        answer.advance(same);
     }
-    // Read afresh, so that the message does not depend on where a chunk ended.
-    let mut found = Vec::new();
-    output.take(64).read_until(b'\n', &mut found)?;
-    if found.is_empty() && at == answer.len() {
+    let position = answer.position();
+    let found = output.peek(64, |_| true)?;
+    let expected = answer.peek(64, |_| true)?;
+    if found.is_empty() && expected.is_empty() {
         return Ok(());
     }
     let show = |rest: &[u8]| {
-        rest.split_inclusive(|&byte| byte == b'\n')
-            .next()
-            .map_or("the end".to_owned(), quote)
+        let line = rest.split_inclusive(|&byte| byte == b'\n').next();
+        line.map_or("the end".to_owned(), quote)
     };
     Err(wrong(format!(
-        "{}: expected {}, found {}",
-        place(answer, at),
-        show(&answer[at..]),
-        show(&found)
+        "{position}: expected {}, found {}",
+        show(expected),
+        show(found)
     )))
 }

@@ -25,6 +25,7 @@ mod compare;
 mod fault;
 mod number;
 mod reader;
+mod scanner;
 mod solver;
 mod strict;
 mod validator;
@@ -52,6 +53,7 @@ pub mod internal {
         ("fault.rs", include_str!("fault.rs")),
         ("number.rs", include_str!("number.rs")),
         ("reader.rs", include_str!("reader.rs")),
+        ("scanner.rs", include_str!("scanner.rs")),
         ("solver.rs", include_str!("solver.rs")),
         ("strict.rs", include_str!("strict.rs")),
         ("validator.rs", include_str!("validator.rs")),

@@ -1,8 +1,9 @@
 //! `hardcase check`.
 
+use super::exit::ExitStatus;
 use super::options::CheckerOptions;
-use super::{ExitStatus, Global};
-use crate::common::error::{Error, Result, usage};
+use super::options::Global;
+use crate::common::error::{CatchFault, Result, usage};
 use crate::common::files;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::report::{console, json, terminal};
@@ -41,19 +42,13 @@ impl Check {
         }
         let (mut problem, toolchain) = global.open(&self.problem)?;
         self.checker.apply(&mut problem)?;
-        let checked = match single::check(
-            global.context(&problem, toolchain),
-            &self.input,
-            &self.output,
-            self.answer.as_deref(),
-        ) {
-            Err(Error::Judge(message)) => Checked {
-                ruling: Ruling::new(Verdict::Je, message),
-                input: String::new(),
-                diff: None,
-            },
-            checked => checked?,
-        };
+        let context = global.context(&problem, toolchain);
+        let checked = single::check(context, &self.input, &self.output, self.answer.as_deref());
+        let checked = checked.catch_fault()?.unwrap_or_else(|fault| Checked {
+            ruling: fault.into(),
+            input: String::new(),
+            diff: None,
+        });
         console::clear_bar();
         let Ruling {
             verdict,

@@ -1,9 +1,8 @@
 //! `hardcase completions`.
 
-use super::{Cli, ExitStatus};
+use super::exit::ExitStatus;
 use crate::common::error::Result;
 use crate::report::console;
-use clap::CommandFactory;
 
 /// Print a script that completes hardcase's commands in a shell
 #[derive(clap::Args)]
@@ -15,9 +14,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<ExitStatus> {
+    pub fn run(self, mut command: clap::Command) -> Result<ExitStatus> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "hardcase", &mut script);
+        clap_complete::generate(self.shell, &mut command, "hardcase", &mut script);
         ExitStatus::Success.after(console::print_raw(
             String::from_utf8_lossy(&script).trim_end(),
         ))

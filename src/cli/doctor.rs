@@ -1,6 +1,7 @@
 //! `hardcase doctor`.
 
-use super::{ExitStatus, Global};
+use super::exit::ExitStatus;
+use super::options::Global;
 use crate::common::error::Result;
 use crate::report::{self, console, json};
 use crate::workflow::doctor;

@@ -1,6 +1,7 @@
 //! `hardcase export`.
 
-use super::{ExitStatus, Global};
+use super::exit::ExitStatus;
+use super::options::Global;
 use crate::common::error::Result;
 use crate::common::interrupt;
 use crate::common::text::printable_name;

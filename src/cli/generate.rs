@@ -1,6 +1,7 @@
 //! `hardcase gen`.
 
-use super::{ExitStatus, Global};
+use super::exit::ExitStatus;
+use super::options::Global;
 use crate::common::error::{Result, usage};
 use crate::common::text::printable_name;
 use crate::common::units::counted;
@@ -68,7 +69,8 @@ impl Gen {
             interrupt::defer();
         }
         let mut writer = TestWriter::create(&self.out, &toolchain.cache)?;
-        let (mut written, mut unanswered) = (0u64, 0u64);
+        let mut written = 0u64;
+        let mut unanswered = 0u64;
         generate::generate(
             global.context(&problem, toolchain),
             selection,

@@ -1,8 +1,9 @@
 //! `hardcase judge`.
 
+use super::exit::ExitStatus;
+use super::options::Global;
 use super::options::SolutionOptions;
 use super::reports::{FileOptions, Reports};
-use super::{ExitStatus, Global};
 use crate::common::error::Result;
 use crate::common::{files, interrupt};
 use crate::report::Kind;

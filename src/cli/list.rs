@@ -1,6 +1,7 @@
 //! `hardcase list`.
 
-use super::{ExitStatus, Global};
+use super::exit::ExitStatus;
+use super::options::Global;
 use crate::common::error::Result;
 use crate::common::text::printable_name;
 use crate::common::units::{KIB, Size, Time};

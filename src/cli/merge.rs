@@ -1,8 +1,9 @@
 //! `hardcase merge`.
 
+use super::exit::ExitStatus;
+use super::options::Global;
 use super::reports::{FileOptions, Reports};
 use super::stress::{exit_of, replay_command};
-use super::{ExitStatus, Global};
 use crate::common::error::Result;
 use crate::report::Kind;
 use crate::report::json::JsonReport;
@@ -33,10 +34,8 @@ impl Merge {
         } else {
             Box::new(StressReport)
         });
-        let (exit, replay) = (
-            exit_of(&findings),
-            replay_command(&shards.header.command, &findings),
-        );
+        let exit = exit_of(&findings);
+        let replay = replay_command(&shards.header.command_for_shell(), &findings);
         let reported = reports.event(&Event::Stressed {
             solution: shards.header.solution,
             findings,

@@ -20,9 +20,9 @@ mod verify;
 
 use crate::common::error::{Error, Result};
 use crate::common::interrupt;
-use crate::report::console;
-use crate::sandbox;
-use clap::{Parser, Subcommand};
+use crate::report::{console, log};
+use crate::sandbox::{self, InheritedLimits};
+use clap::{CommandFactory, Parser, Subcommand};
 use exit::ExitStatus;
 use options::Global;
 use std::process::ExitCode;
@@ -62,6 +62,16 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     cli.global.apply_colour();
+    if cli.global.verbose {
+        log::enable();
+    }
+    // Each worker holds several sandboxes open, which can take more than the usual 1,024 files.
+    sandbox::raise_soft_limits();
+    if let Some(limits) = InheritedLimits::get().describe() {
+        console::warn(&format!(
+            "every program inherits {limits}; a failure that this could cause is JE"
+        ));
+    }
     let outcome = interrupt::install(sandbox::hangup_is_ignored()).and_then(|()| run(cli));
     console::clear_bar();
     let exit = outcome.unwrap_or_else(|error| {
@@ -84,7 +94,7 @@ fn run(Cli { command, global }: Cli) -> Result<ExitStatus> {
         Command::Merge(merge) => merge.run(&global),
         Command::Verify(verify) => verify.run(&global),
         Command::New(new) => new.run(&global),
-        Command::Completions(completions) => completions.run(),
+        Command::Completions(completions) => completions.run(Cli::command()),
         Command::Export(export) => export.run(&global),
         Command::Doctor(doctor) => doctor.run(&global),
         Command::Gen(generate) => generate.run(&global),

@@ -1,6 +1,7 @@
 //! `hardcase new`.
 
-use super::{ExitStatus, Global};
+use super::exit::ExitStatus;
+use super::options::Global;
 use crate::common::error::{Blame, Result, usage};
 use crate::common::text::printable_name;
 use crate::common::text::shell_words;

@@ -19,6 +19,9 @@ pub struct Global {
     /// How many programs to run at once [default: the number of cores]
     #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+    /// Log builds, runs, retries and their reasons to standard error
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
@@ -58,7 +61,6 @@ impl Global {
                 missing.display()
             ));
         }
-        crate::sandbox::allow_many_descriptors();
         let host = Host::new(!self.no_sandbox, console::warn);
         Ok(Toolchain::new(
             Languages::load()?,

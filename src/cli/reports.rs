@@ -1,6 +1,6 @@
 //! The reports of one command, all fed the same events.
 
-use super::Global;
+use super::options::Global;
 use crate::common::error::{Blame, Error, Result, usage};
 use crate::common::files;
 use crate::report::csv::CsvReport;

@@ -1,6 +1,7 @@
 //! `hardcase solve`.
 
-use super::{ExitStatus, Global};
+use super::exit::ExitStatus;
+use super::options::Global;
 use crate::common::error::{Error, Result};
 use crate::common::text;
 use crate::report::{console, json};
@@ -23,10 +24,11 @@ pub struct Solve {
 impl Solve {
     pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let (problem, toolchain) = global.open(&self.problem)?;
-        let (context, mut stdout) = (global.context(&problem, toolchain), io::stdout());
+        let context = global.context(&problem, toolchain);
+        let mut stdout = io::stdout();
         if !global.json && !stdout.is_terminal() {
             single::solve(context, &self.input, &mut stdout.lock())?;
-            return ExitStatus::Success.after(stdout.flush().map_err(Error::from_stdout));
+            return ExitStatus::Success.after(stdout.flush().map_err(Error::from_write));
         }
         let mut answer = Vec::new();
         single::solve(context, &self.input, &mut answer)?;

@@ -1,9 +1,10 @@
 //! `hardcase stress`.
 
+use super::exit::ExitStatus;
 use super::long_runs::{self, LongRunOptions};
+use super::options::Global;
 use super::options::SolutionOptions;
 use super::reports::{FileOptions, Reports};
-use super::{ExitStatus, Global};
 use crate::common::error::{Result, usage};
 use crate::common::text::shell_words;
 use crate::common::units::Time;
@@ -101,7 +102,9 @@ impl Stress {
             .slurm
             .map(|shards| self.cluster(global, &plan, shards))
             .transpose()?;
-        if let Some(seed) = plan.seed().filter(|_| cluster.is_none()) {
+        if cluster.is_none()
+            && let Some(seed) = plan.seed()
+        {
             console::inform(&format!("seed {seed}"));
         }
         if !self.input.as_deref().is_some_and(files::is_stdin) {
@@ -120,11 +123,12 @@ impl Stress {
         };
         console::clear_bar();
 
-        let (exit, found) = (exit_of(&findings), findings.counterexample());
-        let saved = found
-            .filter(|_| self.save)
-            .map(|found| stress::save(context, &found.failure));
-        let replay = replay_command(&plan.command, &findings);
+        let exit = exit_of(&findings);
+        let saved = match findings.counterexample() {
+            Some(found) if self.save => Some(stress::save(context, &found.failure)),
+            _ => None,
+        };
+        let replay = replay_command(&shell_words(plan.command.clone()), &findings);
         if !problem.is_loose() {
             reports.event(&Event::problem(&problem, &[]))?;
         }
@@ -207,11 +211,7 @@ impl Stress {
                 .journal
                 .clone()
                 .or(self.long_run.slurm.map(|_| PathBuf::new())),
-            command: self
-                .subject(global)
-                .iter()
-                .map(|word| word.to_string_lossy().into_owned())
-                .collect(),
+            command: self.subject(global),
         })
     }
 
@@ -316,18 +316,14 @@ fn own_name() -> OsString {
         .unwrap_or_else(|| "hardcase".into())
 }
 
-/// The command that runs the failing input again, or nothing if there is none.
-pub fn replay_command(subject: &[String], findings: &Findings) -> String {
-    let words = |input: &Path| {
-        [own_name()]
-            .into_iter()
-            .chain(subject.iter().map(OsString::from))
-            .chain(["--input".into(), input.into()])
+/// The command that runs the failing input again, or nothing if there is none. `subject` is quoted
+/// already.
+pub fn replay_command(subject: &str, findings: &Findings) -> String {
+    let Some(found) = findings.counterexample() else {
+        return String::new();
     };
-    findings
-        .counterexample()
-        .map(|found| shell_words(words(&found.path)))
-        .unwrap_or_default()
+    let input = shell_words([found.path.clone().into()]);
+    format!("{} {subject} --input {input}", shell_words([own_name()]))
 }
 
 pub fn exit_of(findings: &Findings) -> ExitStatus {

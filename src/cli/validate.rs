@@ -1,6 +1,8 @@
 //! `hardcase validate`.
 
-use super::{ExitStatus, Global};
+use super::exit::ExitStatus;
+use super::options::Global;
+use crate::common::data::Data;
 use crate::common::error::{Error, Result, usage};
 use crate::common::text::printable_name;
 use crate::common::units::counted;
@@ -25,28 +27,27 @@ pub struct Validate {
 impl Validate {
     pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let (problem, toolchain) = global.open(&self.problem)?;
-        let (context, validator) = (
-            global.context(&problem, toolchain),
-            Jury::of(&problem, toolchain).validator,
-        );
+        let context = global.context(&problem, toolchain);
+        let validator = Jury::of(&problem, toolchain).validator;
         if validator.is_absent() {
             return Err(usage!("{problem} has no validator"));
         }
         let paths = self.files()?;
         context.progress.stage("building the validator", None);
-        jury::build_all(validator.members(), context.jobs)?;
+        jury::build_all(validator.programs(), context.jobs)?;
         context.progress.stage(
             if paths.len() > 1 { "validating" } else { "" },
             Some(paths.len() as u64),
         );
 
-        let (mut exit, mut valid) = (ExitStatus::Success, 0);
+        let mut exit = ExitStatus::Success;
+        let mut valid = 0;
         let validate = |validator: &mut Validator, path: &PathBuf| {
             let name = files::name(path);
             Ok((
-                files::read(path).and_then(|input| {
+                Data::open(path).and_then(|input| {
                     validator
-                        .objection(&input)
+                        .objection(&input, &problem.flags)
                         .map_err(|error| error.about(&name))
                 }),
                 name,

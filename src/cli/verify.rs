@@ -1,15 +1,17 @@
 //! `hardcase verify`.
 
+use super::exit::ExitStatus;
+use super::options::Global;
 use super::reports::{FileOptions, Reports};
-use super::{ExitStatus, Global};
 use crate::common::error::{Error, Result, usage};
 use crate::common::interrupt;
 use crate::problem;
 use crate::report::json::JsonReport;
 use crate::report::verify::VerifyReport;
 use crate::report::{Kind, console};
+use crate::workflow::check::{Check, Severity};
 use crate::workflow::event::Event;
-use crate::workflow::verify::{self, Severity};
+use crate::workflow::verify;
 use std::path::PathBuf;
 
 /// Check that problems are fit to ship: tests, checker, validator, solutions and time limit
@@ -73,7 +75,7 @@ impl Verify {
             if let Err(error @ (Error::Usage(_) | Error::Judge(_))) = &verified {
                 console::error(error);
                 exit = exit.max(ExitStatus::from(error));
-                return reports.event(&Event::Checked(verify::Check::unfinished(name, error)));
+                return reports.event(&Event::Checked(Check::unfinished(name, error)));
             }
             verified
         });

@@ -29,11 +29,38 @@ impl Error {
         }
     }
 
-    /// The error for a failed write to standard output.
-    pub fn from_stdout(error: std::io::Error) -> Error {
-        match error.kind() {
-            std::io::ErrorKind::BrokenPipe => Error::OutputClosed,
-            _ => Error::Judge(format!("cannot write to standard output: {error}")),
+    /// The error for a failed write: the writer's own if it is one of hardcase's, and else that of
+    /// standard output.
+    pub fn from_write(error: std::io::Error) -> Error {
+        match error.downcast::<Error>() {
+            Ok(own) => own,
+            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Error::OutputClosed,
+            Err(error) => Error::Judge(format!("cannot write to standard output: {error}")),
+        }
+    }
+}
+
+/// A JE as a value: the failure of a jury program or of the machine, in one piece of work.
+#[derive(Clone, Debug)]
+pub struct JuryFault(pub String);
+
+impl From<JuryFault> for Error {
+    fn from(fault: JuryFault) -> Error {
+        Error::Judge(fault.0)
+    }
+}
+
+/// The one way from [`Error::Judge`] to a result, for work that goes on after a JE.
+pub trait CatchFault<T> {
+    fn catch_fault(self) -> Result<Result<T, JuryFault>>;
+}
+
+impl<T> CatchFault<T> for Result<T> {
+    fn catch_fault(self) -> Result<Result<T, JuryFault>> {
+        match self {
+            Ok(value) => Ok(Ok(value)),
+            Err(Error::Judge(message)) => Ok(Err(JuryFault(message))),
+            Err(error) => Err(error),
         }
     }
 }

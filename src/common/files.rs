@@ -1,17 +1,17 @@
 //! Reading and writing users' files, with errors that name them.
 
-use super::error::{Blame, Result, usage};
+use super::draft;
+use super::error::{Blame, Error, Result, usage};
 use std::cmp::Ordering;
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
-/// The most that is read into memory from one file. It stops `/dev/zero` and the like.
-const MAX_FILE_BYTES: u64 = 2 << 30;
+/// The most that is read from one file. It stops `/dev/zero` and the like.
+pub const MAX_FILE_BYTES: u64 = 2 << 30;
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
@@ -62,10 +62,14 @@ pub fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let bytes = read_up_to(path, MAX_FILE_BYTES)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
-        Err(usage!("{} is larger than 2 GiB", name(path)))
+        Err(too_large(path))
     } else {
         Ok(bytes)
     }
+}
+
+pub fn too_large(path: &Path) -> Error {
+    usage!("{} is larger than 2 GiB", name(path))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -76,17 +80,13 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// A hidden file beside `path`, to be renamed to it once it is whole.
 pub fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
-    fs::create_dir_all(folder_of(path))?;
-    tempfile::Builder::new()
-        .prefix(".hardcase-")
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder_of(path))
+    draft::file_in(folder_of(path))
 }
 
 /// Writes a file so that readers see the old one or the whole new one.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write_atomically(path: &Path, mut content: impl Read) -> Result<()> {
     let written = draft_for(path).and_then(|mut draft| {
-        draft.write_all(bytes)?;
+        io::copy(&mut content, &mut draft)?;
         draft.persist(path).map_err(|error| error.error)
     });
     written

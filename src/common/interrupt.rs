@@ -5,7 +5,7 @@
 //! through [`Error::Interrupted`] instead.
 
 use super::error::{Blame, Error, Result};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::{flag, low_level};
 use std::io::PipeReader;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -19,16 +19,19 @@ static ALARM: OnceLock<PipeReader> = OnceLock::new();
 /// Installs the handlers. SIGHUP is left alone where `nohup` has turned it off.
 pub fn install(hangup_is_ignored: bool) -> Result<()> {
     let installed = std::io::pipe().and_then(|(alarm, bell)| {
-        for signal in [SIGINT, SIGTERM, SIGHUP]
-            .into_iter()
-            .filter(|&signal| signal != SIGHUP || !hangup_is_ignored)
-        {
+        let mut signals = vec![SIGINT, SIGTERM];
+        if !hangup_is_ignored {
+            signals.push(SIGHUP);
+        }
+        for signal in signals {
             flag::register_conditional_shutdown(signal, 130, EXIT_AT_ONCE.clone())?;
             flag::register(signal, RAISED.clone())?;
             // A second signal does not wait.
             flag::register(signal, EXIT_AT_ONCE.clone())?;
             low_level::pipe::register(signal, bell.try_clone()?)?;
         }
+        // A file that outgrows `ulimit -f` is then an error of the write, and not hardcase's end.
+        flag::register(SIGXFSZ, Arc::default())?;
         ALARM.get_or_init(|| alarm);
         Ok(())
     });

@@ -1,6 +1,8 @@
 //! Small things that every layer needs.
 
 pub mod config;
+pub mod data;
+pub mod draft;
 pub mod error;
 pub mod files;
 pub mod interrupt;

@@ -5,6 +5,7 @@ use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fmt::Write;
+use std::io::{self, BufRead, Read};
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -59,23 +60,6 @@ pub fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
-/// The same tokens on the same lines, with single spaces, no empty lines and a last newline. A CR
-/// ends a line too.
-pub fn tidy(bytes: &[u8]) -> Vec<u8> {
-    let mut tidied = Vec::with_capacity(bytes.len() + 1);
-    for line in bytes.split(|byte| matches!(byte, b'\n' | b'\r')) {
-        let tokens: Vec<&[u8]> = line
-            .split(|&byte| is_blank(byte))
-            .filter(|token| !token.is_empty())
-            .collect();
-        if !tokens.is_empty() {
-            tidied.extend(tokens.join(&b' '));
-            tidied.push(b'\n');
-        }
-    }
-    tidied
-}
-
 /// Escapes whatever could move a terminal's cursor or reorder a line. Newlines and tabs stay.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let unsafe_to_show = |c: char| {
@@ -115,17 +99,100 @@ const EXCERPT_WIDTH: usize = 200;
 
 /// One line, cut to a readable width.
 pub fn shortened(line: &[u8]) -> String {
-    if line.len() <= EXCERPT_WIDTH {
-        return lossless(line);
+    shortened_start(line, line.len() as u64)
+}
+
+/// Like [`shortened`], given only the start of a line of `length` bytes.
+fn shortened_start(start: &[u8], length: u64) -> String {
+    if start.len() <= EXCERPT_WIDTH {
+        return lossless(start);
     }
+    let starts_character = |at: &usize| start[*at] & 0xC0 != 0x80;
     let cut = (EXCERPT_WIDTH - 3..=EXCERPT_WIDTH)
-        .rfind(|&at| line[at] & 0xC0 != 0x80)
+        .rfind(starts_character)
         .unwrap_or(EXCERPT_WIDTH);
-    format!(
-        "{}... ({} more)",
-        lossless(&line[..cut]),
-        counted(line.len() - cut, "byte")
-    )
+    let rest = counted(length - cut as u64, "byte");
+    format!("{}... ({rest} more)", lossless(&start[..cut]))
+}
+
+/// Reads one line of any length, with its line end, and remembers enough to show it.
+pub struct LineReader<'a> {
+    source: &'a mut dyn BufRead,
+    line: LineExcerpt,
+}
+
+#[derive(Default)]
+pub struct LineExcerpt {
+    start: Vec<u8>,
+    last_two: [u8; 2],
+    length: u64,
+}
+
+impl<'a> LineReader<'a> {
+    pub fn new(source: &'a mut dyn BufRead) -> LineReader<'a> {
+        LineReader {
+            source,
+            line: LineExcerpt::default(),
+        }
+    }
+
+    /// Passes over the rest of the line.
+    pub fn finish(mut self) -> io::Result<LineExcerpt> {
+        io::copy(&mut self, &mut io::sink())?;
+        Ok(self.line)
+    }
+}
+
+impl Read for LineReader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let line = &mut self.line;
+        if line.has_newline() {
+            return Ok(0);
+        }
+        let available = self.source.fill_buf()?;
+        let available = &available[..available.len().min(buffer.len())];
+        let length = memchr::memchr(b'\n', available).map_or(available.len(), |at| at + 1);
+        let piece = &available[..length];
+        buffer[..length].copy_from_slice(piece);
+        line.start
+            .extend(piece.iter().take(EXCERPT_WIDTH + 3 - line.start.len()));
+        for &byte in &piece[length.saturating_sub(2)..] {
+            line.last_two = [line.last_two[1], byte];
+        }
+        line.length += length as u64;
+        self.source.consume(length);
+        Ok(length)
+    }
+}
+
+impl LineExcerpt {
+    /// Its length with the line end. It is 0 at the end of the text.
+    pub fn len(&self) -> u64 {
+        self.length
+    }
+
+    pub fn has_newline(&self) -> bool {
+        self.last_two[1] == b'\n'
+    }
+
+    /// Without its line end.
+    pub fn shown(&self) -> String {
+        self.shown_without(if self.last_two == *b"\r\n" {
+            2
+        } else {
+            self.has_newline().into()
+        })
+    }
+
+    /// With a CR, if it has one, and `$` for its LF.
+    pub fn shown_exactly(&self) -> String {
+        self.shown_without(self.has_newline().into()) + if self.has_newline() { "$" } else { "" }
+    }
+
+    fn shown_without(&self, ending: u64) -> String {
+        let length = self.length - ending;
+        shortened_start(&self.start[..self.start.len().min(length as usize)], length)
+    }
 }
 
 /// The first `lines` lines, and how much was left out. `dropped` bytes are already missing from the
@@ -187,19 +254,31 @@ pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>)
 
 /// A command line that a POSIX shell reads back as exactly these words.
 pub fn shell_words(words: impl IntoIterator<Item = OsString>) -> String {
-    let quoted = |word: OsString| {
-        let word = word.to_string_lossy().into_owned();
-        let is_plain = !word.is_empty()
-            && word
-                .chars()
-                .all(|c| c.is_alphanumeric() || "_-./=:,+@".contains(c));
-        if is_plain {
-            word
+    let quoted = words
+        .into_iter()
+        .map(|word| shell_word(word.as_encoded_bytes()));
+    quoted.collect::<Vec<_>>().join(" ")
+}
+
+fn shell_word(word: &[u8]) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./=:,+@".contains(c);
+    let mut quoted = String::new();
+    for chunk in word.utf8_chunks() {
+        if chunk.valid().chars().all(is_plain) {
+            quoted += chunk.valid();
         } else {
-            format!("'{}'", word.replace('\'', r"'\''"))
+            quoted += &format!("'{}'", chunk.valid().replace('\'', r"'\''"));
         }
-    };
-    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
+        // A command is shown and stored as text, so the shell has to make the bytes that are not.
+        for byte in chunk.invalid() {
+            quoted += &format!(r#""$(printf '\{byte:03o}')""#);
+        }
+    }
+    if quoted.is_empty() {
+        "''".to_owned()
+    } else {
+        quoted
+    }
 }
 
 #[cfg(test)]
@@ -222,6 +301,13 @@ mod tests {
             printable(&lossless(b"\x1b[2J\xFF\xED\x95\x9C\r\n")),
             "\\u{1b}[2J\\xff한\\r\n"
         );
+    }
+
+    #[test]
+    fn a_shell_word_may_hold_any_bytes() {
+        assert_eq!(shell_word(b""), "''");
+        assert_eq!(shell_word(b"it's"), r"'it'\''s'");
+        assert_eq!(shell_word(b"a b\xFF.c"), r#"'a b'"$(printf '\377')".c"#);
     }
 
     #[test]

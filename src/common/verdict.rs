@@ -1,5 +1,6 @@
 //! Verdicts.
 
+use super::error::JuryFault;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -54,7 +55,21 @@ impl Ruling {
         }
     }
 
+    /// Adds a line to the message.
+    pub fn add_note(&mut self, note: &str) {
+        if !self.message.is_empty() {
+            self.message.push('\n');
+        }
+        self.message.push_str(note);
+    }
+
     pub fn is_accepted(&self) -> bool {
         self.verdict == Verdict::Ac
+    }
+}
+
+impl From<JuryFault> for Ruling {
+    fn from(fault: JuryFault) -> Ruling {
+        Ruling::new(Verdict::Je, fault.0)
     }
 }

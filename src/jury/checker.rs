@@ -1,36 +1,38 @@
 //! Deciding whether an output is right.
 
-use super::interactor::Interactor;
+use super::call::Ended;
 use super::program::JuryProgram;
-use super::reply::{Convention, FEEDBACK};
-use super::resident::{Outcome, Resident};
-use super::runner::Session;
-use crate::common::error::{Blame, Result, judge_error, usage};
+use super::reply::{Convention, FEEDBACK, OUTPUT, Reply};
+use super::resident::{KitReply, Resident};
+use super::session::Session;
+use super::test_case::{InvalidInput, TestCase};
+use super::testlib::ScoreClaims;
+use crate::common::data::{Data, Spool};
+use crate::common::error::{Blame, CatchFault, JuryFault, Result, judge_error};
 use crate::common::key::Key;
+use crate::common::text;
 use crate::common::units::MIB;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::{Builtin, Flags, Protocol, Scale};
-use crate::sandbox::{Role, Sandbox, input_file, memory_file};
+use crate::sandbox::{Role, Sandbox, Sinks};
 use crate::toolchain::Kit;
-use hardcase_checkers::internal::Blame as Whose;
-use std::io::{self, Read, Seek};
+use hardcase_checkers::internal::{Blame as Whose, Comparison};
+use std::io::Read;
 
 const CHUNK: u64 = 1 << 16;
+const MAX_PRINTED_BYTES: u64 = 64 * MIB;
 
 #[derive(Clone)]
 pub enum Checker {
     Builtin(Builtin),
     Program(Box<CheckerProgram>),
-    Interactive(Box<Interactor>),
 }
 
 #[derive(Clone)]
 pub struct CheckerProgram {
-    member: JuryProgram,
+    program: JuryProgram,
     protocol: Option<Protocol>,
     args: Vec<String>,
-    /// The present test's further arguments.
-    flags: Vec<String>,
     scale: Scale,
     needs_answer: bool,
     resident: Session<Resident>,
@@ -38,191 +40,243 @@ pub struct CheckerProgram {
 }
 
 impl Checker {
-    pub fn program(
-        member: JuryProgram,
+    pub fn of_program(
+        program: JuryProgram,
         protocol: Option<Protocol>,
         args: Vec<String>,
         needs_answer: bool,
         scale: Scale,
     ) -> Checker {
-        let (resident, sandbox) = Default::default();
         Checker::Program(Box::new(CheckerProgram {
-            member,
+            program,
             protocol,
             args,
-            flags: Vec::new(),
             scale,
             needs_answer,
-            resident,
-            sandbox,
+            resident: Session::default(),
+            sandbox: Session::default(),
         }))
     }
 
-    pub fn member(&self) -> Option<&JuryProgram> {
+    pub fn program(&self) -> Option<&JuryProgram> {
         match self {
             Checker::Builtin(_) => None,
-            Checker::Program(program) => Some(&program.member),
-            Checker::Interactive(interactor) => Some(&interactor.member),
+            Checker::Program(checker) => Some(&checker.program),
         }
     }
 
-    pub fn use_flags(&mut self, flags: &Flags) {
+    /// How a built-in checker compares on a test with these flags.
+    pub fn comparison(&self, flags: &Flags) -> Option<Comparison> {
         match self {
-            Checker::Builtin(builtin) => *builtin = flags.comparison.unwrap_or(*builtin),
-            Checker::Program(program) => {
-                program.flags.clone_from(&flags.checker);
-                program.scale = flags.scale.unwrap_or(program.scale);
-            }
-            Checker::Interactive(interactor) => interactor.use_flags(flags),
+            Checker::Builtin(builtin) => Some(flags.comparison.unwrap_or(*builtin).0),
+            Checker::Program(_) => None,
         }
     }
 
     /// It changes whenever a ruling could.
     pub fn key(&self) -> Result<Key> {
         Ok(match self {
-            Checker::Interactive(interactor) => {
-                let then = interactor.then.as_ref().map(Checker::key).transpose()?;
+            Checker::Builtin(builtin) => Key::of(&format!("{builtin:?}")),
+            Checker::Program(checker) => {
+                let CheckerProgram {
+                    protocol,
+                    args,
+                    needs_answer,
+                    scale,
+                    ..
+                } = &**checker;
                 Key::of(&(
-                    interactor.member.program()?.key,
-                    interactor.protocol,
-                    interactor.scale,
-                    then,
+                    checker.program.build()?.key,
+                    protocol,
+                    args,
+                    needs_answer,
+                    scale,
                 ))
             }
-            Checker::Builtin(builtin) => Key::of(&format!("{builtin:?}")),
-            Checker::Program(checker) => Key::of(&(
-                checker.member.program()?.key,
-                checker.protocol,
-                &checker.args,
-                checker.needs_answer,
-                checker.scale,
-            )),
         })
     }
 
     pub fn needs_answer(&self) -> Result<bool> {
-        let Checker::Program(program) = self else {
-            return Ok(matches!(self, Checker::Builtin(_)));
+        let Checker::Program(checker) = self else {
+            return Ok(true);
         };
-        Ok(program
+        Ok(checker
             .kit()?
-            .map_or(program.needs_answer, |kit| kit == Kit::ComparingChecker))
+            .map_or(checker.needs_answer, |kit| kit == Kit::ComparingChecker))
     }
 
-    /// Gives AC or WA. A kit checker that finds the input invalid gives a usage error, and any
-    /// other failure is JE.
-    pub fn check(
-        &mut self,
-        input: &[u8],
-        output: &mut dyn Read,
-        answer: Option<&[u8]>,
-    ) -> Result<Ruling> {
-        match self {
-            Checker::Builtin(Builtin(comparison)) => {
-                match comparison.compare(output, answer.unwrap_or_default()) {
-                    Ok(()) => Ok(Ruling::ACCEPTED),
-                    Err(fault) if fault.blame() == Whose::Output => {
-                        Ok(Ruling::new(Verdict::Wa, fault.to_string()))
-                    }
-                    Err(fault) => Err(judge_error!("cannot read the output: {fault}")),
-                }
+    /// AC, WA, or JE if the checker fails or finds the input invalid.
+    pub fn check(&mut self, case: &TestCase, output: &Data) -> Result<Ruling> {
+        let mut rule = || {
+            let output = Checker::as_compared(case, output)?;
+            if let (Checker::Builtin(_), Some(answer)) = (&self, &case.answer)
+                && output.equals(answer)?
+            {
+                return Ok(Ruling::ACCEPTED);
             }
-            Checker::Interactive(_) => Err(usage!(
-                "the problem is interactive, so there is no output to check; use judge"
-            )),
-            Checker::Program(program) => match program.kit()? {
-                Some(kit) => program.ask(kit, input, output, answer),
-                None => program.run(input, output, answer.unwrap_or_default()),
-            },
+            let ruled = self.check_stream(case, &mut output.reader()?)?;
+            Ok(ruled.unwrap_or_else(|invalid| JuryFault(invalid.0).into()))
+        };
+        Ok(rule().catch_fault()?.unwrap_or_else(Ruling::from))
+    }
+
+    /// Where the answer has lost its CRs or its byte-order mark, the output loses them too.
+    /// Otherwise the very program that printed the answer could be wrong.
+    pub fn as_compared(case: &TestCase, output: &Data) -> Result<Data> {
+        if case
+            .answer
+            .as_ref()
+            .is_some_and(|answer| answer.was_normalised)
+            && text::utf16_of(&output.prefix(2)?).is_none()
+        {
+            return output.clone().normalised();
+        }
+        Ok(output.clone())
+    }
+
+    /// Like [`Checker::check`], for an output that is read once and as it is. A JE is an error
+    /// here.
+    pub fn check_stream(
+        &mut self,
+        case: &TestCase,
+        output: &mut dyn Read,
+    ) -> Result<Result<Ruling, InvalidInput>> {
+        let checker = match self {
+            Checker::Program(checker) => checker,
+            Checker::Builtin(builtin) => {
+                let Builtin(comparison) = case.flags.comparison.unwrap_or(*builtin);
+                let answer = case.answer.clone().unwrap_or_default();
+                return match comparison.compare(output, answer.reader()?) {
+                    Ok(()) => Ok(Ok(Ruling::ACCEPTED)),
+                    Err(fault) if fault.blame() == Whose::Output => {
+                        Ok(Ok(Ruling::new(Verdict::Wa, fault.to_string())))
+                    }
+                    Err(fault) => Err(judge_error!(
+                        "cannot read the output or the answer: {fault}"
+                    )),
+                };
+            }
+        };
+        match checker.kit()? {
+            Some(kit) => checker.ask(kit, case, output),
+            None => checker.run(case, output).map(Ok),
         }
     }
 }
 
 impl CheckerProgram {
     fn kit(&self) -> Result<Option<Kit>> {
-        self.member.kit(&[Kit::Checker, Kit::ComparingChecker])
+        self.program.kit(&[Kit::Checker, Kit::ComparingChecker])
     }
 
     fn ask(
         &mut self,
         kit: Kit,
-        input: &[u8],
+        case: &TestCase,
         output: &mut dyn Read,
-        answer: Option<&[u8]>,
-    ) -> Result<Ruling> {
-        let member = &self.member;
-        let outcome = self.resident.with(
-            || Resident::start(member, kit, &self.args),
-            |checker| {
-                checker
-                    .begin()
-                    .put_blob(input)
-                    .put_numbers(&[u64::from(answer.is_some())]);
-                answer.map(|answer| checker.put_blob(answer));
-                let mut chunk = Vec::with_capacity(CHUNK as usize);
-                while output
-                    .take(CHUNK)
-                    .read_to_end(&mut chunk)
-                    .or_judge(|| "cannot read the output")?
-                    > 0
-                {
-                    checker.put_blob(&chunk);
-                    // A reply before the end is a rejection, which makes the rest needless.
-                    if chunk.len() < CHUNK as usize || checker.send()? {
-                        break;
-                    }
-                    chunk.clear();
-                }
-                checker.put_blob(b"").send()?;
-                checker.outcome()
-            },
-        )?;
-        match outcome {
-            Outcome::Fine => Ok(Ruling::ACCEPTED),
-            Outcome::WrongOutput(message) => Ok(Ruling::new(Verdict::Wa, message)),
-            Outcome::JuryFault(message) => Err(judge_error!("{member}: {message}")),
-            Outcome::InvalidInput(message, _) => {
-                Err(usage!("{member} finds the input invalid: {message}"))
+    ) -> Result<Result<Ruling, InvalidInput>> {
+        let program = &self.program;
+        let start = || Resident::start(program, kit, &self.args);
+        let reply = self.resident.with(start, |checker| {
+            checker.begin().put_data(&case.input)?;
+            checker.put_numbers(&[u64::from(case.answer.is_some())]);
+            if let Some(answer) = &case.answer {
+                checker.put_data(answer)?;
             }
-        }
+            let mut chunk = Vec::with_capacity(CHUNK as usize);
+            while output
+                .take(CHUNK)
+                .read_to_end(&mut chunk)
+                .or_judge(|| "cannot read the output")?
+                > 0
+            {
+                checker.put_blob(&chunk);
+                // A reply before the end is a rejection, which makes the rest needless.
+                if chunk.len() < CHUNK as usize || checker.send()? {
+                    break;
+                }
+                chunk.clear();
+            }
+            checker.put_blob(b"").send()?;
+            checker.reply()
+        })?;
+        Ok(match reply {
+            KitReply::Fine => Ok(Ruling::ACCEPTED),
+            KitReply::WrongOutput(message) => Ok(Ruling::new(Verdict::Wa, message)),
+            KitReply::JuryFault(message) => return Err(judge_error!("{program}: {message}")),
+            KitReply::InvalidInput(message, _) => Err(InvalidInput(format!(
+                "{program} finds the input invalid: {message}"
+            ))),
+        })
     }
 
-    fn run(&mut self, input: &[u8], output: &mut dyn Read, answer: &[u8]) -> Result<Ruling> {
-        let (member, program) = (&self.member, self.member.program()?);
-        let protocol = self.protocol.unwrap_or(Protocol::Testlib);
+    fn run(&mut self, case: &TestCase, output: &mut dyn Read) -> Result<Ruling> {
+        let program = &self.program;
+        let built = program.build()?;
+        let convention = Convention {
+            program,
+            protocol: self.protocol.unwrap_or(Protocol::Testlib),
+            scale: case.flags.scale.unwrap_or(self.scale),
+        };
+        let args = [&self.args[..], &case.flags.checker].concat();
         self.sandbox.with(
-            || program.sandbox(Role::Helper),
+            || built.sandbox(Role::Helper),
             |sandbox| {
                 sandbox.empty_scratch()?;
-                let (input, answer) =
-                    (sandbox.put("input", input)?, sandbox.put("answer", answer)?);
-                let (files, stdin) = match protocol {
-                    Protocol::Testlib => (
-                        [input, sandbox.put("output", output)?, answer],
-                        input_file(b"")?,
-                    ),
+                let input = sandbox.put("input", case.input.reader()?)?;
+                let answer =
+                    sandbox.put("answer", case.answer.clone().unwrap_or_default().reader()?)?;
+                let mut stdin = Data::default();
+                let files = match convention.protocol {
+                    Protocol::Testlib => [input, sandbox.put(OUTPUT, output)?, answer],
                     Protocol::Icpc => {
-                        let mut stdin = memory_file()?;
-                        io::copy(output, &mut stdin)
-                            .and_then(|_| stdin.rewind())
-                            .or_judge(|| "cannot read the output")?;
-                        ([input, answer, sandbox.make_folder(FEEDBACK)? + "/"], stdin)
+                        stdin = Data::read_from(output)?;
+                        [input, answer, sandbox.make_folder(FEEDBACK)? + "/"]
                     }
                 };
-                let command = program.command(
-                    sandbox,
-                    &[&files[..], &self.args, &self.flags].concat(),
-                    member.limits,
-                );
-                let mut printed = Vec::new();
-                let finished = sandbox.run(&command, &stdin, &mut printed, 64 * MIB)?;
-                Convention {
-                    member,
-                    protocol,
-                    scale: self.scale,
+                let run = |sandbox: &mut Sandbox, report: &[String]| {
+                    let arguments = [&files[..], report, &args].concat();
+                    run_once(program, sandbox, &arguments, &stdin)
+                };
+                let mut reply = run(sandbox, &[])?;
+                // testlib's report file flattens a message, so it is asked for only to learn a score.
+                let report = convention.report_arguments(sandbox, &args)?;
+                if reply.may_give_score() && !report.is_empty() {
+                    tracing::debug!("running {program} again, for the score in its report file");
+                    reply = run(sandbox, &report)?;
                 }
-                .ruling(&finished, sandbox, &printed)
+                convention.ruling(&reply, sandbox)
             },
         )
     }
+}
+
+fn run_once(
+    program: &JuryProgram,
+    sandbox: &mut Sandbox,
+    arguments: &[String],
+    stdin: &Data,
+) -> Result<Reply> {
+    let built = program.build()?;
+    let command = built.command(sandbox, arguments, program.limits);
+    let mut printed = Spool::default();
+    let mut claims = ScoreClaims::default();
+    let sinks = Sinks {
+        stdout: &mut printed,
+        max_output: MAX_PRINTED_BYTES,
+        stderr: Some(&mut claims),
+    };
+    let finished = sandbox.run(command, stdin, sinks)?;
+    let printed = printed.finish()?;
+    claims.end_stream();
+    printed.for_each_chunk(|chunk| {
+        claims.scan(chunk);
+        Ok(())
+    })?;
+    claims.end_stream();
+    Ok(Reply {
+        ended: Ended::new(&built, sandbox, finished),
+        printed,
+        claims,
+    })
 }

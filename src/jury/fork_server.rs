@@ -1,41 +1,61 @@
 //! hardcase's side of a warm start: a program that forks itself for each case.
 //!
-//! The forking process is the program's own, so nothing that it reports can convict or measure a
-//! solution. Only a clean run well within the limits is believed; anything else is left to a cold
-//! run.
+//! The forking process is the program's own and shares pages with the case, so its measurements are
+//! rough. A run counts as passed or as failed only if it is far from the limits.
 
-use super::runner::Call;
+use super::call::{Call, Captured, Ended};
+use crate::common::data::Spool;
 use crate::common::error::{Blame, Result, judge_error};
 use crate::common::units::{KIB, MIB};
 use crate::sandbox::{
-    Exit, Finished, Outlets, Role, RunLimits, Sandbox, Status, memory_file, poll,
+    Exit, Outlets, Role, RunLimits, Sandbox, Sinks, Status, Stop, fill_memory_file, memory_file,
+    poll,
 };
-use crate::toolchain::Program;
+use crate::toolchain::{Program, RuntimeReport};
 use rustix::event::PollFlags;
 use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, SocketType};
 use std::fs::File;
 use std::io::Seek;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
-use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant, SystemTime};
 
 const MAX_REQUEST_BYTES: usize = 1 << 16;
+/// Beside reading a larger input, a cold start costs nothing.
+const MAX_INPUT_BYTES: u64 = 16 * MIB;
+/// More than a warm start can add to a case's memory.
+const MEMORY_MARGIN: u64 = 16 * MIB;
+/// The exit code of a case that only a cold run can finish, as in `warm.py`.
+const NEEDS_COLD_RUN: i32 = 213;
+/// How often a long case is looked at.
+const WATCH_PERIOD: Duration = Duration::from_millis(50);
+const FAILED: &str = "cannot make a warm start";
+
+pub enum WarmRun {
+    /// It ended cleanly, well within the limits.
+    Passed(Captured),
+    /// It crashed, or plainly broke a limit.
+    Failed(Captured),
+    /// Only a cold run can tell.
+    Undecided,
+}
 
 pub struct ForkServer {
     sandbox: Sandbox,
     socket: OwnedFd,
-    /// Standard input, for writing; and the read-only opening of it that the program shares.
-    input: (File, File),
+    /// Standard input, for writing.
+    input: File,
+    /// The read-only opening of it that the program shares.
+    shared_input: File,
     outlets: Outlets,
     scratch: File,
     /// What the server used in starting, which a cold run would be charged for.
-    start_up: (Duration, u64),
+    start_up_cpu: Duration,
+    start_up_memory: u64,
 }
 
 impl ForkServer {
     /// Later calls must have as many arguments as `call`.
     pub fn start(program: &Program, role: Role, call: Call) -> Result<ForkServer> {
-        let doing = || "cannot set up a warm start";
         let mut sandbox = program.sandbox(if role == Role::Solution {
             Role::ForkServer
         } else {
@@ -53,123 +73,165 @@ impl ForkServer {
             SocketFlags::CLOEXEC,
             None,
         )
-        .or_judge(doing)?;
-        let writable = memory_file()?;
-        let readable =
-            File::open(format!("/proc/self/fd/{}", writable.as_raw_fd())).or_judge(doing)?;
+        .or_judge(|| FAILED)?;
+        let input = memory_file()?;
+        let shared_input =
+            File::open(format!("/proc/self/fd/{}", input.as_raw_fd())).or_judge(|| FAILED)?;
         let (outlets, [stdout, stderr]) = Outlets::new()?;
         sandbox.start(
-            &command,
+            command,
             &[
-                readable.as_fd(),
+                shared_input.as_fd(),
                 stdout.as_fd(),
                 stderr.as_fd(),
                 theirs.as_fd(),
             ],
         )?;
         drop(theirs);
-        let scratch = File::open(sandbox.scratch_outside()).or_judge(doing)?;
+        let scratch = File::open(sandbox.scratch_outside()).or_judge(|| FAILED)?;
         scratch
             .set_modified(SystemTime::UNIX_EPOCH)
-            .or_judge(doing)?;
-        let mut server = ForkServer {
-            sandbox,
-            socket,
-            input: (writable, readable),
-            outlets,
-            scratch,
-            start_up: (Duration::ZERO, 0),
-        };
+            .or_judge(|| FAILED)?;
         poll(
-            [Some((server.socket.as_fd(), PollFlags::IN))],
+            [Some((socket.as_fd(), PollFlags::IN))],
             Some(Duration::from_secs(10)),
         )?;
-        let (_, cpu, memory) = server.report()?;
-        server.start_up = (cpu, memory);
-        Ok(server)
+        let start_up = receive_exit(&socket, Duration::ZERO).ok_or_else(no_answer)?;
+        Ok(ForkServer {
+            sandbox,
+            socket,
+            input,
+            shared_input,
+            outlets,
+            scratch,
+            start_up_cpu: start_up.cpu,
+            start_up_memory: start_up.memory,
+        })
     }
 
-    /// `None` if the run is not to be believed. After an error the server must be dropped.
-    pub fn run(&mut self, call: Call) -> Result<Option<(Finished, Vec<u8>)>> {
-        let doing = || "a warm start failed";
-        let (writable, readable) = &mut self.input;
-        writable
-            .set_len(call.input.len() as u64)
-            .and_then(|()| writable.write_all_at(call.input, 0))
-            .or_judge(doing)?;
-        readable.rewind().or_judge(doing)?;
-        let request: Vec<u8> = [b'!']
-            .into_iter()
-            .chain(call.args.iter().flat_map(|arg| arg.bytes().chain([0])))
-            .collect();
-        if request.len() > MAX_REQUEST_BYTES {
-            return Ok(None);
+    /// The server must be dropped after an error, and after a run that had to be stopped.
+    pub fn run(&mut self, call: Call) -> Result<WarmRun> {
+        let mut request = vec![b'!'];
+        request.extend(call.args.iter().flat_map(|arg| arg.bytes().chain([0])));
+        if request.len() > MAX_REQUEST_BYTES || call.input.len() > MAX_INPUT_BYTES {
+            return Ok(WarmRun::Undecided);
         }
-        let (started, mut output) = (Instant::now(), Vec::new());
+        self.input.set_len(call.input.len()).or_judge(|| FAILED)?;
+        fill_memory_file(&self.input, call.input)?;
+        self.shared_input.rewind().or_judge(|| FAILED)?;
         net::send(
             &self.socket,
             &request,
             SendFlags::NOSIGNAL | SendFlags::DONTWAIT,
         )
-        .or_judge(doing)?;
-        let deadline = started + call.limits.cpu + Duration::from_millis(100);
-        let stderr = self.outlets.collect(
-            self.socket.as_fd(),
-            &mut output,
-            call.max_output,
-            Some(deadline),
-        )?;
-        let stderr = stderr.map_err(|_| judge_error!("a warm run broke a limit"))?;
-        let (status, cpu, memory) = self.report()?;
+        .or_judge(|| FAILED)?;
 
-        let used_scratch = self
-            .scratch
-            .metadata()
-            .and_then(|folder| folder.modified())
-            .ok()
-            != Some(SystemTime::UNIX_EPOCH);
-        if used_scratch {
-            self.sandbox.empty_scratch()?;
-            self.scratch
-                .set_modified(SystemTime::UNIX_EPOCH)
-                .or_judge(doing)?;
-        }
-        let is_well_within = cpu + self.start_up.0 < call.limits.cpu / 2
-            && memory + self.start_up.1 < call.limits.memory / 8 * 7;
-        let exit = Exit {
-            status,
-            stop: None,
-            cpu,
-            wall: started.elapsed(),
-            memory,
-            denied: None,
+        let mut output = Spool::default();
+        let mut sinks = Sinks::new(&mut output, call.max_output);
+        let exit = self.await_exit(&mut sinks, call.limits)?;
+        let finished = self.outlets.finish(exit.clone(), &sinks);
+        let run = Captured {
+            ended: Ended {
+                finished,
+                report: RuntimeReport::default(),
+            },
+            output: output.finish()?,
         };
-        Ok(
-            (exit.succeeded() && is_well_within && !used_scratch).then_some((
-                Finished {
-                    exit,
-                    stderr,
-                    overflowed: false,
-                },
-                output,
-            )),
-        )
+        if exit.stop.is_some() {
+            return Ok(WarmRun::Failed(run));
+        }
+        let used_scratch = self.clean_scratch()?;
+        let limits = call.limits;
+        if exit.status == Status::Code(NEEDS_COLD_RUN) || exit.was_killed_from_outside() {
+            return Ok(WarmRun::Undecided);
+        }
+        if !exit.succeeded() || exit.cpu > limits.cpu || exit.memory > limits.memory + MEMORY_MARGIN
+        {
+            return Ok(WarmRun::Failed(run));
+        }
+        let is_well_within = exit.cpu + self.start_up_cpu < limits.cpu / 2
+            && exit.memory + self.start_up_memory < limits.memory / 8 * 7;
+        Ok(if is_well_within && !used_scratch {
+            WarmRun::Passed(run)
+        } else {
+            WarmRun::Undecided
+        })
     }
 
-    /// A wait status, a CPU time and a peak of memory.
-    fn report(&mut self) -> Result<(Status, Duration, u64)> {
-        let mut bytes = [0; 24];
-        match net::recv(&self.socket, &mut bytes, RecvFlags::DONTWAIT) {
-            Ok((24, _)) => {
-                let field =
-                    |index: usize| u64::from_ne_bytes(bytes.as_chunks().0[index]).min(1 << 48);
-                Ok((
-                    Status::from_raw(field(0) as i32),
-                    Duration::from_micros(field(1)),
-                    KIB * field(2),
-                ))
+    /// Collects a case's output until it ends, or breaks a limit that only hardcase is watching.
+    fn await_exit(&mut self, sinks: &mut Sinks, limits: RunLimits) -> Result<Exit> {
+        let started = Instant::now();
+        loop {
+            let deadline = Instant::now() + WATCH_PERIOD;
+            if self
+                .outlets
+                .collect(self.socket.as_fd(), sinks, Some(deadline))?
+            {
+                return match receive_exit(&self.socket, started.elapsed()) {
+                    Some(exit) => Ok(exit),
+                    None => self.exit_of_server(),
+                };
             }
-            _ => Err(judge_error!("the fork server did not answer")),
+            let cpu = self.sandbox.forked_cpu_time();
+            let wall = started.elapsed();
+            let stop = if self.outlets.has_overflowed(sinks) {
+                Stop::Asked
+            } else if cpu > limits.cpu {
+                Stop::Cpu
+            } else if wall <= limits.wall {
+                continue;
+            } else if self.sandbox.is_idle() {
+                Stop::Wall
+            } else {
+                return Err(judge_error!("the machine is too busy to time a warm run"));
+            };
+            let killed = Exit::unsupervised(Status::Signal(libc::SIGKILL), cpu, wall, 0);
+            return Ok(Exit {
+                stop: Some(stop),
+                ..killed
+            });
         }
     }
+
+    /// The server has gone. That is the case's doing only if the launcher killed it for memory.
+    fn exit_of_server(&mut self) -> Result<Exit> {
+        self.sandbox.kill();
+        match self.sandbox.wait()? {
+            exit if exit.stop == Some(Stop::Memory) => Ok(exit),
+            _ => Err(no_answer()),
+        }
+    }
+
+    /// Empties the scratch folder if the last case used it, and says whether it had.
+    fn clean_scratch(&mut self) -> Result<bool> {
+        let modified = self.scratch.metadata().and_then(|folder| folder.modified());
+        if modified.is_ok_and(|time| time == SystemTime::UNIX_EPOCH) {
+            return Ok(false);
+        }
+        self.sandbox.empty_scratch()?;
+        self.scratch
+            .set_modified(SystemTime::UNIX_EPOCH)
+            .or_judge(|| FAILED)?;
+        Ok(true)
+    }
+}
+
+/// The server's report: a wait status, a CPU time in microseconds and a peak of memory in KiB.
+fn receive_exit(socket: &OwnedFd, wall: Duration) -> Option<Exit> {
+    let mut bytes = [0; 24];
+    let (24, _) = net::recv(socket, &mut bytes, RecvFlags::DONTWAIT).ok()? else {
+        return None;
+    };
+    let field = |index: usize| u64::from_ne_bytes(bytes.as_chunks().0[index]).min(1 << 48);
+    let status = Status::from_raw(field(0) as i32);
+    Some(Exit::unsupervised(
+        status,
+        Duration::from_micros(field(1)),
+        wall,
+        KIB * field(2),
+    ))
+}
+
+fn no_answer() -> crate::common::error::Error {
+    judge_error!("the fork server did not answer")
 }

@@ -1,15 +1,22 @@
 //! Judging a solution that talks with an interactor.
 
+use super::call::Ended;
 use super::checker::Checker;
 use super::interaction::{self, Interaction, Rules};
-use super::program::{JuryProgram, MAX_TEXT_BYTES};
-use super::reply::{Convention, FEEDBACK};
-use super::runner::Session;
-use super::solution::{Run, Solution};
-use crate::common::error::{Error, Result};
+use super::program::JuryProgram;
+use super::reply::{Convention, FEEDBACK, Reply};
+use super::session::Session;
+use super::solution::{self, Run, Solution};
+use super::test_case::TestCase;
+use crate::common::data::Data;
+use crate::common::error::{CatchFault, Result};
+use crate::common::key::Key;
+use crate::common::units::{Size, Time};
 use crate::common::verdict::{Ruling, Verdict};
-use crate::problem::{Flags, Protocol, Scale};
+use crate::problem::{Limits, Protocol, Scale};
 use crate::sandbox::{Role, RunLimits, Sandbox, Stop};
+use crate::toolchain::{Program, Variant};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// What a testlib interactor writes for the checker.
@@ -21,172 +28,235 @@ const END_HINT: &str =
 
 #[derive(Clone)]
 pub struct Interactor {
-    pub member: JuryProgram,
-    pub protocol: Protocol,
-    pub scale: Scale,
-    pub args: Vec<String>,
-    /// A testlib problem may have a checker too, which reads the interactor's log.
-    pub then: Option<Checker>,
-    pub sandbox: Session<Sandbox>,
+    program: JuryProgram,
+    protocol: Protocol,
+    scale: Scale,
+    /// A testlib problem may have a checker program too, which reads the interactor's log.
+    checker: Option<Checker>,
+    sandbox: Session<Sandbox>,
+}
+
+/// One interaction, ruled on.
+struct Round {
+    run: Run,
+    ruling: Ruling,
+    /// How long the solution may have been kept waiting by the interactor's work or the machine's.
+    delay: Duration,
 }
 
 impl Interactor {
-    /// A testlib interactor takes no flags, so those go to the checker after it.
-    pub fn use_flags(&mut self, flags: &Flags) {
-        self.scale = flags.scale.unwrap_or(self.scale);
-        if self.protocol == Protocol::Icpc {
-            self.args.clone_from(&flags.checker);
+    pub fn new(
+        program: JuryProgram,
+        protocol: Protocol,
+        scale: Scale,
+        checker: Checker,
+    ) -> Interactor {
+        let reads_log = protocol == Protocol::Testlib && checker.program().is_some();
+        Interactor {
+            program,
+            protocol,
+            scale,
+            checker: reads_log.then_some(checker),
+            sandbox: Session::default(),
         }
-        self.then
-            .iter_mut()
-            .for_each(|checker| checker.use_flags(flags));
     }
-    /// The first of these that holds gives the verdict: the interactor failed (JE); it rejected
-    /// before the solution ended (WA); the solution broke a limit or crashed; the interactor's
-    /// word.
-    pub fn judge(
-        &mut self,
-        solution: &mut Solution,
-        input: &[u8],
-        answer: Option<&[u8]>,
-    ) -> Result<(Run, Ruling)> {
-        let (run, mut ruling) =
-            Solution::settled(|| self.converse(solution, input, answer.unwrap_or_default()))?;
-        if let Some(checker) = self.then.as_mut().filter(|_| ruling.is_accepted()) {
-            ruling = match checker.check(input, &mut &run.output[..], answer) {
-                Err(Error::Judge(message) | Error::Usage(message)) => {
-                    Ruling::new(Verdict::Je, message)
-                }
-                // The interactor's points stand if the checker only agrees.
-                Ok(checked) if checked.is_accepted() && checked.points.is_none() => ruling,
-                checked => checked?,
-            };
+
+    pub fn programs(&self) -> impl Iterator<Item = &JuryProgram> {
+        [&self.program]
+            .into_iter()
+            .chain(self.checker.as_ref().and_then(Checker::program))
+    }
+
+    pub fn key(&self) -> Result<Key> {
+        let checker = self.checker.as_ref().map(Checker::key).transpose()?;
+        Ok(Key::of(&(
+            self.program.build()?.key,
+            self.protocol,
+            self.scale,
+            checker,
+        )))
+    }
+
+    pub fn judge(&mut self, solution: &mut Solution, case: &TestCase) -> Result<(Run, Ruling)> {
+        let forgives_one_stall = solution.forgives_one_stall;
+        let attempt = || self.interact_fairly(solution, case);
+        let Round {
+            run, mut ruling, ..
+        } = solution::with_rerun(forgives_one_stall, attempt, |round| &round.run)?;
+        if ruling.is_accepted()
+            && let Some(checker) = &mut self.checker
+        {
+            let checked = checker.check(case, &run.output)?;
+            // The interactor's points stand if the checker only agrees.
+            if !checked.is_accepted() || checked.points.is_some() {
+                ruling = checked;
+            }
         }
         Ok((run, ruling))
     }
 
-    /// The interactor's work must not use up the solution's wall limit. Where it may have, they
-    /// start again with more.
-    fn converse(
-        &mut self,
-        solution: &mut Solution,
-        input: &[u8],
-        answer: &[u8],
-    ) -> Result<(Run, Ruling)> {
+    /// Waiting for the interactor must not use up the solution's wall limit. Where it may have, the
+    /// two start again with a longer one.
+    fn interact_fairly(&mut self, solution: &mut Solution, case: &TestCase) -> Result<Round> {
+        let limits = solution.limits;
         let mut grace = Duration::ZERO;
         loop {
-            let (run, ruling, work) = self.converse_once(solution, input, answer, grace)?;
-            let exit = &run.finished.exit;
-            let was_waiting = exit.stop == Some(Stop::Wall) && exit.cpu <= solution.limits.time;
+            let mut round = self.interact(solution, case, grace)?;
+            let exit = &round.run.ended.finished.exit;
+            let was_waiting = exit.stop == Some(Stop::Wall) && exit.cpu <= limits.time;
             if !was_waiting
-                || ruling.verdict == Verdict::Je
-                || work <= grace + solution.limits.wall() / 10
+                || round.ruling.verdict == Verdict::Je
+                || round.delay <= grace + limits.wall() / 10
             {
-                return Ok((run, ruling));
+                return Ok(round);
             }
-            grace = 2 * work;
+            if grace > 10 * self.program.limits.wall {
+                let message = format!("the machine is too busy for {} to keep up", self.program);
+                round.ruling = Ruling::new(Verdict::Je, message);
+                round.run.fault = None;
+                return Ok(round);
+            }
+            grace = 2 * round.delay;
+            tracing::debug!(
+                "the interactor was at work; starting again with {} more",
+                Time(grace)
+            );
         }
     }
 
-    /// `grace` is added to the solution's wall limit. The interactor's CPU time comes with the
-    /// result.
-    fn converse_once(
+    /// `grace` is added to the solution's wall limit.
+    fn interact(
         &mut self,
         solution: &mut Solution,
-        input: &[u8],
-        answer: &[u8],
+        case: &TestCase,
         grace: Duration,
-    ) -> Result<(Run, Ruling, Duration)> {
-        // A clone has the limits and not the sandbox, which is lent out below.
-        let (solution, owner) = (solution.clone(), solution);
-        let (member, protocol) = (&self.member, self.protocol);
+    ) -> Result<Round> {
+        let limits = solution.limits;
+        let program = &self.program;
         let convention = Convention {
-            member,
-            protocol,
-            scale: self.scale,
+            program,
+            protocol: self.protocol,
+            scale: case.flags.scale.unwrap_or(self.scale),
         };
-        let (contestant, program) = (solution.program.plain()?, member.program()?);
+        let contestant = solution.program(Variant::Plain)?;
+        let built = program.build()?;
         let prepare = |[theirs, ours]: [&Sandbox; 2]| {
-            ours.empty_scratch()?;
-            let (input, answer) = (ours.put("input", input)?, ours.put("answer", answer)?);
-            let files = match protocol {
-                Protocol::Testlib => [input, format!("{}/{LOG}", ours.scratch()), answer],
-                Protocol::Icpc => [input, answer, ours.make_folder(FEEDBACK)? + "/"],
+            let solution_limits = RunLimits {
+                wall: limits.wall() + grace,
+                ..solution::run_limits(limits)
             };
             // The interactor waits for the solution, whose wall limit ends a deadlock.
-            let limits = RunLimits {
-                cpu: member.limits.cpu,
-                ..member.limits.for_ever()
+            let own_limits = RunLimits {
+                cpu: program.limits.cpu,
+                ..program.limits.for_ever()
             };
             Ok([
-                contestant.command(
-                    theirs,
-                    &[],
-                    RunLimits {
-                        wall: solution.limits.wall() + grace,
-                        ..solution.run_limits()
-                    },
-                ),
-                program.command(ours, &[&files[..], &self.args].concat(), limits),
+                contestant.command(theirs, &[], solution_limits),
+                built.command(ours, &put_files(convention, ours, case)?, own_limits),
             ])
         };
         let rules = Rules {
-            max_output: solution.limits.output,
-            timeout: member.limits.wall,
-            is_clean: &|finished| solution.fault_of(finished).is_none(),
-            is_content: &|finished| convention.is_content(finished),
+            max_output: limits.output,
+            timeout: program.limits.wall,
+            is_clean: &|finished| solution::fault_of(finished, limits).is_none(),
+            read_reply: &|sandbox, finished, claims| {
+                let ended = Ended::new(&built, sandbox, finished);
+                let reply = Reply {
+                    ended,
+                    printed: Data::default(),
+                    claims,
+                };
+                Ok(convention
+                    .ruling(&reply, sandbox)
+                    .catch_fault()?
+                    .unwrap_or_else(Ruling::from))
+            },
         };
+        let has_checker = self.checker.is_some();
         let talk = |theirs: &mut Sandbox, ours: &mut Sandbox| {
-            let Interaction {
-                solution: finished,
-                interactor: mut jury,
-                interactor_was_first,
-                transcript,
-            } = interaction::hold([theirs, ours], prepare, rules)?;
-            jury.exit.stop = jury.exit.stop.map(|stop| {
-                if stop == Stop::Asked {
-                    Stop::Wall
-                } else {
-                    stop
-                }
-            });
-            let word = match convention.ruling(&jury, ours, b"") {
-                Err(Error::Judge(message))
-                    if !interactor_was_first && !finished.exit.succeeded() =>
-                {
-                    Ruling::new(Verdict::Je, format!("{message}\n{END_HINT}"))
-                }
-                Err(Error::Judge(message)) => Ruling::new(Verdict::Je, message),
-                word => word?,
-            };
-            let stands = word.verdict == Verdict::Je
-                || (interactor_was_first && !convention.is_content(&jury));
-            let mut fault = solution.fault_of(&finished).filter(|_| !stands);
-            let is_deadlock = finished.exit.stop == Some(Stop::Wall) && !interactor_was_first;
-            if let Some(fault) = fault
-                .as_mut()
-                .filter(|_| is_deadlock && finished.exit.cpu <= solution.limits.time)
-            {
-                fault.message = format!("{}\n{FLUSH_HINT}", fault.message);
+            let interaction = interaction::hold([theirs, ours], prepare, rules)?;
+            let mut round = rule(interaction, contestant.clone(), theirs, limits);
+            if has_checker && let Ok(log) = ours.open_left_file(LOG) {
+                round.run.output = Data::read_from(log)?;
             }
-            let (ruling, output) = (
-                fault.clone().unwrap_or(word),
-                ours.take(LOG, MAX_TEXT_BYTES).unwrap_or_default(),
-            );
-            Ok((
-                Run {
-                    finished,
-                    output,
-                    fault,
-                    transcript: Some(transcript),
-                },
-                ruling,
-                jury.exit.cpu,
-            ))
+            Ok(round)
         };
-        self.sandbox.with(
-            || program.sandbox(Role::Helper),
-            |ours| owner.in_sandbox(|theirs| talk(theirs, ours)),
-        )
+        let start = || built.sandbox(Role::Helper);
+        self.sandbox.with(start, |ours| {
+            solution.in_sandbox(|theirs| talk(theirs, ours))
+        })
     }
+}
+
+/// Fills the interactor's scratch folder, and returns its arguments.
+fn put_files(convention: Convention, sandbox: &Sandbox, case: &TestCase) -> Result<Vec<String>> {
+    sandbox.empty_scratch()?;
+    let input = sandbox.put("input", case.input.reader()?)?;
+    let answer = sandbox.put("answer", case.answer.clone().unwrap_or_default().reader()?)?;
+    Ok(match convention.protocol {
+        // A testlib interactor takes no flags: those are for the checker after it.
+        Protocol::Testlib => {
+            let files = vec![input, format!("{}/{LOG}", sandbox.scratch()), answer];
+            [files, convention.report_arguments(sandbox, &[])?].concat()
+        }
+        Protocol::Icpc => {
+            let files = vec![input, answer, sandbox.make_folder(FEEDBACK)? + "/"];
+            [files, case.flags.checker.clone()].concat()
+        }
+    })
+}
+
+/// The first of these that holds gives the verdict: the solution flooded the interactor until that
+/// ran out of time; the interactor failed (JE); it rejected before the solution ended (WA); the
+/// solution broke a limit or crashed; the interactor's verdict.
+fn rule(
+    interaction: Interaction,
+    program: Arc<Program>,
+    sandbox: &Sandbox,
+    limits: Limits,
+) -> Round {
+    let Interaction {
+        solution: finished,
+        mut reply,
+        interactor_was_first,
+        flood,
+        delay,
+        transcript,
+    } = interaction;
+    let exit = &finished.exit;
+    let mut fault = solution::fault_of(&finished, limits);
+    if let Some(unread) = flood {
+        let note = format!(
+            "it sent {} more than the interactor could read in time",
+            Size(unread)
+        );
+        let was_cut_off = exit.stop == Some(Stop::Asked) && !finished.overflowed;
+        fault.take_if(|fault| was_cut_off && fault.verdict == Verdict::Re);
+        fault
+            .get_or_insert(Ruling::new(Verdict::Tle, ""))
+            .add_note(&note);
+    } else if reply.verdict == Verdict::Je {
+        if !interactor_was_first && !exit.succeeded() {
+            reply.add_note(END_HINT);
+        }
+        fault = None;
+    } else if interactor_was_first && !interaction::lets_solution_finish(&reply) {
+        fault = None;
+    } else if let Some(fault) = &mut fault
+        && exit.stop == Some(Stop::Wall)
+        && exit.cpu <= limits.time
+        && !interactor_was_first
+    {
+        fault.add_note(FLUSH_HINT);
+    }
+    let ruling = fault.clone().unwrap_or(reply);
+    let ended = Ended::new(&program, sandbox, finished);
+    let run = Run {
+        program,
+        ended,
+        output: Data::default(),
+        fault,
+        transcript: Some(transcript),
+    };
+    Round { run, ruling, delay }
 }

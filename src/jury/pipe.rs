@@ -1,5 +1,4 @@
-//! The way from one side of an interaction to the other: a pipe between them, or two with hardcase
-//! relaying.
+//! The way from one side of an interaction to the other: one pipe, or two with hardcase relaying.
 
 use rustix::fs::{Mode, OFlags};
 use rustix::pipe::PipeFlags;
@@ -11,131 +10,145 @@ const PIPE_BYTES: usize = 1 << 20;
 
 pub struct Pipe {
     is_relayed: bool,
-    /// What the speaker writes, as hardcase reads it: all along when relaying, and else once the
-    /// listener has gone.
-    heard: OwnedFd,
-    /// hardcase's opening of the listener's input. Closing it ends that input, once the speaker has
+    /// Where hardcase reads the writer's bytes: all along when relaying, and else once the reader
+    /// has gone.
+    incoming: OwnedFd,
+    /// Where hardcase writes to the reader. Closing it ends the reader's input, once the writer has
     /// gone too.
-    told: Option<OwnedFd>,
+    outgoing: Option<OwnedFd>,
     pending: VecDeque<u8>,
-    /// Keeps the listener's input from breaking.
-    listener_end: OwnedFd,
-    has_listener: bool,
+    /// Keeps the reader's input from breaking.
+    reader_end: OwnedFd,
+    has_reader: bool,
+    /// How many bytes the reader's input would hold if it had read none since the last look.
+    expected_in_input: u64,
     /// How many bytes hardcase has read.
     pub total: u64,
 }
 
 impl Pipe {
-    /// Returns the speaker's end too.
+    /// Returns the writer's end too.
     pub fn new(is_relayed: bool) -> io::Result<(Pipe, OwnedFd)> {
-        let pipe = || {
-            let (reader, writer) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?;
-            let _ = rustix::pipe::fcntl_setpipe_size(&reader, PIPE_BYTES);
-            Ok::<_, io::Error>((reader, writer))
-        };
-        // Opened anew, so that only hardcase's own reads and writes do not block.
-        let reopen = |end: &OwnedFd, access| {
-            let path = format!("/proc/self/fd/{}", end.as_raw_fd());
-            rustix::fs::open(
-                path,
-                access | OFlags::NONBLOCK | OFlags::CLOEXEC,
-                Mode::empty(),
-            )
-        };
-        let (spoken, speaker_end) = pipe()?;
-        let (listener_end, told) = if is_relayed {
-            pipe()?
+        let (first_reader, writer_end) = large_pipe()?;
+        let (reader_end, last_writer) = if is_relayed {
+            large_pipe()?
         } else {
-            (spoken.try_clone()?, speaker_end.try_clone()?)
+            (first_reader.try_clone()?, writer_end.try_clone()?)
         };
         // A read-write opening never reports an end, which `poll` would do without pause. But it
-        // would also keep a direct listener from reading one.
-        let heard = reopen(
-            &spoken,
-            if is_relayed {
-                OFlags::RDWR
-            } else {
-                OFlags::RDONLY
-            },
-        )?;
-        let (told, pending) = (Some(reopen(&told, OFlags::WRONLY)?), VecDeque::new());
-        Ok((
-            Pipe {
-                is_relayed,
-                heard,
-                told,
-                pending,
-                listener_end,
-                has_listener: true,
-                total: 0,
-            },
-            speaker_end,
-        ))
+        // would also keep a direct reader from seeing one.
+        let access = if is_relayed {
+            OFlags::RDWR
+        } else {
+            OFlags::RDONLY
+        };
+        let pipe = Pipe {
+            is_relayed,
+            incoming: reopen(&first_reader, access)?,
+            outgoing: Some(reopen(&last_writer, OFlags::WRONLY)?),
+            pending: VecDeque::new(),
+            reader_end,
+            has_reader: true,
+            expected_in_input: 0,
+            total: 0,
+        };
+        Ok((pipe, writer_end))
     }
 
-    pub fn listener_end(&self) -> BorrowedFd<'_> {
-        self.listener_end.as_fd()
+    pub fn reader_end(&self) -> BorrowedFd<'_> {
+        self.reader_end.as_fd()
     }
 
     /// What to await for reading, while hardcase reads.
     pub fn source(&self) -> Option<BorrowedFd<'_>> {
-        (!self.has_listener || (self.is_relayed && self.pending.len() < PIPE_BYTES))
-            .then(|| self.heard.as_fd())
+        let has_room = self.is_relayed && self.pending.len() < PIPE_BYTES;
+        (has_room || !self.has_reader).then(|| self.incoming.as_fd())
     }
 
     /// What to await for writing, while something is left to pass on.
     pub fn sink(&self) -> Option<BorrowedFd<'_>> {
-        self.told
-            .as_ref()
-            .filter(|_| !self.pending.is_empty())
-            .map(AsFd::as_fd)
+        if self.pending.is_empty() {
+            None
+        } else {
+            self.outgoing.as_ref().map(AsFd::as_fd)
+        }
     }
 
-    /// Passes on what it can without waiting, and returns what was newly heard.
+    /// Passes on what it can without waiting, and returns the bytes that are new.
     pub fn pump(&mut self) -> Vec<u8> {
-        let mut said = Vec::with_capacity(1 << 16);
+        let mut bytes = Vec::with_capacity(1 << 16);
         if let Some(source) = self.source() {
-            let _ = rustix::io::read(source, rustix::buffer::spare_capacity(&mut said));
+            let _ = rustix::io::read(source, rustix::buffer::spare_capacity(&mut bytes));
         }
-        self.total += said.len() as u64;
-        if self.has_listener {
-            self.pending.extend(&said);
+        self.total += bytes.len() as u64;
+        if self.has_reader {
+            self.pending.extend(&bytes);
         }
-        while let Some(Ok(written @ 1..)) = self
-            .sink()
-            .map(|sink| rustix::io::write(sink, self.pending.as_slices().0))
+        while let Some(sink) = self.sink()
+            && let Ok(written @ 1..) = rustix::io::write(sink, self.pending.as_slices().0)
         {
             self.pending.drain(..written);
+            self.expected_in_input += written as u64;
         }
-        said
+        bytes
     }
 
-    /// From now on what the speaker says is read and dropped.
-    pub fn lose_listener(&mut self) {
-        self.has_listener = false;
+    /// Whether the reader is seen to have read something since the last call.
+    pub fn was_read(&mut self) -> bool {
+        let held = bytes_in(&self.reader_end);
+        held < std::mem::replace(&mut self.expected_in_input, held)
+    }
+
+    /// From now on what the writer sends is read and dropped.
+    pub fn lose_reader(&mut self) {
+        self.has_reader = false;
         self.pending.clear();
     }
 
-    /// Whether all that was said is in the listener's input.
+    /// Whether all that was written is in the reader's input.
     pub fn is_delivered(&self) -> bool {
-        !self.is_relayed || (self.pending.is_empty() && is_empty(&self.heard))
+        self.undelivered() == 0
     }
 
-    /// Whether the listener has also read it.
-    pub fn is_consumed(&self) -> bool {
-        self.is_delivered() && is_empty(&self.listener_end)
+    /// How many bytes were written and have not been read.
+    pub fn unread(&self) -> u64 {
+        self.undelivered() + bytes_in(&self.reader_end)
+    }
+
+    fn undelivered(&self) -> u64 {
+        if self.is_relayed {
+            self.pending.len() as u64 + bytes_in(&self.incoming)
+        } else {
+            0
+        }
     }
 
     pub fn is_open(&self) -> bool {
-        self.told.is_some()
+        self.outgoing.is_some()
     }
 
-    /// Ends the input of the listener, whose speaker has gone.
+    /// Ends the input of the reader, whose writer has gone.
     pub fn close(&mut self) {
-        self.told = None;
+        self.outgoing = None;
     }
 }
 
-fn is_empty(pipe: &OwnedFd) -> bool {
-    rustix::io::ioctl_fionread(pipe).unwrap_or(0) == 0
+fn large_pipe() -> io::Result<(OwnedFd, OwnedFd)> {
+    let (reader, writer) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?;
+    let _ = rustix::pipe::fcntl_setpipe_size(&reader, PIPE_BYTES);
+    Ok((reader, writer))
+}
+
+/// Opens an end anew, so that only hardcase's own reads and writes do not block.
+fn reopen(end: &OwnedFd, access: OFlags) -> io::Result<OwnedFd> {
+    let path = format!("/proc/self/fd/{}", end.as_raw_fd());
+    Ok(rustix::fs::open(
+        path,
+        access | OFlags::NONBLOCK | OFlags::CLOEXEC,
+        Mode::empty(),
+    )?)
+}
+
+fn bytes_in(pipe: &OwnedFd) -> u64 {
+    rustix::io::ioctl_fionread(pipe).unwrap_or(0)
 }

@@ -1,10 +1,17 @@
 //! One program of the jury, built on first use.
 
+use super::call::{Call, Captured, Ended};
+use super::fork_server::WarmRun;
+use super::runner::Runner;
+use crate::common::data::Data;
 use crate::common::error::{Error, Result, judge_error, usage};
+use crate::common::parallel;
 use crate::common::units::{GIB, Size, Time};
 use crate::problem::Problem;
-use crate::sandbox::{Finished, RunLimits, Stop};
-use crate::toolchain::{Extras, IncludeScope, Kit, Program, Source, Toolchain};
+use crate::sandbox::{Finished, InheritedLimits, Role, RunLimits, Stop};
+use crate::toolchain::{
+    Builds, Extras, IncludeScope, Kit, Owner, Program, Source, Toolchain, Variant,
+};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -14,17 +21,20 @@ pub const MAX_TEXT_BYTES: u64 = GIB;
 
 #[derive(Clone)]
 pub struct JuryProgram {
+    origin: Arc<Origin>,
+    /// The limits on one case.
+    pub limits: RunLimits,
+    /// The build that it is started from. A warm run that does not pass is made again plain.
+    pub variant: Variant,
+}
+
+struct Origin {
     toolchain: &'static Toolchain,
     role: &'static str,
     path: PathBuf,
     include_scope: IncludeScope,
     extras: Arc<Extras>,
-    /// The limits on one case.
-    pub limits: RunLimits,
-    /// Whether it is built for warm starts.
-    pub(super) is_warm: bool,
-    /// The plain build and the warm one.
-    built: Arc<[OnceLock<Result<Arc<Program>>>; 2]>,
+    builds: OnceLock<Result<Builds>>,
 }
 
 impl JuryProgram {
@@ -34,50 +44,52 @@ impl JuryProgram {
         role: &'static str,
         path: &Path,
     ) -> JuryProgram {
-        let (time, memory) = (
-            problem.limits.jury_time,
-            problem.limits.base.memory.max(2 * GIB),
-        );
-        let limits = RunLimits {
-            cpu: time,
-            wall: time,
-            memory,
-            stack: GIB,
-        };
-        JuryProgram {
+        let origin = Origin {
             toolchain,
             role,
             path: path.to_owned(),
             include_scope: problem.include_scope(),
             extras: problem.extras.clone(),
+            builds: OnceLock::new(),
+        };
+        let limits = RunLimits {
+            cpu: problem.limits.jury_time,
+            wall: problem.limits.jury_time,
+            memory: problem.limits.base.memory.max(2 * GIB),
+            stack: GIB,
+        };
+        JuryProgram {
+            origin: Arc::new(origin),
             limits,
-            is_warm: false,
-            built: Arc::default(),
+            variant: Variant::Plain,
         }
     }
 
-    pub fn program(&self) -> Result<Arc<Program>> {
-        let build = || {
-            let source = Source {
-                extras: self.extras.clone(),
-                ..Source::read(self.toolchain, &self.path, None, self.include_scope.clone())?
-            };
-            let built = if self.is_warm {
-                self.toolchain.build_warm(&source)
-            } else {
-                self.toolchain.build(&source)
-            };
-            let built = built.map_err(|error| error.about(self))?;
-            built.map_err(|words| judge_error!("{self} does not compile:\n{words}"))
-        };
-        self.built[usize::from(self.is_warm)]
-            .get_or_init(build)
-            .clone()
+    pub fn build(&self) -> Result<Arc<Program>> {
+        self.build_as(self.variant)
+    }
+
+    pub(super) fn build_as(&self, variant: Variant) -> Result<Arc<Program>> {
+        let origin = &*self.origin;
+        let builds = origin.builds.get_or_init(|| {
+            let mut source = Source::read(
+                origin.toolchain,
+                &origin.path,
+                None,
+                origin.include_scope.clone(),
+            )?;
+            source.extras = origin.extras.clone();
+            Ok(Builds::new(origin.toolchain, source, Owner::Jury))
+        });
+        let built = builds.as_ref().map_err(Error::clone)?.get(variant);
+        built
+            .map_err(|error| error.about(self))?
+            .map_err(|message| judge_error!("{self} does not compile:\n{message}"))
     }
 
     /// Which of the `fitting` kits the program uses, if it uses a kit.
     pub fn kit(&self, fitting: &[Kit]) -> Result<Option<Kit>> {
-        match self.program()?.kit() {
+        match self.build()?.contents.kit {
             Some(kit) if !fitting.contains(&kit) => {
                 Err(usage!("{self} is written as a {}", kit.name()))
             }
@@ -85,60 +97,101 @@ impl JuryProgram {
         }
     }
 
-    /// The JE for a run that did not succeed. An interpreter exits with 0 even if a thread has
-    /// crashed.
-    pub fn require_success(&self, finished: &Finished) -> Result<()> {
-        if !finished.exit.succeeded() {
-            return Err(self.failure(finished));
+    pub(super) fn call<'a>(&self, args: &'a [String], input: &'a Data) -> Call<'a> {
+        Call {
+            args,
+            input,
+            limits: self.limits,
+            max_output: MAX_TEXT_BYTES,
         }
-        if self.program()?.has_crashed(&finished.stderr) {
-            Err(self.fault("crashed", finished))
+    }
+
+    pub(super) fn capture(&self, runner: &mut Runner, call: Call) -> Result<Captured> {
+        if let WarmRun::Passed(run) = runner.run_warm(&*self.build()?, Role::Helper, call)? {
+            return Ok(run);
+        }
+        runner.capture(&*self.build_as(Variant::Plain)?, Role::Helper, call)
+    }
+
+    /// The JE for a run that did not succeed. An interpreter exits with 0 even if a thread crashed.
+    pub(super) fn require_success(&self, ended: &Ended) -> Result<()> {
+        if !ended.finished.exit.succeeded() {
+            Err(self.failure(&ended.finished))
+        } else if ended.report.crash.is_some() {
+            Err(self.fault("crashed", &ended.finished))
         } else {
             Ok(())
         }
     }
 
+    /// A rejection is believed only if the program could run at all.
+    pub(super) fn require_intact(&self) -> Result<()> {
+        self.build()?.require_intact()
+    }
+
     /// The JE for a run that did not end as its protocol allows.
-    pub fn failure(&self, finished: &Finished) -> Error {
-        let what = match finished.exit.stop {
+    pub(super) fn failure(&self, finished: &Finished) -> Error {
+        let exit = &finished.exit;
+        let what = match exit.stop {
             _ if finished.overflowed => "printed more than it may".to_owned(),
             Some(Stop::Cpu | Stop::Wall) => self.overtime(),
+            Some(Stop::Starved) => format!("{}: the machine is too busy", exit.starvation()),
             Some(Stop::Memory) => format!("used more than {} of memory", Size(self.limits.memory)),
             Some(Stop::Tasks) => "started too many threads or processes".to_owned(),
             Some(Stop::Scratch) => "filled its scratch folder".to_owned(),
-            _ => finished.exit.status.to_string(),
+            _ => exit.status.to_string(),
         };
         self.fault(&what, finished)
     }
 
-    pub fn overtime(&self) -> String {
+    pub(super) fn overtime(&self) -> String {
         format!("did not finish within {}", Time(self.limits.wall))
     }
 
-    /// A JE that says `what` this program did, with its last words.
-    pub fn fault(&self, what: &str, finished: &Finished) -> Error {
-        let denied = finished
-            .exit
-            .denied
-            .as_ref()
-            .map(|call| format!("; the sandbox had denied it {call}"));
-        let words = finished.stderr.tail(15);
-        let words = self
-            .program()
-            .map_or(words.clone(), |program| program.with_own_name(&words));
-        judge_error!(
-            "{}",
-            format!("{self} {what}{}\n{words}", denied.unwrap_or_default()).trim_end()
-        )
+    /// A JE that says `what` this program did, with the end of its standard error.
+    pub(super) fn fault(&self, what: &str, finished: &Finished) -> Error {
+        let program = match self.require_intact().and_then(|()| self.build()) {
+            Ok(program) => program,
+            Err(error) => return error,
+        };
+        let mut message = format!("{self} {what}");
+        if let Some(call) = &finished.exit.denied {
+            message += &format!("; the sandbox had denied it {call}");
+        }
+        if let Some(limits) = InheritedLimits::get().suspects(&finished.exit, self.limits) {
+            message += &format!("; the inherited {limits} may be why");
+        }
+        let stderr = program.with_own_name(&finished.stderr.tail(15));
+        let hint = program.hint(&finished.stderr).unwrap_or_default();
+        judge_error!("{}", format!("{message}\n{stderr}\n{hint}").trim_end())
     }
 }
 
 impl fmt::Display for JuryProgram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = match &self.include_scope {
-            IncludeScope::Folder(root) => self.path.strip_prefix(root).unwrap_or(&self.path),
-            _ => &self.path,
+        let Origin {
+            role,
+            path,
+            include_scope,
+            ..
+        } = &*self.origin;
+        let name = match include_scope {
+            IncludeScope::Folder(root) => path.strip_prefix(root).unwrap_or(path),
+            _ => path,
         };
-        write!(f, "the {} {}", self.role, name.display())
+        write!(f, "the {role} {}", name.display())
     }
+}
+
+/// Builds several programs side by side.
+pub fn build_all<'a>(
+    programs: impl IntoIterator<Item = &'a JuryProgram>,
+    jobs: usize,
+) -> Result<()> {
+    let programs: Vec<&JuryProgram> = programs.into_iter().collect();
+    let mut workers = vec![(); jobs.min(programs.len())];
+    parallel::map(&mut workers, programs.into_iter(), |(), program| {
+        program.build()
+    })
+    .map(drop)
 }

@@ -1,148 +1,207 @@
 //! Reading what an external checker or interactor said, in the testlib and ICPC conventions.
 
+use super::call::Ended;
 use super::program::JuryProgram;
+use super::testlib::{self, Report, ScoreClaims};
+use crate::common::data::Data;
 use crate::common::error::{Result, judge_error};
 use crate::common::text;
 use crate::common::units::MIB;
 use crate::common::verdict::{Points, Ruling, Verdict};
 use crate::problem::scoring::fraction;
 use crate::problem::{Protocol, Scale};
-use crate::sandbox::{Finished, Sandbox, Status};
+use crate::sandbox::{Sandbox, Status};
+use std::io::{BufReader, Read};
 
 const MESSAGE_LINES: usize = 30;
-const PARTIAL: &str = "partially correct (";
+/// Names in the program's scratch folder.
 pub const FEEDBACK: &str = "feedback";
+pub const OUTPUT: &str = "output";
+const REPORT: &str = "report";
+
+/// All that one run of a checker or interactor gave.
+pub struct Reply {
+    pub ended: Ended,
+    /// Its standard output, where that is free for messages.
+    pub printed: Data,
+    pub claims: ScoreClaims,
+}
+
+impl Reply {
+    pub fn may_give_score(&self) -> bool {
+        self.ended.finished.exit.status == Status::Code(7) || self.claims.has_percent()
+    }
+}
 
 /// How one program is understood.
 #[derive(Clone, Copy)]
 pub struct Convention<'a> {
-    pub member: &'a JuryProgram,
+    pub program: &'a JuryProgram,
     pub protocol: Protocol,
     pub scale: Scale,
 }
 
 impl Convention<'_> {
-    /// Whether it ended by accepting or by giving points.
-    pub fn is_content(self, finished: &Finished) -> bool {
-        match (self.protocol, finished.exit.status) {
-            (Protocol::Icpc, Status::Code(42)) | (Protocol::Testlib, Status::Code(0 | 7)) => true,
-            (Protocol::Testlib, Status::Code(code)) => {
-                percentage(code, &finished.stderr.head(MESSAGE_LINES)).is_some()
+    /// What follows the three files to make testlib write a report. It is nothing for any other
+    /// program, and where the program's own `args` would be taken for the report's name.
+    pub fn report_arguments(self, sandbox: &Sandbox, args: &[String]) -> Result<Vec<String>> {
+        if self.protocol == Protocol::Testlib
+            && self.program.build()?.contents.writes_testlib_report
+            && testlib::allows_report(args)
+        {
+            return Ok(vec![
+                format!("{}/{REPORT}", sandbox.scratch()),
+                "-appes".to_owned(),
+            ]);
+        }
+        Ok(Vec::new())
+    }
+
+    /// AC or WA. The error is the JE.
+    pub fn ruling(self, reply: &Reply, sandbox: &Sandbox) -> Result<Ruling> {
+        let finished = &reply.ended.finished;
+        let (Status::Code(code), None) = (finished.exit.status, finished.exit.stop) else {
+            return Err(self.program.failure(finished));
+        };
+        // An interpreter exits with 1 or 0 after an uncaught exception, and those are verdicts.
+        if reply.ended.report.crash.is_some() {
+            return Err(self.program.fault("crashed", finished));
+        }
+        let ruling = match self.protocol {
+            Protocol::Icpc => self.icpc_ruling(code, reply, sandbox)?,
+            Protocol::Testlib => match sandbox
+                .take(REPORT, MIB)
+                .ok()
+                .and_then(|file| Report::parse(&file))
+            {
+                Some(report) => self.reported_ruling(&report)?,
+                None => self.testlib_ruling(code, reply, sandbox)?,
+            },
+        };
+        if !ruling.is_accepted() {
+            self.program.require_intact()?;
+        }
+        Ok(ruling)
+    }
+
+    fn reported_ruling(self, report: &Report) -> Result<Ruling> {
+        let program = self.program;
+        let message = text::head(report.message.as_bytes(), MESSAGE_LINES, 0);
+        match (&*report.outcome, report.points, report.percent) {
+            ("accepted", ..) => Ok(Ruling::ACCEPTED),
+            ("wrong-answer", ..) => Ok(self.rejection("", &message)),
+            ("presentation-error" | "unexpected-eof", ..) => {
+                Ok(self.rejection("malformed output: ", &message))
             }
-            _ => false,
+            (_, Some(points), _) => {
+                Ok(self.graded(self.scaled(points)?, &format!("points {message}")))
+            }
+            (_, _, Some(percent)) => {
+                self.partial(percent, &format!("partially correct ({percent}) {message}"))
+            }
+            _ => Err(judge_error!(
+                "{program} reports a fault of the jury\nFAIL {message}"
+            )),
         }
     }
 
-    /// AC or WA, or else the JE. `printed` is the program's standard output, where that is free for
-    /// messages.
-    pub fn ruling(self, finished: &Finished, sandbox: &Sandbox, printed: &[u8]) -> Result<Ruling> {
-        let (member, is_package) = (self.member, matches!(self.scale, Scale::Absolute));
+    fn testlib_ruling(self, code: i32, reply: &Reply, sandbox: &Sandbox) -> Result<Ruling> {
+        let program = self.program;
+        let finished = &reply.ended.finished;
+        if let Some(percent) = reply.claims.percent(code)
+            && program.build()?.contents.knows_partial_scores
+        {
+            return self.partial(percent, &message_of(reply)?);
+        }
+        match code {
+            0 => Ok(Ruling::ACCEPTED),
+            1 => Ok(self.rejection("", &message_of(reply)?)),
+            2 | 4 | 8 => Ok(self.rejection("malformed output: ", &message_of(reply)?)),
+            3 => Err(program.fault("reports a fault of the jury", finished)),
+            7 => match reply.claims.points(output_mentions_points(sandbox)) {
+                Some(points) => Ok(self.graded(self.scaled(points)?, &message_of(reply)?)),
+                None => Err(program.fault(
+                    "exited with code 7, but gave no `points` that are a number",
+                    finished,
+                )),
+            },
+            42 | 43 => Err(judge_error!(
+                "{program} exited with code {code}; is its protocol `icpc`?"
+            )),
+            _ => Err(program.failure(finished)),
+        }
+    }
+
+    fn icpc_ruling(self, code: i32, reply: &Reply, sandbox: &Sandbox) -> Result<Ruling> {
+        let program = self.program;
+        let is_package = matches!(self.scale, Scale::Absolute);
         let feedback = |name: &str| sandbox.take(format!("{FEEDBACK}/{name}"), MIB).ok();
         let written = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"]
             .into_iter()
-            .filter_map(feedback);
-        let mut said = written
+            .filter_map(feedback)
             .map(|bytes| text::head(&bytes, MESSAGE_LINES, 0))
-            .chain([
-                finished.stderr.head(MESSAGE_LINES),
-                text::head(printed, MESSAGE_LINES, 0),
-            ]);
-        let words = said
-            .find(|words| !words.trim().is_empty())
-            .unwrap_or_default();
-        let Some(Status::Code(code)) =
-            Some(finished.exit.status).filter(|_| finished.exit.stop.is_none())
-        else {
-            return Err(member.failure(finished));
-        };
-        let number = |text: &str| {
-            let value = text
-                .split_whitespace()
-                .next()
-                .and_then(|word| word.parse().ok())
-                .filter(|value: &f64| value.is_finite());
-            value.ok_or_else(|| {
+            .find(|message| !message.trim().is_empty());
+        let message = written.map_or_else(|| message_of(reply), Ok)?;
+        match code {
+            42 if feedback("nextpass.in").is_some() => {
+                return Err(judge_error!(
+                    "{program} asks for another pass; multi-pass problems are not supported"
+                ));
+            }
+            42 => {}
+            43 if is_package && feedback("score.txt").is_some() => {
+                return Err(judge_error!(
+                    "{program} wrote score.txt for an output that it rejects"
+                ));
+            }
+            43 => return Ok(self.rejection("", &message)),
+            _ => {
+                program.require_intact()?;
+                let what =
+                    format!("{program} exited with code {code}, and only 42 and 43 are verdicts");
+                return Err(judge_error!("{}", format!("{what}\n{message}").trim_end()));
+            }
+        }
+        let number = |bytes: Vec<u8>| {
+            testlib::first_number(&text::lossless(&bytes)).ok_or_else(|| {
                 judge_error!(
-                    "{member} gave a score that is not a number: {}",
-                    text::shortened(text.as_bytes())
+                    "{program} gave a score that is not a number: {}",
+                    text::shortened(&bytes)
                 )
             })
         };
-        if let Some(percent) =
-            percentage(code, &words).filter(|_| self.protocol == Protocol::Testlib)
-        {
-            return Ok(self.graded(self.share(f64::from(percent) / 100.0)?, &words));
+        let points = match (feedback("score.txt"), feedback("score_multiplier.txt")) {
+            (None, None) => return Ok(Ruling::ACCEPTED),
+            (Some(score), None) => self.scaled(number(score)?)?,
+            (None, Some(share)) => self.share(number(share)?)?,
+            (Some(_), Some(_)) => {
+                return Err(judge_error!(
+                    "{program} wrote both score.txt and score_multiplier.txt"
+                ));
+            }
+        };
+        // In a package an accepted output may have any score.
+        if is_package {
+            return Ok(Ruling {
+                points: Some(points),
+                ..Ruling::ACCEPTED
+            });
         }
-        match (self.protocol, code) {
-            (Protocol::Testlib, 0) => member.require_success(finished).map(|()| Ruling::ACCEPTED),
-            // Interpreters exit with 1 on an uncaught exception, which is also testlib's code for
-            // WA.
-            (Protocol::Testlib, 1 | 2) if member.program()?.has_crashed(&finished.stderr) => {
-                Err(member.fault("crashed", finished))
-            }
-            (Protocol::Icpc, 43) if is_package && feedback("score.txt").is_some() => Err(
-                judge_error!("{member} wrote score.txt for an output that it rejects"),
-            ),
-            (Protocol::Testlib, 1) | (Protocol::Icpc, 43) => Ok(rejection(member, "", &words)),
-            (Protocol::Testlib, 2 | 4 | 8) => Ok(rejection(member, "malformed output: ", &words)),
-            (Protocol::Testlib, 3) => Err(member.fault("reports a fault of the jury", finished)),
-            (Protocol::Testlib, 7) if words.starts_with("points ") => {
-                Ok(self.graded(self.scaled(number(&words["points ".len()..])?)?, &words))
-            }
-            (Protocol::Testlib, 42 | 43) => Err(judge_error!(
-                "{member} exited with code {code}; is its protocol `icpc`?"
-            )),
-            (Protocol::Testlib, _) => Err(member.failure(finished)),
-            (Protocol::Icpc, 42) => {
-                let given = |name| {
-                    feedback(name)
-                        .map(|bytes| number(&text::lossless(&bytes)))
-                        .transpose()
-                };
-                let points = match (given("score.txt")?, given("score_multiplier.txt")?) {
-                    _ if feedback("nextpass.in").is_some() => {
-                        return Err(judge_error!(
-                            "{member} asks for another pass; multi-pass problems are not supported"
-                        ));
-                    }
-                    (Some(_), Some(_)) => {
-                        return Err(judge_error!(
-                            "{member} wrote both score.txt and score_multiplier.txt"
-                        ));
-                    }
-                    (Some(score), None) => Some(self.scaled(score)?),
-                    (None, share) => share.map(|share| self.share(share)).transpose()?,
-                };
-                // In a package an accepted output may have any score.
-                Ok(points.filter(|_| !is_package).map_or(
-                    Ruling {
-                        points,
-                        ..Ruling::ACCEPTED
-                    },
-                    |points| self.graded(points, &words),
-                ))
-            }
-            (Protocol::Icpc, _) => Err(judge_error!(
-                "{}",
-                format!(
-                    "{member} exited with code {code}, and only 42 and 43 are verdicts\n{words}"
-                )
-                .trim_end()
-            )),
-        }
+        Ok(self.graded(points, &message))
+    }
+
+    fn partial(self, percent: u16, message: &str) -> Result<Ruling> {
+        Ok(self.graded(self.share(f64::from(percent) / 100.0)?, message))
     }
 
     fn share(self, share: f64) -> Result<Points> {
-        let beyond = || {
-            judge_error!(
-                "{} gave {share} times a test's full score; is `full_score` set?",
-                self.member
-            )
-        };
-        (0.0..=1.0)
-            .contains(&share)
-            .then_some(Points::Share(share))
-            .ok_or_else(beyond)
+        if (0.0..=1.0).contains(&share) {
+            return Ok(Points::Share(share));
+        }
+        Err(judge_error!(
+            "{} gave {share} times a test's full score; is `full_score` set?",
+            self.program
+        ))
     }
 
     fn scaled(self, value: f64) -> Result<Points> {
@@ -153,50 +212,64 @@ impl Convention<'_> {
     }
 
     /// Less than a known full score is WA, and keeps its points.
-    fn graded(self, points: Points, words: &str) -> Ruling {
+    fn graded(self, points: Points, message: &str) -> Ruling {
+        let message = message.trim();
         let earned = match (points, self.scale) {
             (Points::Share(share @ ..1.0), _) => {
-                Some(format!("{}% of the", fraction(100.0 * share, None)))
+                format!("{}% of the", fraction(100.0 * share, None))
             }
             (Points::Absolute(given), Scale::AtLeast(worth)) if given < worth - Scale::SLACK => {
-                Some(fraction(given, Some(worth)))
+                fraction(given, Some(worth))
             }
-            (Points::Absolute(..=0.0), _) => Some("no".to_owned()),
-            _ => None,
+            (Points::Absolute(..=0.0), _) => "no".to_owned(),
+            _ => {
+                return Ruling {
+                    points: Some(points),
+                    ..Ruling::new(Verdict::Ac, message)
+                };
+            }
         };
-        let ruling = earned.map_or(Ruling::new(Verdict::Ac, words.trim()), |earned| {
-            Ruling::new(
-                Verdict::Wa,
-                format!("earned {earned} points: {}", words.trim()).trim_end_matches(": "),
-            )
-        });
+        let message = format!("earned {earned} points: {message}");
         Ruling {
             points: Some(points),
-            ..ruling
+            ..Ruling::new(Verdict::Wa, message.trim_end_matches(": "))
         }
+    }
+
+    fn rejection(self, prefix: &str, message: &str) -> Ruling {
+        let bare = ["wrong answer ", "wrong output format "]
+            .iter()
+            .find_map(|known| message.strip_prefix(known));
+        let message = match bare.unwrap_or(message).trim() {
+            "" => format!("{prefix}{} rejects the output", self.program),
+            message => format!("{prefix}{message}"),
+        };
+        Ruling::new(Verdict::Wa, message)
     }
 }
 
-/// testlib's partial score. Its exit code is the number, or 50 more, so only the words tell it from
-/// the other verdicts; and the words alone could be the contestant's, quoted.
-fn percentage(code: i32, words: &str) -> Option<u16> {
-    let percent: u16 = words
-        .strip_prefix(PARTIAL)?
-        .split_once(')')?
-        .0
-        .parse()
-        .ok()?;
-    [0, 50]
-        .iter()
-        .any(|base| (base + i32::from(percent)) % 256 == code)
-        .then_some(percent)
+/// The start of standard error or, if that is blank, of standard output.
+fn message_of(reply: &Reply) -> Result<String> {
+    let stderr = reply.ended.finished.stderr.head(MESSAGE_LINES);
+    if stderr.trim().is_empty() {
+        reply.printed.excerpt(MESSAGE_LINES)
+    } else {
+        Ok(stderr)
+    }
 }
 
-fn rejection(member: &JuryProgram, prefix: &str, words: &str) -> Ruling {
-    let bare = ["wrong answer ", "wrong output format "]
-        .iter()
-        .find_map(|known| words.strip_prefix(known));
-    let words = Some(bare.unwrap_or(words).trim()).filter(|words| !words.is_empty());
-    let words = words.map_or_else(|| format!("{member} rejects the output"), str::to_owned);
-    Ruling::new(Verdict::Wa, format!("{prefix}{words}"))
+/// Whether the output that a checker was given has the word `points`, in either case.
+fn output_mentions_points(sandbox: &Sandbox) -> bool {
+    let Ok(file) = sandbox.open_left_file(OUTPUT) else {
+        return false;
+    };
+    let mut last = [0; 6];
+    BufReader::new(file)
+        .bytes()
+        .map_while(std::result::Result::ok)
+        .any(|byte| {
+            last.rotate_left(1);
+            last[5] = byte;
+            last.eq_ignore_ascii_case(b"points")
+        })
 }

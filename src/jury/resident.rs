@@ -2,8 +2,10 @@
 //! has the protocol.
 
 use super::program::{JuryProgram, MAX_TEXT_BYTES};
+use crate::common::data::{Data, Spool};
 use crate::common::error::{Blame, Error, Result};
-use crate::sandbox::{Finished, Outflow, Role, Sandbox, Stream, input_file, memory_file, poll};
+use crate::common::text;
+use crate::sandbox::{Finished, Outflow, Role, Sandbox, Stream, memory_file, poll};
 use crate::toolchain::Kit;
 use rustix::buffer::spare_capacity;
 use rustix::event::PollFlags;
@@ -17,37 +19,38 @@ use std::time::{Duration, Instant};
 const CHUNK: usize = 1 << 16;
 
 pub struct Resident {
-    member: JuryProgram,
+    program: JuryProgram,
     sandbox: Sandbox,
     socket: UnixStream,
     errors: Outflow,
     stderr: Stream,
     outbox: Vec<u8>,
     inbox: Vec<u8>,
+    /// How many bytes at the start of the inbox have been read.
     taken: usize,
     /// How much longer hardcase will wait for the present case.
     timeout: Duration,
 }
 
 /// How a kit checker, validator or solver ended a case.
-pub enum Outcome {
+pub enum KitReply {
     Fine,
     WrongOutput(String),
     JuryFault(String),
     /// With the offset of the offending byte, where that is known.
-    InvalidInput(String, Option<usize>),
+    InvalidInput(String, Option<u64>),
 }
 
 impl Resident {
-    pub fn start(member: &JuryProgram, kit: Kit, args: &[String]) -> Result<Resident> {
-        let program = member.program()?;
-        let mut sandbox = program.sandbox(Role::Helper)?;
-        let mut command = program.command(&sandbox, args, member.limits.for_ever());
+    pub fn start(program: &JuryProgram, kit: Kit, args: &[String]) -> Result<Resident> {
+        tracing::debug!("starting {program}, which stays alive between cases");
+        let built = program.build()?;
+        let mut sandbox = built.sandbox(Role::Helper)?;
+        let mut command = built.command(&sandbox, args, program.limits.for_ever());
         command.env.push("HARDCASE_RESIDENT=1".to_owned());
         let (socket, theirs) = UnixStream::pair().or_judge(|| "cannot create a socket")?;
         let (errors, errors_end) = Outflow::new()?;
-        // A generator prints its case to a file that it reads back. For the others, printing is
-        // debugging.
+        // A generator prints its case to a file that it reads back. The others print only to debug.
         let printed = memory_file()?;
         rustix::fs::fcntl_setfl(&printed, OFlags::APPEND)
             .or_judge(|| "cannot set up a memory file")?;
@@ -56,29 +59,24 @@ impl Resident {
         } else {
             errors_end.as_fd()
         };
+        let stdin = sandbox.input(&Data::default())?;
         sandbox.start(
-            &command,
-            &[
-                input_file(b"")?.as_fd(),
-                stdout,
-                errors_end.as_fd(),
-                theirs.as_fd(),
-            ],
+            command,
+            &[stdin.as_fd(), stdout, errors_end.as_fd(), theirs.as_fd()],
         )?;
         drop((theirs, errors_end));
-        let (member, stderr, timeout) = (member.clone(), Stream::default(), member.limits.wall);
         let mut resident = Resident {
-            member,
+            program: program.clone(),
             sandbox,
             socket,
             errors,
-            stderr,
-            outbox: vec![],
-            inbox: vec![],
+            stderr: Stream::default(),
+            outbox: Vec::new(),
+            inbox: Vec::new(),
             taken: 0,
-            timeout,
+            timeout: program.limits.wall,
         };
-        if resident.blob()? != kit.greeting().as_bytes() {
+        if resident.blob()?.in_memory() != Some(kit.greeting().as_bytes()) {
             return Err(resident.garbled());
         }
         Ok(resident)
@@ -86,7 +84,7 @@ impl Resident {
 
     /// Begins a case, and with it a new allowance of time.
     pub fn begin(&mut self) -> &mut Resident {
-        self.timeout = self.member.limits.wall;
+        self.timeout = self.program.limits.wall;
         self
     }
 
@@ -101,6 +99,19 @@ impl Resident {
             .outbox
             .extend_from_slice(bytes);
         self
+    }
+
+    /// Puts a blob of any size, sending as it goes.
+    pub fn put_data(&mut self, data: &Data) -> Result<&mut Resident> {
+        self.put_numbers(&[data.len()]);
+        data.for_each_chunk(|chunk| {
+            self.outbox.extend_from_slice(chunk);
+            if self.outbox.len() >= CHUNK {
+                self.send()?;
+            }
+            Ok(())
+        })?;
+        Ok(self)
     }
 
     /// Sends what has been put, and says whether a reply has begun to arrive meanwhile.
@@ -130,11 +141,7 @@ impl Resident {
     }
 
     pub fn number(&mut self) -> Result<u64> {
-        Ok(self
-            .bytes(8)?
-            .iter()
-            .rev()
-            .fold(0, |number, &byte| number << 8 | u64::from(byte)))
+        Ok(u64::from_le_bytes(self.bytes(8)?.as_chunks().0[0]))
     }
 
     pub fn numbers(&mut self) -> Result<Vec<u64>> {
@@ -143,30 +150,37 @@ impl Resident {
             .collect()
     }
 
-    pub fn blob(&mut self) -> Result<&[u8]> {
-        let length = self.length(MAX_TEXT_BYTES)?;
-        self.bytes(length)
+    pub fn blob(&mut self) -> Result<Data> {
+        let mut spool = Spool::default();
+        self.stream_blob(|piece| spool.push(piece))?;
+        spool.finish()
     }
 
-    fn length(&mut self, most: u64) -> Result<usize> {
+    /// Hands over the next blob in pieces, and returns its length.
+    pub fn stream_blob(&mut self, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<u64> {
+        let length = self.length(MAX_TEXT_BYTES)?;
+        for start in (0..length).step_by(CHUNK) {
+            take(self.bytes(CHUNK.min(length - start))?)?;
+        }
+        Ok(length as u64)
+    }
+
+    fn length(&mut self, max: u64) -> Result<usize> {
         match self.number()? {
-            length if length <= most => Ok(length as usize),
+            length if length <= max => Ok(length as usize),
             _ => Err(self.give_up("sent a reply of more than 1 GiB")),
         }
     }
 
-    pub fn outcome(&mut self) -> Result<Outcome> {
-        let (status, offset) = (
-            self.number()?,
-            self.number()?.checked_sub(1).map(|offset| offset as usize),
-        );
-        let message = self.blob()?;
-        let message = crate::common::text::lossless(&message[..message.len().min(CHUNK)]);
+    pub fn reply(&mut self) -> Result<KitReply> {
+        let status = self.number()?;
+        let offset = self.number()?.checked_sub(1);
+        let message = text::lossless(&self.blob()?.prefix(CHUNK as u64)?);
         Ok(match status {
-            0 => Outcome::Fine,
-            1 => Outcome::WrongOutput(message),
-            2 => Outcome::JuryFault(message),
-            3 => Outcome::InvalidInput(message, offset),
+            0 => KitReply::Fine,
+            1 => KitReply::WrongOutput(message),
+            2 => KitReply::JuryFault(message),
+            3 => KitReply::InvalidInput(message, offset),
             _ => return Err(self.garbled()),
         })
     }
@@ -183,12 +197,13 @@ impl Resident {
             Some((self.sandbox.as_fd(), PollFlags::IN)),
             self.errors.watched(),
         ];
-        let [ready, ended, complained] = poll(watched, Some(self.timeout))?;
+        let [is_ready, has_ended, has_errors] = poll(watched, Some(self.timeout))?;
         self.timeout = self.timeout.saturating_sub(started.elapsed());
-        if complained {
-            self.errors.drain_into(&mut self.stderr)?;
+        if has_errors {
+            self.errors
+                .drain_into(&mut self.stderr, &mut std::io::sink())?;
         }
-        if ready {
+        if is_ready {
             self.inbox.drain(..std::mem::take(&mut self.taken));
             self.inbox.reserve(CHUNK);
             match net::recv(
@@ -202,11 +217,11 @@ impl Resident {
                 Ok((1.., _)) | Err(Errno::AGAIN | Errno::INTR) => {}
                 _ => return Err(self.ended()),
             }
-        } else if ended {
+        } else if has_ended {
             return Err(self.ended());
         }
         if self.timeout.is_zero() {
-            Err(self.give_up(&self.member.overtime()))
+            Err(self.give_up(&self.program.overtime()))
         } else {
             Ok(())
         }
@@ -220,7 +235,7 @@ impl Resident {
         ) {
             Ok([true]) => self
                 .finish()
-                .map_or_else(|error| error, |finished| self.member.failure(&finished)),
+                .map_or_else(|error| error, |finished| self.program.failure(&finished)),
             Ok([false]) => self.give_up("stopped answering"),
             Err(error) => error,
         }
@@ -228,16 +243,19 @@ impl Resident {
 
     pub fn give_up(&mut self, what: &str) -> Error {
         self.sandbox.kill();
-        self.finish()
-            .map_or_else(|error| error, |finished| self.member.fault(what, &finished))
+        self.finish().map_or_else(
+            |error| error,
+            |finished| self.program.fault(what, &finished),
+        )
     }
 
     fn finish(&mut self) -> Result<Finished> {
         let exit = self
             .sandbox
             .wait()
-            .map_err(|error| error.about(&self.member))?;
-        self.errors.drain_into(&mut self.stderr)?;
+            .map_err(|error| error.about(&self.program))?;
+        self.errors
+            .drain_into(&mut self.stderr, &mut std::io::sink())?;
         Ok(Finished {
             exit,
             stderr: std::mem::take(&mut self.stderr),

@@ -1,93 +1,65 @@
 //! Starting a program afresh for each case, in a sandbox that is kept.
 
-use super::fork_server::ForkServer;
-use crate::common::error::{Error, Result};
-use crate::sandbox::{Finished, Role, RunLimits, Sandbox, input_file};
+use super::call::{Call, Captured, Ended};
+use super::fork_server::{ForkServer, WarmRun};
+use super::session::Session;
+use crate::common::data::Spool;
+use crate::common::error::{CatchFault, Result};
+use crate::sandbox::{Role, Sandbox, Sinks};
 use crate::toolchain::Program;
 use std::io::Write;
 
-const FULL_WARMTH: u32 = 64;
+/// A warm start that does not pass adds 4 to the runner's waste, and one that does takes off 1. At
+/// this much, warm starts are given up.
+const MAX_WASTE: u32 = 64;
 
-/// Something alive that belongs to one worker. A clone starts without it.
-pub struct Session<T>(Option<T>);
-
-impl<T> Default for Session<T> {
-    fn default() -> Self {
-        Session(None)
-    }
-}
-
-impl<T> Clone for Session<T> {
-    fn clone(&self) -> Self {
-        Session(None)
-    }
-}
-
-impl<T> Session<T> {
-    /// Does `work` with the live thing, which `start` makes if there is none. An error ends it,
-    /// since nobody knows what state it was left in.
-    pub fn with<R>(
-        &mut self,
-        start: impl FnOnce() -> Result<T>,
-        work: impl FnOnce(&mut T) -> Result<R>,
-    ) -> Result<R> {
-        let mut live = self.0.take().map_or_else(start, Ok)?;
-        let result = work(&mut live)?;
-        self.0 = Some(live);
-        Ok(result)
-    }
-}
-
-/// One call of a program.
-#[derive(Clone, Copy)]
-pub struct Call<'a> {
-    pub args: &'a [String],
-    pub input: &'a [u8],
-    pub limits: RunLimits,
-    /// It is killed if it prints more than this.
-    pub max_output: u64,
-}
-
+/// A sandbox shows one program's files, so a runner serves no other program.
 #[derive(Clone, Default)]
 pub struct Runner {
     sandbox: Session<Sandbox>,
     server: Session<ForkServer>,
-    /// Warm starts are tried while this is above 0. One that is believed adds 1, and one that was
-    /// in vain takes 4.
-    warmth: u32,
+    waste: u32,
 }
 
 impl Runner {
-    /// From now on, forks each case from a loaded process where the language allows. Any run that
-    /// is not plainly a success is still repeated cold, and it is the cold one that is returned.
-    pub fn warm_up(&mut self) {
-        self.warmth = FULL_WARMTH;
-    }
-
-    fn run_warm(
-        &mut self,
-        program: &Program,
-        role: Role,
-        call: Call,
-    ) -> Result<Option<(Finished, Vec<u8>)>> {
-        match self.server.with(
-            || ForkServer::start(program, role, call),
-            |server| server.run(call),
-        ) {
-            Err(Error::Judge(_)) => Ok(None),
-            outcome => outcome,
+    /// Forks the case from a loaded process, if `program` is built for that and it has been paying.
+    pub fn run_warm(&mut self, program: &Program, role: Role, call: Call) -> Result<WarmRun> {
+        if !program.can_start_warm() || self.waste >= MAX_WASTE {
+            return Ok(WarmRun::Undecided);
         }
+        let start = || ForkServer::start(program, role, call);
+        let run = self
+            .server
+            .with(start, |server| server.run(call))
+            .catch_fault()?
+            .unwrap_or_else(|fault| {
+                tracing::debug!("a warm start of {} failed: {}", program.name, fault.0);
+                WarmRun::Undecided
+            });
+        if let WarmRun::Passed(_) = run {
+            self.waste = self.waste.saturating_sub(1);
+        } else {
+            self.waste += 4;
+            tracing::debug!(
+                "a warm run of {} did not pass; running it cold",
+                program.name
+            );
+        }
+        // The case may still be running.
+        if matches!(&run, WarmRun::Failed(run) if run.ended.finished.exit.stop.is_some()) {
+            self.server.end();
+        }
+        Ok(run)
     }
 
-    /// Lends the sandbox for cold starts. It shows one program's files, so a runner serves no other
-    /// program.
+    /// Lends the sandbox for cold starts.
     pub fn in_sandbox<R>(
         &mut self,
         program: &Program,
         role: Role,
         work: impl FnOnce(&mut Sandbox) -> Result<R>,
     ) -> Result<R> {
-        self.sandbox.with(|| program.plain()?.sandbox(role), work)
+        self.sandbox.with(|| program.sandbox(role), work)
     }
 
     pub fn stream(
@@ -96,40 +68,32 @@ impl Runner {
         role: Role,
         call: Call,
         output: &mut dyn Write,
-    ) -> Result<Finished> {
-        let program = program.plain()?;
+    ) -> Result<Ended> {
         self.in_sandbox(program, role, |sandbox| {
             if role == Role::Helper {
                 sandbox.empty_scratch()?;
             }
             let command = program.command(sandbox, call.args, call.limits);
-            sandbox.run(&command, &input_file(call.input)?, output, call.max_output)
+            let finished = sandbox.run(command, call.input, Sinks::new(output, call.max_output));
+            let finished = finished.or_else(|error| program.require_intact().and(Err(error)))?;
+            Ok(Ended::new(program, sandbox, finished))
         })
     }
 
     /// If the sandbox itself fails, as when its launcher is killed, the call is tried once more in
     /// a new one.
-    pub fn capture(
-        &mut self,
-        program: &Program,
-        role: Role,
-        call: Call,
-    ) -> Result<(Finished, Vec<u8>)> {
-        if self.warmth > 0 && program.is_warm() {
-            if let Some(believed) = self.run_warm(program, role, call)? {
-                self.warmth = FULL_WARMTH.min(self.warmth + 1);
-                return Ok(believed);
-            }
-            self.warmth = self.warmth.saturating_sub(4);
-        }
+    pub fn capture(&mut self, program: &Program, role: Role, call: Call) -> Result<Captured> {
         let mut attempt = || {
-            let mut output = Vec::new();
-            self.stream(program, role, call, &mut output)
-                .map(|finished| (finished, output))
+            let mut output = Spool::default();
+            let ended = self.stream(program, role, call, &mut output)?;
+            Ok(Captured {
+                ended,
+                output: output.finish()?,
+            })
         };
-        match attempt() {
-            Err(Error::Judge(_)) => attempt(),
-            outcome => outcome,
-        }
+        attempt().catch_fault()?.or_else(|fault| {
+            tracing::debug!("running {} again, after: {}", program.name, fault.0);
+            attempt()
+        })
     }
 }

@@ -1,12 +1,15 @@
 //! Running the solution under test, and the verdicts that need no checker.
 
-use super::runner::{Call, Runner};
-use crate::common::error::Result;
+use super::call::{Call, Captured, Ended};
+use super::fork_server::WarmRun;
+use super::runner::Runner;
+use crate::common::data::Data;
+use crate::common::error::{Error, Result};
 use crate::common::units::{Size, Time};
 use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::Limits;
-use crate::sandbox::{self, Finished, Role, Sandbox, Status, Stop};
-use crate::toolchain::Program;
+use crate::sandbox::{Finished, InheritedLimits, Role, RunLimits, Sandbox, Stop};
+use crate::toolchain::{Builds, Owner, Program, Source, Toolchain, Variant};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
@@ -15,14 +18,19 @@ static MACHINE: RwLock<()> = RwLock::new(());
 
 #[derive(Clone)]
 pub struct Solution {
-    pub program: Arc<Program>,
+    builds: Arc<Builds>,
+    variant: Variant,
     pub limits: Limits,
+    /// Whether a run that only slept for too long gets a second chance.
+    pub forgives_one_stall: bool,
     runner: Runner,
 }
 
+/// One run of a solution.
 pub struct Run {
-    pub finished: Finished,
-    pub output: Vec<u8>,
+    pub program: Arc<Program>,
+    pub ended: Ended,
+    pub output: Data,
     /// The verdict, if the run earned one before its output is looked at.
     pub fault: Option<Ruling>,
     /// What was said, in an interactive problem.
@@ -30,144 +38,282 @@ pub struct Run {
 }
 
 impl Solution {
-    pub fn new(program: Arc<Program>, limits: Limits) -> Solution {
-        Solution {
-            program,
+    /// The inner error is the compiler's message.
+    pub fn build(
+        toolchain: &'static Toolchain,
+        source: &Source,
+        variant: Variant,
+        limits: Limits,
+    ) -> Result<Result<Solution, String>> {
+        let builds = Arc::new(Builds::new(toolchain, source.clone(), Owner::Contestant));
+        let solution = |_| Solution {
+            builds: builds.clone(),
+            variant,
             limits,
+            forgives_one_stall: true,
             runner: Runner::default(),
+        };
+        Ok(builds.get(variant)?.map(solution))
+    }
+
+    /// The same solution, started from another build, in sandboxes of its own.
+    pub fn as_variant(&self, variant: Variant) -> Solution {
+        Solution {
+            variant,
+            runner: Runner::default(),
+            ..self.clone()
         }
     }
 
-    /// See [`Runner::warm_up`].
-    pub fn warm_up(&mut self) {
-        self.runner.warm_up();
+    pub(super) fn program(&self, variant: Variant) -> Result<Arc<Program>> {
+        self.builds.get(variant)?.map_err(Error::Judge)
     }
 
-    /// Runs it once or, if load could explain its fault, once more while hardcase runs no other
-    /// solution.
-    pub fn run(&mut self, input: &[u8]) -> Result<Run> {
-        Solution::settled(|| self.run_once(input).map(|run| (run, ()))).map(|(run, ())| run)
-    }
-
-    /// Makes a run as [`Solution::run`] does. What comes with it is passed on.
-    pub(super) fn settled<T>(mut attempt: impl FnMut() -> Result<(Run, T)>) -> Result<(Run, T)> {
-        let shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
-        let (run, more) = attempt()?;
-        drop(shared);
-        let is_tle = run
-            .fault
-            .as_ref()
-            .is_some_and(|fault| fault.verdict == Verdict::Tle);
-        let exit = &run.finished.exit;
-        // The kernel sends the first when the whole machine runs out of memory, and a batch system
-        // the second.
-        let was_killed_unasked =
-            matches!(exit.status, Status::Signal(libc::SIGKILL | libc::SIGTERM))
-                && exit.stop.is_none();
-        if !was_killed_unasked && (!is_tle || exit.stop == Some(Stop::Cpu)) {
-            return Ok((run, more));
-        }
-        let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
-        attempt()
+    /// Runs it once or, if load could explain its fault, once more while no other solution runs.
+    pub(super) fn run(&mut self, input: &Data) -> Result<Run> {
+        with_rerun(self.forgives_one_stall, || self.run_once(input), |run| run)
     }
 
     pub(super) fn in_sandbox<R>(
         &mut self,
         work: impl FnOnce(&mut Sandbox) -> Result<R>,
     ) -> Result<R> {
-        self.runner.in_sandbox(&self.program, Role::Solution, work)
+        self.runner
+            .in_sandbox(&*self.program(Variant::Plain)?, Role::Solution, work)
     }
 
-    pub(super) fn run_limits(&self) -> sandbox::RunLimits {
-        let Limits { time, memory, .. } = self.limits;
-        // It may run on for a while, so that a near miss can be told from a clear one.
-        let cpu = time.mul_f64(1.25) + Duration::from_millis(20);
-        sandbox::RunLimits {
-            cpu,
-            wall: self.limits.wall(),
-            memory,
-            stack: memory,
-        }
-    }
-
-    fn run_once(&mut self, input: &[u8]) -> Result<Run> {
+    fn run_once(&mut self, input: &Data) -> Result<Run> {
         let call = Call {
             args: &[],
             input,
-            limits: self.run_limits(),
+            limits: run_limits(self.limits),
             max_output: self.limits.output,
         };
-        let (finished, output) = self.runner.capture(&self.program, Role::Solution, call)?;
+        let mut program = self.program(self.variant)?;
+        let Captured { ended, output } =
+            match self.runner.run_warm(&program, Role::Solution, call)? {
+                WarmRun::Passed(run) | WarmRun::Failed(run) => run,
+                WarmRun::Undecided => {
+                    program = self.program(Variant::Plain)?;
+                    self.runner.capture(&program, Role::Solution, call)?
+                }
+            };
         Ok(Run {
-            fault: self.fault_of(&finished),
-            finished,
+            fault: fault_of(&ended.finished, self.limits),
+            program,
+            ended,
             output,
             transcript: None,
         })
     }
+}
 
-    pub(super) fn fault_of(&self, finished: &Finished) -> Option<Ruling> {
-        let (exit, limits) = (&finished.exit, self.limits);
-        let (time, memory) = (Time(limits.time), Size(limits.memory));
-        let refusal = self
-            .program
-            .language
-            .out_of_memory
-            .iter()
-            .find(|words| !exit.succeeded() && finished.stderr.mentions(words));
-        let (verdict, message) = if exit.memory > limits.memory {
-            let more = if exit.stop.is_some() {
-                " before it was stopped"
-            } else {
-                ""
-            };
-            (
-                Verdict::Mle,
-                format!("used {}{more}; the limit is {memory}", Size(exit.memory)),
-            )
-        } else if let Some(words) = refusal.filter(|_| exit.stop.is_none()) {
-            (
-                Verdict::Mle,
-                format!("asked for more memory than the limit of {memory} ({words})"),
-            )
-        } else if exit.stop == Some(Stop::Cpu) {
-            (
-                Verdict::Tle,
-                format!(
-                    "was stopped after {} of CPU time; the limit is {time}",
-                    Time(exit.cpu)
-                ),
-            )
-        } else if exit.cpu > limits.time {
-            (
-                Verdict::Tle,
-                format!("used {} of CPU time; the limit is {time}", Time(exit.cpu)),
-            )
-        } else if exit.stop == Some(Stop::Wall) {
-            let (wall, cpu) = (Time(exit.wall), Time(exit.cpu));
-            (
-                Verdict::Tle,
-                format!(
-                    "had not ended after {wall}, with {cpu} of CPU time: it sleeps or waits for something"
-                ),
-            )
-        } else if finished.overflowed {
-            (
-                Verdict::Ole,
-                format!("printed more than the limit of {}", Size(limits.output)),
-            )
+impl Run {
+    pub fn was_warm(&self) -> bool {
+        self.program.can_start_warm()
+    }
+
+    /// Puts a failure down to its real cause, where the sandbox or the runtime knows one.
+    pub(super) fn explain(&self, mut ruling: Ruling, limits: Limits) -> Result<Ruling> {
+        let Finished { exit, stderr, .. } = &self.ended.finished;
+        let has_failed = !matches!(ruling.verdict, Verdict::Ac | Verdict::Je);
+        if has_failed {
+            self.program.require_intact()?;
+        }
+        let is_measured = exit.memory > limits.memory || exit.cpu > limits.time;
+        if has_failed && !is_measured {
+            if let Some(inherited) = InheritedLimits::get().suspects(exit, run_limits(limits)) {
+                let Ruling {
+                    verdict, message, ..
+                } = ruling;
+                let message = format!(
+                    "the inherited {inherited} may be why the solution failed; lift that and judge again\n{verdict}: {message}"
+                );
+                return Ok(Ruling::new(Verdict::Je, message));
+            }
+            if ruling.points.is_none()
+                && let Some(request) = self.memory_request()
+            {
+                let limit = Size(limits.memory);
+                let message =
+                    format!("asked for more memory than the limit of {limit} ({request})");
+                return Ok(Ruling::new(Verdict::Mle, message));
+            }
+        }
+        if ruling.verdict == Verdict::Re
+            && let Some(hint) = self.program.hint(stderr)
+        {
+            ruling.add_note(&hint);
+        }
+        if let Some(call) = &exit.denied {
+            ruling.add_note(&format!("the sandbox denied its call of {call}"));
+        }
+        Ok(ruling)
+    }
+
+    /// The request for memory that the kernel or the runtime refused, if there was one.
+    fn memory_request(&self) -> Option<String> {
+        let refused = self.ended.finished.exit.refused_allocation;
+        let of_kernel = refused.map(|bytes| format!("{} at once", Size(bytes)));
+        self.ended.report.out_of_memory.clone().or(of_kernel)
+    }
+}
+
+/// Makes an attempt and, if load could explain the fault of its run, another while no other
+/// solution runs.
+pub(super) fn with_rerun<T>(
+    forgives_one_stall: bool,
+    mut attempt: impl FnMut() -> Result<T>,
+    run_of: impl Fn(&T) -> &Run,
+) -> Result<T> {
+    let shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
+    let first = attempt()?;
+    drop(shared);
+    let run = run_of(&first);
+    let exit = &run.ended.finished.exit;
+    let is_tle = run
+        .fault
+        .as_ref()
+        .is_some_and(|fault| fault.verdict == Verdict::Tle);
+    let is_doubtful = match exit.stop {
+        Some(Stop::Cpu) => false,
+        Some(Stop::Wall) => is_tle && forgives_one_stall,
+        _ => is_tle || exit.was_killed_from_outside(),
+    };
+    // Whoever starts a solution warm runs each failure again cold.
+    if !is_doubtful || run.was_warm() {
+        return Ok(first);
+    }
+    let reason = run
+        .fault
+        .as_ref()
+        .map_or("was killed", |fault| &fault.message);
+    tracing::debug!("{} {reason}; running it again, alone", run.program.name);
+    let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
+    attempt()
+}
+
+pub(super) fn run_limits(limits: Limits) -> RunLimits {
+    RunLimits {
+        // It may run on for a while, so that a near miss can be told from a clear one.
+        cpu: limits.time.mul_f64(1.25) + Duration::from_millis(20),
+        wall: limits.wall(),
+        memory: limits.memory,
+        stack: limits.memory,
+    }
+}
+
+/// The verdict that the sandbox's measurements give, if they give one.
+pub(super) fn fault_of(finished: &Finished, limits: Limits) -> Option<Ruling> {
+    let exit = &finished.exit;
+    let time_limit = Time(limits.time);
+    let cpu = Time(exit.cpu);
+    let (verdict, message) = if exit.memory > limits.memory {
+        let more = if exit.stop.is_some() {
+            " before it was stopped"
         } else {
-            let what = match exit.stop {
-                None if exit.succeeded() => return None,
-                Some(Stop::Tasks) => "was stopped for starting too many threads".to_owned(),
-                Some(Stop::Scratch) => "was stopped for filling its scratch folder".to_owned(),
-                Some(Stop::Denials) => {
-                    "was stopped for making denied calls again and again".to_owned()
-                }
-                _ => exit.status.to_string(),
-            };
-            (Verdict::Re, what)
+            ""
         };
-        Some(Ruling::new(verdict, message))
+        let limit = Size(limits.memory);
+        (
+            Verdict::Mle,
+            format!("used {}{more}; the limit is {limit}", Size(exit.memory)),
+        )
+    } else if exit.stop == Some(Stop::Cpu) {
+        (
+            Verdict::Tle,
+            format!("was stopped after {cpu} of CPU time; the limit is {time_limit}"),
+        )
+    } else if exit.cpu > limits.time {
+        (
+            Verdict::Tle,
+            format!("used {cpu} of CPU time; the limit is {time_limit}"),
+        )
+    } else if exit.stop == Some(Stop::Wall) {
+        let wall = Time(exit.wall);
+        let cause = "it sleeps or waits for something";
+        (
+            Verdict::Tle,
+            format!("had not ended after {wall}, with {cpu} of CPU time: {cause}"),
+        )
+    } else if finished.overflowed {
+        (
+            Verdict::Ole,
+            format!("printed more than the limit of {}", Size(limits.output)),
+        )
+    } else if exit.stop == Some(Stop::Starved) {
+        (
+            Verdict::Je,
+            format!(
+                "the machine is too busy: the solution {}",
+                exit.starvation()
+            ),
+        )
+    } else {
+        let what = match exit.stop {
+            None if exit.succeeded() => return None,
+            Some(Stop::Tasks) => "was stopped for starting too many threads".to_owned(),
+            Some(Stop::Scratch) => "was stopped for filling its scratch folder".to_owned(),
+            Some(Stop::Denials) => "was stopped for making denied calls again and again".to_owned(),
+            _ => exit.status.to_string(),
+        };
+        (Verdict::Re, what)
+    };
+    Some(Ruling::new(verdict, message))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::common::units::MIB;
+    use crate::sandbox::{Exit, Status, Stream};
+
+    fn verdict(
+        stop: Option<Stop>,
+        cpu_ms: u64,
+        memory_mib: u64,
+        overflowed: bool,
+    ) -> Option<Verdict> {
+        let limits = Limits {
+            time: Duration::from_secs(1),
+            memory: 32 * MIB,
+            output: MIB,
+        };
+        let status = if stop.is_some() {
+            Status::Signal(libc::SIGKILL)
+        } else {
+            Status::Code(0)
+        };
+        let cpu = Duration::from_millis(cpu_ms);
+        let exit = Exit {
+            stop,
+            ..Exit::unsupervised(status, cpu, cpu, memory_mib * MIB)
+        };
+        let finished = Finished {
+            exit,
+            stderr: Stream::default(),
+            overflowed,
+        };
+        fault_of(&finished, limits).map(|fault| fault.verdict)
+    }
+
+    #[test]
+    fn memory_goes_before_time_and_time_before_output() {
+        assert_eq!(verdict(None, 1000, 32, false), None);
+        assert_eq!(verdict(Some(Stop::Cpu), 1300, 33, true), Some(Verdict::Mle));
+        assert_eq!(verdict(None, 1001, 32, true), Some(Verdict::Tle));
+        assert_eq!(verdict(Some(Stop::Asked), 10, 32, true), Some(Verdict::Ole));
+    }
+
+    #[test]
+    fn a_starved_run_is_no_fault_of_the_solution_unless_it_had_broken_a_limit() {
+        assert_eq!(
+            verdict(Some(Stop::Starved), 500, 1, false),
+            Some(Verdict::Je)
+        );
+        assert_eq!(
+            verdict(Some(Stop::Starved), 1100, 1, false),
+            Some(Verdict::Tle)
+        );
     }
 }

@@ -1,120 +1,129 @@
 //! Getting the jury's answer to an input.
 
 use super::program::{JuryProgram, MAX_TEXT_BYTES};
-use super::resident::{Outcome, Resident};
-use super::runner::{Call, Runner, Session};
-use crate::common::error::{Error, Result, judge_error, usage};
-use crate::common::text;
+use super::resident::{KitReply, Resident};
+use super::runner::Runner;
+use super::session::Session;
+use super::test_case::InvalidInput;
+use crate::common::data::{Data, Spool};
+use crate::common::error::{Error, Result, judge_error};
 use crate::sandbox::Role;
-use crate::toolchain::Kit;
+use crate::toolchain::{Kit, Variant};
 use std::io::Write;
 
 #[derive(Clone)]
 pub struct Solver {
-    pub member: JuryProgram,
+    pub program: JuryProgram,
     resident: Session<Resident>,
     runner: Runner,
 }
 
 impl Solver {
-    pub fn new(member: JuryProgram) -> Solver {
+    pub fn new(program: JuryProgram) -> Solver {
         Solver {
-            member,
+            program,
             resident: Session::default(),
             runner: Runner::default(),
         }
     }
 
-    /// See [`Runner::warm_up`].
-    pub fn warm_up(&mut self) {
-        self.member.is_warm = true;
-        self.runner.warm_up();
+    /// The same solver, started from another build, in sandboxes of its own.
+    pub fn as_variant(&self, variant: Variant) -> Solver {
+        let mut program = self.program.clone();
+        program.variant = variant;
+        Solver::new(program)
     }
 
-    pub fn answer(&mut self, input: &[u8]) -> Result<Vec<u8>> {
-        if self.member.kit(&[Kit::Solver])?.is_some() {
-            let mut answer = Vec::new();
-            return self.stream(input, &mut answer).map(|()| answer);
+    /// The answer to an input that the jury has made or let pass.
+    pub fn answer(&mut self, input: &Data) -> Result<Data> {
+        self.try_answer(input)?
+            .map_err(|invalid| invalid.as_jury_fault())
+    }
+
+    pub fn try_answer(&mut self, input: &Data) -> Result<Result<Data, InvalidInput>> {
+        if self.program.kit(&[Kit::Solver])?.is_some() {
+            let mut answer = Spool::default();
+            if let Err(invalid) = self.stream(input, &mut answer)? {
+                return Ok(Err(invalid));
+            }
+            return answer.finish().map(Ok);
         }
-        let (finished, answer) = self.runner.capture(
-            &*self.member.program()?,
-            Role::Helper,
-            call(&self.member, input),
-        )?;
-        self.member
-            .require_success(&finished)
-            .map(|()| text::as_unix(answer))
+        let run = self
+            .program
+            .capture(&mut self.runner, self.program.call(&[], input))?;
+        self.program.require_success(&run.ended)?;
+        run.output.normalised().map(Ok)
     }
 
     /// Writes the answer as it comes, holding none of it.
-    pub fn stream(&mut self, input: &[u8], output: &mut dyn Write) -> Result<()> {
-        let member = &self.member;
-        let Some(kit) = member.kit(&[Kit::Solver])? else {
-            let finished = self.runner.stream(
-                &*member.program()?,
-                Role::Helper,
-                call(member, input),
-                output,
-            )?;
-            return member.require_success(&finished);
+    pub fn stream(
+        &mut self,
+        input: &Data,
+        output: &mut dyn Write,
+    ) -> Result<Result<(), InvalidInput>> {
+        let program = &self.program;
+        let Some(kit) = program.kit(&[Kit::Solver])? else {
+            let built = program.build_as(Variant::Plain)?;
+            let ended =
+                self.runner
+                    .stream(&built, Role::Helper, program.call(&[], input), output)?;
+            return program.require_success(&ended).map(Ok);
         };
-        let ask = |solver: &mut Resident| {
-            solver
-                .begin()
-                .put_blob(input)
-                .send()
-                .and_then(|_| receive(member, solver, output))
-        };
-        self.resident
-            .with(|| Resident::start(member, kit, &[]), ask)
+        self.resident.with(
+            || Resident::start(program, kit, &[]),
+            |solver| {
+                solver.begin().put_data(input)?.send()?;
+                receive(program, solver, output)
+            },
+        )
     }
 
-    /// A kit solver gets all of the inputs in one go.
-    pub fn answers(&mut self, inputs: &[&[u8]]) -> Result<Vec<Vec<u8>>> {
-        let Some(kit) = self.member.kit(&[Kit::Solver])? else {
+    /// Like [`Solver::answer`] for each input, but a kit solver gets them all in one go.
+    pub fn answers(&mut self, inputs: &[&Data]) -> Result<Vec<Data>> {
+        let Some(kit) = self.program.kit(&[Kit::Solver])? else {
             return inputs.iter().map(|input| self.answer(input)).collect();
         };
-        let ask = |solver: &mut Resident| {
-            inputs
-                .iter()
-                .fold(solver.begin(), |solver, input| solver.put_blob(input))
-                .send()?;
-            let mut answers = vec![Vec::new(); inputs.len()];
-            answers
-                .iter_mut()
-                .try_for_each(|answer| receive(&self.member, solver.begin(), answer))
-                .map(|()| answers)
-        };
-        self.resident
-            .with(|| Resident::start(&self.member, kit, &[]), ask)
+        let program = &self.program;
+        self.resident.with(
+            || Resident::start(program, kit, &[]),
+            |solver| {
+                for input in inputs {
+                    solver.begin().put_data(input)?;
+                }
+                solver.send()?;
+                let receive_one = |_| {
+                    let mut answer = Spool::default();
+                    receive(program, solver.begin(), &mut answer)?
+                        .map_err(|invalid| invalid.as_jury_fault())?;
+                    answer.finish()
+                };
+                inputs.iter().map(receive_one).collect()
+            },
+        )
     }
 }
 
-fn receive(member: &JuryProgram, solver: &mut Resident, output: &mut dyn Write) -> Result<()> {
+fn receive(
+    program: &JuryProgram,
+    solver: &mut Resident,
+    output: &mut dyn Write,
+) -> Result<Result<(), InvalidInput>> {
     let mut total = 0;
-    while let chunk @ [_, ..] = solver.blob()? {
-        total += chunk.len() as u64;
-        output.write_all(chunk).map_err(Error::from_stdout)?;
+    while let length @ 1.. =
+        solver.stream_blob(|piece| output.write_all(piece).map_err(Error::from_write))?
+    {
+        total += length;
         if total > MAX_TEXT_BYTES {
             return Err(solver.give_up("printed more than it may"));
         }
     }
-    match solver.outcome()? {
-        Outcome::Fine => Ok(()),
-        Outcome::InvalidInput(message, _) => {
-            Err(usage!("{member} finds the input invalid: {message}"))
+    match solver.reply()? {
+        KitReply::Fine => Ok(Ok(())),
+        KitReply::InvalidInput(message, _) => Ok(Err(InvalidInput(format!(
+            "{program} finds the input invalid: {message}"
+        )))),
+        KitReply::WrongOutput(message) | KitReply::JuryFault(message) => {
+            Err(judge_error!("{program}: {message}"))
         }
-        Outcome::WrongOutput(message) | Outcome::JuryFault(message) => {
-            Err(judge_error!("{member}: {message}"))
-        }
-    }
-}
-
-fn call<'a>(member: &JuryProgram, input: &'a [u8]) -> Call<'a> {
-    Call {
-        args: &[],
-        input,
-        limits: member.limits,
-        max_output: MAX_TEXT_BYTES,
     }
 }

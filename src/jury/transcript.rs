@@ -67,7 +67,7 @@ impl Transcript {
         }
     }
 
-    /// How often the word has passed to the other side. Unlike a count of reads, it does not depend
+    /// The number of turns so far. Unlike a count of reads, it does not depend
     /// on timing.
     pub fn turns(&self) -> usize {
         self.turns
@@ -84,7 +84,7 @@ impl Transcript {
         lines.join("\n")
     }
 
-    /// For an interaction whose end went unheard.
+    /// For an interaction whose end was not recorded.
     pub fn opening(&self) -> String {
         self.shown()
             .take(TRANSCRIPT_LINES)

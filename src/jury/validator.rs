@@ -1,25 +1,26 @@
 //! Deciding whether an input is valid.
 
+use super::call::{Call, Captured};
 use super::program::JuryProgram;
-use super::resident::{Outcome, Resident};
-use super::runner::{Call, Runner, Session};
+use super::resident::{KitReply, Resident};
+use super::runner::Runner;
+use super::session::Session;
+use super::tidy::{self, Tidied};
+use crate::common::data::Data;
 use crate::common::error::{Result, judge_error};
 use crate::common::key::Key;
-use crate::common::text;
 use crate::common::units::MIB;
 use crate::problem::Flags;
-use crate::sandbox::{Role, Status};
-use crate::toolchain::Kit;
-use hardcase_checkers::internal::place;
+use crate::sandbox::{InheritedLimits, Status, Stream};
+use crate::toolchain::{Crash, Kit};
 
 /// All of a problem's validators. With none, every input is valid.
 #[derive(Clone, Default)]
-pub struct Validator(Vec<One>);
+pub struct Validator(Vec<ValidatorProgram>);
 
 #[derive(Clone)]
-struct One {
-    member: JuryProgram,
-    args: Vec<String>,
+struct ValidatorProgram {
+    program: JuryProgram,
     resident: Session<Resident>,
     runner: Runner,
 }
@@ -27,207 +28,199 @@ struct One {
 /// What becomes of an input that a person may have typed.
 pub enum Admission {
     AsItIs,
-    /// It is valid once its blanks are tidied, like this.
-    Tidied(Vec<u8>),
+    /// It is valid once its blanks are tidied.
+    Tidied(Tidied),
     Refused(String),
 }
 
 struct Objection {
     message: String,
-    offset: Option<usize>,
+    offset: Option<u64>,
 }
 
 impl Validator {
-    pub fn new(members: impl Iterator<Item = JuryProgram>) -> Validator {
-        Validator(
-            members
-                .map(|member| One {
-                    member,
-                    args: Vec::new(),
-                    resident: Session::default(),
-                    runner: Runner::default(),
-                })
-                .collect(),
-        )
-    }
-
-    pub fn use_flags(&mut self, flags: &Flags) {
-        for (place, one) in self.0.iter_mut().enumerate() {
-            one.args = flags.validators.get(place).cloned().unwrap_or_default();
-        }
-    }
-
-    /// Whether all of the inputs are valid. A kit validator gets them in one go.
-    pub fn accepts_all(&mut self, inputs: &[&[u8]]) -> Result<bool> {
-        let mut are_valid = true;
-        for one in &mut self.0 {
-            let Some(kit) = one.member.kit(&[Kit::Validator])? else {
-                are_valid &= inputs
-                    .iter()
-                    .find_map(|input| one.objection(input).transpose())
-                    .transpose()?
-                    .is_none();
-                continue;
-            };
-            let ask = |validator: &mut Resident| {
-                inputs
-                    .iter()
-                    .fold(validator.begin(), |validator, input| {
-                        validator.put_blob(input)
-                    })
-                    .send()?;
-                inputs.iter().try_fold(true, |so_far, _| {
-                    Ok(matches!(validator.begin().outcome()?, Outcome::Fine) && so_far)
-                })
-            };
-            are_valid &= one
-                .resident
-                .with(|| Resident::start(&one.member, kit, &[]), ask)?;
-        }
-        Ok(are_valid)
+    pub fn new(programs: impl Iterator<Item = JuryProgram>) -> Validator {
+        let one = |program| ValidatorProgram {
+            program,
+            resident: Session::default(),
+            runner: Runner::default(),
+        };
+        Validator(programs.map(one).collect())
     }
 
     pub fn is_absent(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn members(&self) -> impl Iterator<Item = &JuryProgram> {
-        self.0.iter().map(|one| &one.member)
+    pub fn programs(&self) -> impl Iterator<Item = &JuryProgram> {
+        self.0.iter().map(|one| &one.program)
     }
 
-    /// It changes whenever a ruling could.
+    /// It changes whenever one of the programs does.
     pub fn key(&self) -> Result<Key> {
-        Ok(Key::of(
-            &self
-                .0
-                .iter()
-                .map(|one| Ok((one.member.program()?.key, &one.args)))
-                .collect::<Result<Vec<_>>>()?,
-        ))
+        let keys = self.programs().map(|program| Ok(program.build()?.key));
+        Ok(Key::of(&keys.collect::<Result<Vec<_>>>()?))
+    }
+
+    /// Whether all of the inputs are valid. A kit validator gets them in one go.
+    pub fn accepts_all(&mut self, inputs: &[&Data], flags: &Flags) -> Result<bool> {
+        for (index, one) in self.0.iter_mut().enumerate() {
+            if !one.accepts_all(inputs, arguments(flags, index))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Why the input is invalid, if it is.
-    pub fn objection(&mut self, input: &[u8]) -> Result<Option<String>> {
-        Ok(self
-            .first_objection(input)?
-            .map(|objection| objection.worded(input)))
+    pub fn objection(&mut self, input: &Data, flags: &Flags) -> Result<Option<String>> {
+        self.first_objection(input, flags)?
+            .map(|objection| objection.worded(input))
+            .transpose()
     }
 
     /// Like [`Validator::objection`], but forgives tabs, spare spaces, empty lines and a missing
     /// last newline.
-    pub fn admit(&mut self, input: &[u8]) -> Result<Admission> {
-        let Some(mut objection) = self.first_objection(input)? else {
+    pub fn admit(&mut self, input: &Data, flags: &Flags) -> Result<Admission> {
+        let Some(mut objection) = self.first_objection(input, flags)? else {
             return Ok(Admission::AsItIs);
         };
-        let tidied = text::tidy(input);
-        if tidied != input {
-            let Some(again) = self.first_objection(&tidied)? else {
+        let tidied = tidy::tidied(input)?;
+        if !tidied.data.equals(input)? {
+            let Some(again) = self.first_objection(&tidied.data, flags)? else {
                 return Ok(Admission::Tidied(tidied));
             };
+            let traced = |offset| tidy::original_offset(input, &tidied.data, offset);
             objection = Objection {
-                offset: again.offset.map(|offset| untidied(input, &tidied, offset)),
+                offset: again.offset.map(traced).transpose()?,
                 ..again
             };
         }
-        Ok(Admission::Refused(objection.worded(input)))
+        Ok(Admission::Refused(objection.worded(input)?))
     }
 
-    fn first_objection(&mut self, input: &[u8]) -> Result<Option<Objection>> {
-        self.0
-            .iter_mut()
-            .find_map(|one| one.objection(input).transpose())
-            .transpose()
+    fn first_objection(&mut self, input: &Data, flags: &Flags) -> Result<Option<Objection>> {
+        for (index, one) in self.0.iter_mut().enumerate() {
+            if let Some(objection) = one.objection(input, arguments(flags, index))? {
+                return Ok(Some(objection));
+            }
+        }
+        Ok(None)
     }
 }
 
-impl One {
-    fn objection(&mut self, input: &[u8]) -> Result<Option<Objection>> {
-        let member = &self.member;
-        if let Some(kit) = member.kit(&[Kit::Validator])? {
-            let ask = |validator: &mut Resident| {
-                validator
-                    .begin()
-                    .put_blob(input)
-                    .send()
-                    .and_then(|_| validator.outcome())
-            };
-            return match self
-                .resident
-                .with(|| Resident::start(member, kit, &[]), ask)?
-            {
-                Outcome::Fine => Ok(None),
-                Outcome::InvalidInput(message, offset) => Ok(Some(Objection { message, offset })),
-                Outcome::WrongOutput(message) => Ok(Some(Objection {
-                    message,
-                    offset: None,
-                })),
-                Outcome::JuryFault(message) => Err(judge_error!("{member}: {message}")),
-            };
-        }
-        let (program, call) = (
-            member.program()?,
-            Call {
-                args: &self.args,
-                input,
-                limits: member.limits,
-                max_output: 64 * MIB,
+fn arguments(flags: &Flags, validator: usize) -> &[String] {
+    flags.validators.get(validator).map_or(&[], Vec::as_slice)
+}
+
+impl ValidatorProgram {
+    fn accepts_all(&mut self, inputs: &[&Data], args: &[String]) -> Result<bool> {
+        let mut are_valid = true;
+        let Some(kit) = self.program.kit(&[Kit::Validator])? else {
+            for input in inputs {
+                are_valid = are_valid && self.objection(input, args)?.is_none();
+            }
+            return Ok(are_valid);
+        };
+        self.resident.with(
+            || Resident::start(&self.program, kit, &[]),
+            |validator| {
+                for input in inputs {
+                    validator.begin().put_data(input)?;
+                }
+                validator.send()?;
+                for _ in inputs {
+                    are_valid &= matches!(validator.begin().reply()?, KitReply::Fine);
+                }
+                Ok(are_valid)
             },
-        );
-        let (finished, printed) = self.runner.capture(&program, Role::Helper, call)?;
-        match (finished.exit.status, finished.exit.stop) {
-            (Status::Code(0), None) => member.require_success(&finished).map(|()| None),
-            (Status::Code(42), None) => Ok(None),
-            (Status::Code(_), None)
-                if program
-                    .language
-                    .broken
-                    .iter()
-                    .any(|words| finished.stderr.mentions(words)) =>
-            {
-                Err(member.fault("crashed", &finished))
-            }
-            (status @ Status::Code(_), None) => {
-                let said = [
-                    finished.stderr.tail(6),
-                    text::tail(&printed, 6, 0),
-                    format!("{member} {status}"),
-                ];
-                let words = said
-                    .into_iter()
-                    .find(|words| !words.trim().is_empty())
-                    .unwrap_or_default();
-                let message = program.with_own_name(words.strip_prefix("FAIL ").unwrap_or(&words));
-                Ok(Some(Objection {
-                    message,
-                    offset: None,
-                }))
-            }
-            _ => Err(member.failure(&finished)),
+        )
+    }
+
+    fn objection(&mut self, input: &Data, args: &[String]) -> Result<Option<Objection>> {
+        let program = &self.program;
+        let Some(kit) = program.kit(&[Kit::Validator])? else {
+            return self.run(input, args);
+        };
+        let reply = self.resident.with(
+            || Resident::start(program, kit, &[]),
+            |validator| {
+                validator.begin().put_data(input)?.send()?;
+                validator.reply()
+            },
+        )?;
+        match reply {
+            KitReply::Fine => Ok(None),
+            KitReply::InvalidInput(message, offset) => Ok(Some(Objection { message, offset })),
+            KitReply::WrongOutput(message) => Ok(Some(Objection {
+                message,
+                offset: None,
+            })),
+            KitReply::JuryFault(message) => Err(judge_error!("{program}: {message}")),
         }
+    }
+
+    fn run(&mut self, input: &Data, args: &[String]) -> Result<Option<Objection>> {
+        let program = &self.program;
+        let call = Call {
+            max_output: 64 * MIB,
+            ..program.call(args, input)
+        };
+        let Captured { ended, output } = program.capture(&mut self.runner, call)?;
+        let finished = &ended.finished;
+        let exit = &finished.exit;
+        let is_abort = exit.status == Status::Signal(libc::SIGABRT);
+        match (exit.status, ended.report.crash) {
+            _ if exit.stop.is_some() => return Err(program.failure(finished)),
+            (Status::Code(0 | 42), None) => return Ok(None),
+            (Status::Code(0 | 42), Some(_)) | (_, Some(Crash::Broken)) => {
+                return Err(program.fault("crashed", finished));
+            }
+            // A failed `assert` is a usual way to reject, but running out of memory aborts too.
+            (Status::Signal(_), _)
+                if !is_abort
+                    || InheritedLimits::get()
+                        .suspects(exit, program.limits)
+                        .is_some() =>
+            {
+                return Err(program.failure(finished));
+            }
+            _ => program.require_intact()?,
+        }
+        let mut stdout = Stream::default();
+        output.for_each_chunk(|chunk| {
+            stdout.push(chunk);
+            Ok(())
+        })?;
+        // Go follows a panic's message with pages of stacks.
+        let stderr = if is_abort {
+            finished.stderr.head(6)
+        } else {
+            finished.stderr.tail(6)
+        };
+        let said = [stderr, stdout.tail(6)]
+            .into_iter()
+            .find(|said| !said.trim().is_empty());
+        let said = said.unwrap_or_else(|| format!("{program} {}", exit.status));
+        let message = program
+            .build()?
+            .with_own_name(said.strip_prefix("FAIL ").unwrap_or(&said));
+        Ok(Some(Objection {
+            message,
+            offset: None,
+        }))
     }
 }
 
 impl Objection {
-    fn worded(self, input: &[u8]) -> String {
-        self.offset
-            .map(|offset| format!("{}: {}", place(input, offset), self.message))
-            .unwrap_or(self.message)
-    }
-}
-
-/// Where the byte at `offset` of the tidied text stood in the original.
-fn untidied(original: &[u8], tidied: &[u8], offset: usize) -> usize {
-    let solid_before = tidied
-        .iter()
-        .take(offset)
-        .filter(|&&byte| !text::is_blank(byte))
-        .count();
-    let mut solid = (0..original.len()).filter(|&at| !text::is_blank(original[at]));
-    match tidied.get(offset) {
-        Some(&byte) if text::is_blank(byte) => {
-            solid.nth(solid_before.saturating_sub(1)).map(|at| at + 1)
+    fn worded(self, input: &Data) -> Result<String> {
+        match self.offset {
+            Some(offset) => Ok(format!(
+                "{}: {}",
+                tidy::position(input, offset)?,
+                self.message
+            )),
+            None => Ok(self.message),
         }
-        _ => solid.nth(solid_before),
     }
-    .unwrap_or(original.len())
 }

@@ -24,13 +24,13 @@ fn without_bar<T>(write: impl FnOnce() -> T) -> T {
 /// Prints a result and a newline. The text must already be safe to show.
 pub fn print(text: &str) -> Result<()> {
     without_bar(|| anstream::stdout().write_all(format!("{text}\n").as_bytes()))
-        .map_err(Error::from_stdout)
+        .map_err(Error::from_write)
 }
 
 /// Prints a line exactly as it is.
 pub fn print_raw(line: &str) -> Result<()> {
     without_bar(|| io::stdout().write_all(format!("{line}\n").as_bytes()))
-        .map_err(Error::from_stdout)
+        .map_err(Error::from_write)
 }
 
 fn diagnose(label: &str, style: Style, message: &str) {

@@ -6,10 +6,10 @@ use super::{Kind, Report};
 use crate::common::error::{Blame, Result};
 use crate::common::text::{BOM, printable_name};
 use crate::common::units::KIB;
+use crate::workflow::check::{Check, Severity};
 use crate::workflow::event::Event;
 use crate::workflow::judge::Judgement;
 use crate::workflow::stress::Findings;
-use crate::workflow::verify::{Check, Severity};
 use std::fs::File;
 use std::io::Write;
 
@@ -115,10 +115,7 @@ fn of_judgement(judgement: &Judgement) -> Row {
         ("status", status.name().to_owned()),
         ("language", judgement.language.clone()),
         ("verdict", judgement.ruling.verdict.to_string()),
-        (
-            "passed",
-            (judgement.tests.len() - judgement.failures().count()).to_string(),
-        ),
+        ("passed", judgement.passed().to_string()),
         ("tests", judgement.total.to_string()),
         (
             "time_limit_ms",

@@ -35,7 +35,7 @@ pub fn milliseconds(time: Duration) -> u64 {
 }
 
 pub fn of_judgement(judgement: &Judgement) -> Value {
-    let tests = judgement.tests.iter().map(|test| {
+    let tests = judgement.listed_tests().iter().map(|test| {
         json!({
             "name": test.name,
             "verdict": test.ruling.verdict,
@@ -58,6 +58,7 @@ pub fn of_judgement(judgement: &Judgement) -> Value {
         "score": judgement.score.as_ref().map(|score| score.points),
         "max_score": judgement.score.as_ref().and_then(|score| score.maximum),
         "groups": judgement.score.as_ref().map(|score| &score.groups),
+        "passed": judgement.passed(),
         "tests": tests.collect::<Vec<_>>(),
     })
 }
@@ -102,7 +103,7 @@ impl Report for JsonReport {
             }
             Event::Stressed {
                 findings, replay, ..
-            } => super::stress::json(findings, replay),
+            } => super::stress::json(findings, replay)?,
         };
         if let Event::Judged(judgement) = event {
             if let Some(earlier) = &self.earlier {

@@ -22,7 +22,11 @@ impl Report for SingleReport {
             return Ok(());
         };
         let mut text = String::new();
-        for test in judgement.failures() {
+        for test in judgement
+            .listed_tests()
+            .iter()
+            .filter(|test| !test.ruling.is_accepted())
+        {
             text += &ruling(&test.ruling, &format!("test {}", test.name));
             text += &test
                 .evidence
@@ -55,13 +59,15 @@ impl Report for SingleReport {
 
 fn summary(judgement: &Judgement) -> String {
     let (cpu, memory) = judgement.peaks();
-    let passed = grouped((judgement.tests.len() - judgement.failures().count()) as u64);
+    let passed = grouped(judgement.passed() as u64);
     let outcome = match judgement.ruling.verdict {
         Verdict::Ce => "does not compile".to_owned(),
-        Verdict::Je => "the jury failed, which is no fault of the submission".to_owned(),
+        Verdict::Je => {
+            "the jury or the machine failed, which is no fault of the submission".to_owned()
+        }
         _ => {
-            let (time_limit, memory_limit) =
-                (Time(judgement.limits.time), Size(judgement.limits.memory));
+            let time_limit = Time(judgement.limits.time);
+            let memory_limit = Size(judgement.limits.memory);
             let tests = counted(judgement.total, "test");
             let result = judgement
                 .score
@@ -76,10 +82,8 @@ fn summary(judgement: &Judgement) -> String {
             )
         }
     };
-    let (name, language) = (
-        printable_name(&judgement.submission),
-        printable_name(&judgement.language),
-    );
+    let name = printable_name(&judgement.submission);
+    let language = printable_name(&judgement.language);
     format!(
         "{} {name}  {outcome} {DIM}({language}, isolation: {}){DIM:#}",
         badge(judgement.ruling.verdict),
@@ -169,7 +173,8 @@ impl Report for BatchReport {
     }
 
     fn finish(&mut self) -> Result<()> {
-        let (mut lines, changed) = (Vec::new(), self.rows.len());
+        let mut lines = Vec::new();
+        let changed = self.rows.len();
         if !self.rows.is_empty() {
             self.rows.insert(
                 0,

@@ -9,10 +9,10 @@ use crate::common::error::{Blame, Result};
 use crate::common::interrupt;
 use crate::common::text::{printable, printable_name};
 use crate::common::verdict::Verdict;
+use crate::workflow::check::{Check, Severity};
 use crate::workflow::event::Event;
 use crate::workflow::judge::Judgement;
 use crate::workflow::stress::Findings;
-use crate::workflow::verify::{Check, Severity};
 use quick_xml::Writer;
 use quick_xml::escape::escape;
 use quick_xml::events::BytesText;
@@ -252,16 +252,12 @@ impl Case {
 
 fn of_judgement(judgement: &Judgement) -> Case {
     let ruling = &judgement.ruling;
-    let is_jury_fault = ruling.verdict == Verdict::Je
-        || judgement
-            .failures()
-            .any(|test| test.ruling.verdict == Verdict::Je);
     let is_wanted = if judgement.expected.is_some() {
         judgement.is_as_expected()
     } else {
         ruling.is_accepted()
     };
-    let (outcome, label) = match (is_jury_fault, is_wanted) {
+    let (outcome, label) = match (judgement.has_jury_fault(), is_wanted) {
         (true, _) => (Outcome::Error, Verdict::Je),
         (false, true) => (Outcome::Passed, ruling.verdict),
         (false, false) => (Outcome::Failure, ruling.verdict),

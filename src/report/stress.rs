@@ -7,7 +7,7 @@ use crate::common::text::{self, printable_name};
 use crate::common::units::{Time, counted, grouped};
 use crate::common::verdict::Verdict;
 use crate::workflow::event::Event;
-use crate::workflow::stress::{Ending, Findings, Shard};
+use crate::workflow::stress::{Ending, Findings, Recurrence, Shard};
 use serde_json::{Value, json};
 
 const JSON_INPUT_BYTES: usize = 64 << 10;
@@ -58,10 +58,11 @@ fn text(findings: &Findings, replay: &str) -> String {
     if found.first_size > failure.input.len() {
         text += &format!(
             ", and shrunk from {} to {}",
-            grouped(found.first_size as u64),
+            grouped(found.first_size),
             counted(failure.input.len(), "byte")
         );
     }
+    text.extend(flakiness(failure.recurrence).map(|remark| format!("\n{remark}")));
     text + &format!(
         "\ninput:  {}\nreplay: {}",
         printable_name(&found.path.to_string_lossy()),
@@ -69,18 +70,30 @@ fn text(findings: &Findings, replay: &str) -> String {
     )
 }
 
+/// What to say of a failure that does not come every time.
+pub fn flakiness(recurrence: Recurrence) -> Option<&'static str> {
+    match recurrence {
+        Recurrence::Steady => None,
+        Recurrence::Flaky => {
+            Some("flaky: the solution fails on this input in some runs, and passes in others")
+        }
+        Recurrence::Unconfirmed => {
+            Some("flaky: the solution failed on this input once, and passed in every retry")
+        }
+    }
+}
+
 /// What a run with no failure has shown.
 pub fn passed(findings: &Findings) -> String {
-    let (cases, ok) = (grouped(findings.cases), badge(Verdict::Ac));
+    let cases = grouped(findings.cases);
+    let ok = badge(Verdict::Ac);
     let pass = if findings.checks_output {
         "pass"
     } else {
         "run within the limits, with outputs unchecked"
     };
-    let (is_part, is_finished) = (
-        findings.shard != Shard::WHOLE,
-        matches!(findings.ending, Ending::Finished),
-    );
+    let is_part = findings.shard != Shard::WHOLE;
+    let is_finished = matches!(findings.ending, Ending::Finished);
     match (findings.space, findings.distinct) {
         _ if is_part && is_finished => format!(
             "{ok} shard {} is finished: its {cases} cases {pass}",
@@ -107,16 +120,23 @@ pub fn passed(findings: &Findings) -> String {
     }
 }
 
-pub fn json(findings: &Findings, replay: &str) -> Value {
+pub fn json(findings: &Findings, replay: &str) -> Result<Value> {
     let failure = match &findings.ending {
         Ending::Finished | Ending::CutShort => Value::Null,
         Ending::Unjudged(ruling) => {
-            json!({ "verdict": ruling.verdict, "message": ruling.message, "input": null, "input_path": null, "replay": null })
+            json!({
+                "verdict": ruling.verdict,
+                "message": ruling.message,
+                "flaky": false,
+                "input": null,
+                "input_path": null,
+                "replay": null,
+            })
         }
         Ending::Counterexample(found) => {
-            let (failure, evidence) = (&found.failure, &found.failure.evidence);
-            let mut input =
-                text::lossless(&failure.input[..failure.input.len().min(JSON_INPUT_BYTES + 3)]);
+            let failure = &found.failure;
+            let evidence = &failure.evidence;
+            let mut input = text::lossless(&failure.input.prefix(JSON_INPUT_BYTES as u64 + 3)?);
             input.truncate(
                 (0..=JSON_INPUT_BYTES)
                     .rfind(|&at| input.is_char_boundary(at))
@@ -125,6 +145,7 @@ pub fn json(findings: &Findings, replay: &str) -> Value {
             json!({
                 "verdict": failure.ruling.verdict,
                 "message": failure.ruling.message,
+                "flaky": failure.recurrence != Recurrence::Steady,
                 "input": input,
                 "input_path": found.path.to_string_lossy(),
                 "replay": replay,
@@ -135,7 +156,7 @@ pub fn json(findings: &Findings, replay: &str) -> Value {
             })
         }
     };
-    json!({
+    Ok(json!({
         "cases": findings.cases,
         "distinct": findings.distinct,
         "seed": findings.seed,
@@ -144,6 +165,7 @@ pub fn json(findings: &Findings, replay: &str) -> Value {
         "elapsed_ms": findings.elapsed.as_millis(),
         "shard": findings.shard,
         "gaps": findings.gaps,
+        "unconfirmed": findings.unconfirmed(),
         "failure": failure,
-    })
+    }))
 }

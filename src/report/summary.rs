@@ -15,10 +15,13 @@ pub fn stress_outcome(findings: &Findings) -> (Option<Verdict>, String) {
             .to_owned()
     };
     match &findings.ending {
-        Ending::Counterexample(found) => (
-            Some(found.failure.ruling.verdict),
-            found.failure.ruling.message.clone(),
-        ),
+        Ending::Counterexample(found) => {
+            let mut ruling = found.failure.ruling.clone();
+            if let Some(remark) = stress::flakiness(found.failure.recurrence) {
+                ruling.add_note(remark);
+            }
+            (Some(ruling.verdict), ruling.message)
+        }
         Ending::Unjudged(ruling) => (Some(ruling.verdict), ruling.message.clone()),
         Ending::Finished => (Some(Verdict::Ac), passed()),
         Ending::CutShort => (None, passed()),

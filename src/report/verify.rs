@@ -3,12 +3,13 @@
 use super::terminal::{indented, paint, table};
 use super::{Report, console};
 use crate::common::error::Result;
+use crate::common::interrupt;
 use crate::common::text::printable_name;
 use crate::common::units::{Size, Time, counted};
 use crate::common::verdict::Verdict;
+use crate::workflow::check::{Check, Severity};
 use crate::workflow::event::Event;
 use crate::workflow::judge::Judgement;
-use crate::workflow::verify::{Check, Severity};
 use anstyle::{AnsiColor, Style};
 
 /// With more tests than this, one character of the matrix stands for several.
@@ -77,10 +78,18 @@ impl Report for VerifyReport {
     }
 
     fn finish(&mut self) -> Result<()> {
+        let faults = counted(self.faults, "fault");
+        let warnings = counted(self.warnings, "warning");
+        if interrupt::check().is_ok() {
+            return console::print(&format!("\n{faults}, {warnings}"));
+        }
+        let so_far = if self.faults > 0 {
+            format!(", after {faults}")
+        } else {
+            String::new()
+        };
         console::print(&format!(
-            "\n{}, {}",
-            counted(self.faults, "fault"),
-            counted(self.warnings, "warning")
+            "\nincomplete: interrupted before all checks had run{so_far}"
         ))
     }
 }

@@ -2,14 +2,14 @@
 
 use super::handle::Sandbox;
 use super::protocol::{Command, Exit};
+use crate::common::data::Data;
 use crate::common::error::{Blame, Error, Result};
 use crate::common::{interrupt, text};
 use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::fs::{MemfdFlags, OFlags, SealFlags};
+use rustix::fs::OFlags;
 use rustix::io::Errno;
 use rustix::pipe::PipeFlags;
-use std::fs::File;
 use std::io::Write;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
@@ -20,28 +20,6 @@ const NAP: Duration = Duration::from_millis(2);
 const CHUNK: usize = 1 << 16;
 /// How much of standard error is kept at each end.
 const STDERR_KEPT: usize = 1 << 14;
-
-/// A file that lives in memory and has no name.
-pub fn memory_file() -> Result<File> {
-    let file =
-        rustix::fs::memfd_create("hardcase", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING);
-    file.map(File::from)
-        .or_judge(|| "cannot create a memory file")
-}
-
-/// A standard input that can be sought, mapped and opened again by name like a file, but never
-/// changed.
-pub fn input_file(bytes: &[u8]) -> Result<File> {
-    use std::os::unix::fs::FileExt;
-    let file = memory_file()?;
-    let seals = SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
-    let sealed = file
-        .write_all_at(bytes, 0)
-        .and_then(|()| Ok(rustix::fs::fcntl_add_seals(&file, seals)?));
-    sealed
-        .map(|()| file)
-        .or_judge(|| "cannot hold an input in memory")
-}
 
 /// Waits until one of `watched` is ready or `timeout` has passed, and says which are. Fails on
 /// Ctrl-C.
@@ -91,10 +69,10 @@ impl Stream {
         text::tail(&self.tail, lines, self.length - self.tail.len() as u64)
     }
 
-    pub fn mentions(&self, words: &str) -> bool {
+    pub fn mentions(&self, phrase: &str) -> bool {
         [&self.head, &self.tail]
             .iter()
-            .any(|part| memchr::memmem::find(part, words.as_bytes()).is_some())
+            .any(|part| memchr::memmem::find(part, phrase.as_bytes()).is_some())
     }
 }
 
@@ -127,14 +105,17 @@ impl Outflow {
     }
 
     /// Hands over what has arrived, at most a full pipe, and says how many bytes that was.
-    pub fn drain(&mut self, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<usize> {
+    fn drain(&mut self, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<usize> {
         let mut total = 0;
-        while let Some(pipe) = self.pipe.as_ref().filter(|_| total < 32 * CHUNK) {
+        while total < 32 * CHUNK
+            && let Some(pipe) = &self.pipe
+        {
             self.buffer.clear();
             match rustix::io::read(pipe, spare_capacity(&mut self.buffer)) {
                 Ok(0) => self.pipe = None,
                 Ok(count) => {
-                    if count >= CHUNK / 2 && !std::mem::replace(&mut self.enlarged, true) {
+                    if count >= CHUNK / 2 && !self.enlarged {
+                        self.enlarged = true;
                         let _ = rustix::pipe::fcntl_setpipe_size(pipe, 16 * CHUNK);
                     }
                     take(&self.buffer)?;
@@ -151,10 +132,11 @@ impl Outflow {
         Ok(total)
     }
 
-    pub fn drain_into(&mut self, stream: &mut Stream) -> Result<usize> {
+    /// Adds what has arrived to `stream`, and writes all of it to `copy`.
+    pub fn drain_into(&mut self, stream: &mut Stream, copy: &mut dyn Write) -> Result<usize> {
         self.drain(|bytes| {
             stream.push(bytes);
-            Ok(())
+            copy.write_all(bytes).map_err(Error::from_write)
         })
     }
 
@@ -173,82 +155,116 @@ pub struct Finished {
     pub overflowed: bool,
 }
 
+/// Where a program's output goes.
+pub struct Sinks<'a> {
+    pub stdout: &'a mut dyn Write,
+    /// It is killed if it prints more than this to standard output.
+    pub max_output: u64,
+    /// Gets all of standard error, of which a [`Stream`] keeps only the ends.
+    pub stderr: Option<&'a mut dyn Write>,
+}
+
+impl<'a> Sinks<'a> {
+    pub fn new(stdout: &'a mut dyn Write, max_output: u64) -> Sinks<'a> {
+        Sinks {
+            stdout,
+            max_output,
+            stderr: None,
+        }
+    }
+}
+
 /// hardcase's ends of a program's standard output and error.
 pub struct Outlets {
     output: Outflow,
     errors: Outflow,
+    /// The present run's standard error, and how much it has printed to standard output.
+    stderr: Stream,
+    printed: u64,
 }
 
 impl Outlets {
     /// Returns the program's ends too.
     pub fn new() -> Result<(Outlets, [OwnedFd; 2])> {
-        let ((output, output_end), (errors, errors_end)) = (Outflow::new()?, Outflow::new()?);
-        Ok((Outlets { output, errors }, [output_end, errors_end]))
+        let (output, output_end) = Outflow::new()?;
+        let (errors, errors_end) = Outflow::new()?;
+        let outlets = Outlets {
+            output,
+            errors,
+            stderr: Stream::default(),
+            printed: 0,
+        };
+        Ok((outlets, [output_end, errors_end]))
     }
 
-    /// Writes what the program prints to `stdout` until `done` is readable, and returns its
-    /// standard error. That comes as the inner error if the program first printed more than `most`
-    /// bytes, or `deadline` passed.
+    /// Passes on what the program prints until `done` is readable, and then returns true. Returns
+    /// false once it has printed too much, or `deadline` has passed.
     pub fn collect(
         &mut self,
         done: BorrowedFd,
-        stdout: &mut dyn Write,
-        most: u64,
+        sinks: &mut Sinks,
         deadline: Option<Instant>,
-    ) -> Result<Result<Stream, Stream>> {
-        let (mut stderr, mut room, mut overflowed) = (Stream::default(), most, false);
+    ) -> Result<bool> {
         // Most runs are over within the first nap, and so cost one wake-up.
         let mut nap = Some(NAP);
         loop {
             let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-            let pipes = if nap.is_some() {
-                [None, None]
-            } else {
-                [self.output.watched(), self.errors.watched()]
+            let [output, errors] = match nap {
+                Some(_) => [None, None],
+                None => [self.output.watched(), self.errors.watched()],
             };
-            let [ended, ..] = poll(
-                [Some((done, PollFlags::IN)), pipes[0], pipes[1]],
-                nap.or(left),
-            )?;
+            let [ended, ..] = poll([Some((done, PollFlags::IN)), output, errors], nap.or(left))?;
             let printed = self.output.drain(|bytes| {
+                let room = sinks.max_output.saturating_sub(self.printed);
+                self.printed += bytes.len() as u64;
                 let kept = &bytes[..bytes.len().min(room as usize)];
-                room -= kept.len() as u64;
-                overflowed |= kept.len() < bytes.len();
-                stdout.write_all(kept).map_err(Error::from_stdout)
+                sinks.stdout.write_all(kept).map_err(Error::from_write)
             })?;
-            nap = Outflow::nap_after(printed + self.errors.drain_into(&mut stderr)?);
-            if overflowed || (!ended && left == Some(Duration::ZERO)) {
-                return Ok(Err(stderr));
+            let complained = match &mut sinks.stderr {
+                Some(copy) => self.errors.drain_into(&mut self.stderr, copy)?,
+                None => self
+                    .errors
+                    .drain_into(&mut self.stderr, &mut std::io::sink())?,
+            };
+            nap = Outflow::nap_after(printed + complained);
+            if self.has_overflowed(sinks) || ended || left == Some(Duration::ZERO) {
+                return Ok(ended && !self.has_overflowed(sinks));
             }
-            if ended {
-                return Ok(Ok(stderr));
-            }
+        }
+    }
+
+    pub fn has_overflowed(&self, sinks: &Sinks) -> bool {
+        self.printed > sinks.max_output
+    }
+
+    /// Ends the present run, and makes ready for another on the same pipes.
+    pub fn finish(&mut self, exit: Exit, sinks: &Sinks) -> Finished {
+        let overflowed = self.has_overflowed(sinks);
+        self.printed = 0;
+        Finished {
+            exit,
+            stderr: std::mem::take(&mut self.stderr),
+            overflowed,
         }
     }
 }
 
 impl Sandbox {
-    /// Runs a program to its end, and writes its first `most` bytes of output to `stdout`. It is
-    /// killed if it prints more. After an error the sandbox must be dropped.
+    /// Runs a program to its end. After an error the sandbox must be dropped.
     pub fn run(
         &mut self,
-        command: &Command,
-        stdin: &File,
-        stdout: &mut dyn Write,
-        most: u64,
+        mut command: Command,
+        input: &Data,
+        mut sinks: Sinks,
     ) -> Result<Finished> {
-        let (mut outlets, ends) = Outlets::new()?;
-        self.start(command, &[stdin.as_fd(), ends[0].as_fd(), ends[1].as_fd()])?;
-        drop(ends);
-        let collected = outlets.collect(self.as_fd(), stdout, most, None)?;
-        let overflowed = collected.is_err();
-        if overflowed {
+        let stdin = self.input(input)?;
+        let (mut outlets, [stdout, stderr]) = Outlets::new()?;
+        command.output_is_drained = true;
+        self.start(command, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        drop((stdout, stderr));
+        if !outlets.collect(self.as_fd(), &mut sinks, None)? {
             self.kill();
         }
-        Ok(Finished {
-            exit: self.wait()?,
-            stderr: collected.unwrap_or_else(|stderr| stderr),
-            overflowed,
-        })
+        Ok(outlets.finish(self.wait()?, &sinks))
     }
 }

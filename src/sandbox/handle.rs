@@ -1,22 +1,20 @@
 //! hardcase's end of one sandbox.
 
-use super::launcher::LAUNCHER_NAME;
-use super::protocol::{Channel, Command, Exit, Isolation, Reply, Request, Role, Setup};
-use super::scratch;
+use super::keeper_process::KeeperProcess;
+use super::protocol::{Command, Exit, Isolation, Purpose, Reply, Request, Role, Setup};
 use super::view::View;
+use super::{input, launcher, scratch};
+use crate::common::data::Data;
 use crate::common::error::{Blame, Result, judge_error};
-use rustix::net::{AddressFamily, SocketFlags, SocketType};
-use std::fs;
+use std::fs::{self, File};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::OpenOptionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{self, Child, Stdio};
+use std::time::Duration;
 
 /// A place in which one program runs at a time, always with the same view of the machine's files.
 pub struct Sandbox {
-    channel: Channel,
-    keeper: Child,
+    keeper: KeeperProcess,
     isolation: Isolation,
     folders: Vec<(&'static str, PathBuf)>,
     scratch_inside: String,
@@ -32,26 +30,8 @@ impl Sandbox {
         private: &[PathBuf],
         scratch_bytes: u64,
     ) -> Result<Result<Sandbox, String>> {
-        let doing = || "cannot start a launcher";
-        let (ours, theirs) = rustix::net::socketpair(
-            AddressFamily::UNIX,
-            SocketType::SEQPACKET,
-            SocketFlags::CLOEXEC,
-            None,
-        )
-        .or_judge(doing)?;
-        let keeper = process::Command::new("/proc/self/exe")
-            .arg0(LAUNCHER_NAME)
-            .env_clear()
-            .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
-            .stdin(theirs)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()
-            .or_judge(doing)?;
+        let keeper = KeeperProcess::start()?;
         let mut sandbox = Sandbox {
-            channel: Channel::new(ours),
             isolation,
             folders: view.folders.clone(),
             scratch_inside: "/scratch".to_owned(),
@@ -63,7 +43,8 @@ impl Sandbox {
         if isolation != Isolation::Namespaces {
             // The keeper makes this folder and removes it, so that it goes even if hardcase is
             // killed.
-            let temporary = std::path::absolute(std::env::temp_dir()).or_judge(doing)?;
+            let temporary = std::path::absolute(std::env::temp_dir())
+                .or_judge(|| "cannot find the temporary folder")?;
             sandbox.scratch_outside =
                 temporary.join(format!("hardcase-{:016x}", rand::random::<u64>()));
             sandbox.scratch_inside = sandbox.scratch_outside.to_string_lossy().into_owned();
@@ -75,8 +56,8 @@ impl Sandbox {
             scratch: sandbox.scratch_inside.clone().into(),
             scratch_bytes,
         };
-        sandbox.channel.send(&setup, &[]).or_judge(doing)?;
-        Ok(match sandbox.channel.receive().or_judge(doing)?.0 {
+
+        Ok(match sandbox.keeper.ask(&Purpose::Sandbox(setup))?.0 {
             Reply::Failed(cause) => Err(cause),
             Reply::NoScratch(cause) => return Err(judge_error!("{cause}")),
             _ => Ok(sandbox),
@@ -115,7 +96,7 @@ impl Sandbox {
         let written = fs::create_dir_all(crate::common::files::folder_of(&path)).and_then(|()| {
             std::io::copy(
                 &mut content,
-                &mut fs::File::options()
+                &mut File::options()
                     .write(true)
                     .create_new(true)
                     .mode(0o755)
@@ -138,9 +119,14 @@ impl Sandbox {
         Ok(format!("{}/{name}", self.scratch_inside))
     }
 
-    /// Reads up to `most` bytes of a file that a program left in the scratch folder.
-    pub fn take(&self, name: impl AsRef<Path>, most: u64) -> std::io::Result<Vec<u8>> {
-        scratch::read(&self.scratch_outside, name.as_ref(), most)
+    /// Reads up to `max` bytes of a file that a program left in the scratch folder.
+    pub fn take(&self, name: impl AsRef<Path>, max: u64) -> std::io::Result<Vec<u8>> {
+        scratch::read(&self.scratch_outside, name.as_ref(), max)
+    }
+
+    /// Like [`Sandbox::take`], for a file of any size.
+    pub fn open_left_file(&self, name: impl AsRef<Path>) -> std::io::Result<File> {
+        scratch::open(&self.scratch_outside, name.as_ref())
     }
 
     pub fn empty_scratch(&self) -> Result<()> {
@@ -149,26 +135,43 @@ impl Sandbox {
 
     /// Starts a program with `descriptors` as its 0, 1, 2 and 3. Follow this with
     /// [`Sandbox::wait`].
-    pub fn start(&mut self, command: &Command, descriptors: &[BorrowedFd]) -> Result<()> {
-        self.channel
-            .send(&Request::Start(command.clone()), descriptors)
+    pub fn start(&mut self, command: Command, descriptors: &[BorrowedFd]) -> Result<()> {
+        self.keeper
+            .channel
+            .send(&Request::Start(command), descriptors)
             .or_judge(|| "the launcher failed")
     }
 
     /// Whether a program is running, and every thread of it is asleep at this moment.
     pub fn is_idle(&self) -> bool {
-        super::launcher::program_is_asleep(self.keeper.id() as i32)
+        launcher::program_is_asleep(self.keeper.id())
+    }
+
+    /// The CPU time of the case that a running fork server has forked.
+    pub fn forked_cpu_time(&self) -> Duration {
+        launcher::forked_cpu_time(self.keeper.id())
+    }
+
+    /// `data` as the standard input of a program here.
+    pub fn input(&self, data: &Data) -> Result<File> {
+        input::open(data, self.isolation)
     }
 
     /// Kills the running program, if there still is one.
     pub fn kill(&mut self) {
         // If the launcher has gone, so has the program, and `wait` reports it.
-        let _ = self.channel.send(&Request::Kill, &[]);
+        let _ = self.keeper.channel.send(&Request::Kill, &[]);
     }
 
     /// Waits for the program to end. The sandbox is readable, for `poll`, once it has.
     pub fn wait(&mut self) -> Result<Exit> {
-        match self.channel.receive().or_judge(|| "the launcher failed")?.0 {
+        match self
+            .keeper
+            .channel
+            .receive()
+            .or_judge(|| "the launcher failed")?
+            .0
+        {
             Reply::Ended(exit) => Ok(exit),
             Reply::Failed(cause) | Reply::NoScratch(cause) => Err(judge_error!("{cause}")),
             Reply::Ready => Err(judge_error!("the launcher answered out of turn")),
@@ -178,14 +181,13 @@ impl Sandbox {
 
 impl AsFd for Sandbox {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.channel.as_fd()
+        self.keeper.channel.as_fd()
     }
 }
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        let _ = rustix::net::shutdown(&self.channel, rustix::net::Shutdown::Both);
-        let _ = self.keeper.wait();
+        self.keeper.end();
         if self.isolation != Isolation::Namespaces {
             // Left behind only if the keeper was killed.
             let _ = fs::remove_dir_all(&self.scratch_outside);

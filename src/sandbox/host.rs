@@ -61,6 +61,7 @@ impl Host {
                 sandbox
             }
         };
+        tracing::debug!("isolation: {}", sandbox.isolation());
         *chosen = Some(sandbox.isolation());
         Ok(sandbox)
     }
@@ -94,18 +95,4 @@ fn refusal(no_namespaces: &str, no_landlock: &str) -> Error {
          Landlock: {no_landlock}\nAllow one of them (both need Linux 5.13 or later), or pass --no-sandbox if you \
          trust the code."
     )
-}
-
-/// Each worker holds several sandboxes open, which on a large machine is more than the usual 1,024
-/// descriptors.
-pub fn allow_many_descriptors() {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-    let limit = getrlimit(Resource::Nofile);
-    let _ = setrlimit(
-        Resource::Nofile,
-        Rlimit {
-            current: limit.maximum,
-            ..limit
-        },
-    );
 }

@@ -17,14 +17,19 @@
 mod capture;
 mod handle;
 mod host;
+mod inherited;
+mod input;
+mod keeper_process;
 mod launcher;
 mod protocol;
 mod scratch;
 mod view;
 
-pub use capture::{Finished, Outflow, Outlets, Stream, input_file, memory_file, poll};
+pub use capture::{Finished, Outflow, Outlets, Sinks, Stream, poll};
 pub use handle::Sandbox;
-pub use host::{Host, allow_many_descriptors};
-pub use launcher::{become_launcher_if_asked, hangup_is_ignored};
+pub use host::Host;
+pub use inherited::{InheritedLimits, raise_soft_limits};
+pub use input::{fill_memory_file, memory_file};
+pub use launcher::{become_launcher_if_asked, hangup_is_ignored, own_run_queue_time};
 pub use protocol::{Command, Exit, Isolation, Role, RunLimits, Status, Stop};
 pub use view::View;

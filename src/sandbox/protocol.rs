@@ -2,10 +2,12 @@
 //! attached.
 
 use super::view::MountPlan;
+use crate::common::units::Time;
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
 use std::fmt;
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
@@ -17,13 +19,23 @@ use std::time::Duration;
 pub const MAX_DESCRIPTORS: usize = 4;
 const MAX_MESSAGE_BYTES: usize = 1 << 17;
 
-/// What confines the programs.
+/// What confines the programs, from the strongest to the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
     Namespaces,
     Landlock,
     None,
+}
+
+impl Isolation {
+    pub fn weaker(self, other: Isolation) -> Isolation {
+        if self as u8 > other as u8 {
+            self
+        } else {
+            other
+        }
+    }
 }
 
 impl fmt::Display for Isolation {
@@ -73,6 +85,9 @@ pub struct Command {
     pub env: Vec<String>,
     pub cwd: String,
     pub limits: RunLimits,
+    /// Whether hardcase reads standard output and error as fast as it can. Then waiting to write
+    /// them is not the program's doing.
+    pub output_is_drained: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,6 +134,8 @@ impl fmt::Display for Status {
 pub enum Stop {
     Cpu,
     Wall,
+    /// The machine was so busy that it did not get the time that it was allowed.
+    Starved,
     Memory,
     /// Too many threads or processes.
     Tasks,
@@ -137,19 +154,59 @@ pub struct Exit {
     pub stop: Option<Stop>,
     pub cpu: Duration,
     pub wall: Duration,
+    /// The part of `wall` in which it ran or waited for a core, as sampled.
+    pub busy: Duration,
     /// Peak resident memory in bytes.
     pub memory: u64,
     /// The first call that the sandbox denied.
     pub denied: Option<String>,
+    /// The size of an allocation that was too large for the kernel to grant.
+    pub refused_allocation: Option<u64>,
 }
 
 impl Exit {
+    /// The ending of a process that no launcher watched.
+    pub fn unsupervised(status: Status, cpu: Duration, wall: Duration, memory: u64) -> Exit {
+        Exit {
+            status,
+            stop: None,
+            cpu,
+            wall,
+            busy: cpu,
+            memory,
+            denied: None,
+            refused_allocation: None,
+        }
+    }
+
+    /// The kernel sends SIGKILL when the machine is out of memory, and a batch system sends
+    /// SIGTERM.
+    pub fn was_killed_from_outside(&self) -> bool {
+        self.stop.is_none() && matches!(self.status, Status::Signal(libc::SIGKILL | libc::SIGTERM))
+    }
+
+    /// What happened to a run that was stopped as [`Stop::Starved`].
+    pub fn starvation(&self) -> String {
+        format!(
+            "got only {} of CPU time in {}",
+            Time(self.cpu),
+            Time(self.wall)
+        )
+    }
+
     pub fn succeeded(&self) -> bool {
         self.status == Status::Code(0) && self.stop.is_none()
     }
 }
 
-/// The first message to a launcher.
+/// The first message to a keeper.
+#[derive(Serialize, Deserialize)]
+pub enum Purpose {
+    Sandbox(Setup),
+    /// Reply with this file, opened through a read-only mount.
+    OpenReadOnly(OsString),
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub isolation: Isolation,

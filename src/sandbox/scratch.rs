@@ -38,8 +38,15 @@ fn open_up(folder: &Path, depth: u32) {
     }
 }
 
-/// Reads up to `most` bytes of the regular file at `relative`, refusing links anywhere on the way.
-pub fn read(folder: &Path, relative: &Path, most: u64) -> io::Result<Vec<u8>> {
+/// Reads up to `max` bytes of the file that [`open`] gives.
+pub fn read(folder: &Path, relative: &Path, max: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(folder, relative)?.take(max).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Opens the regular file at `relative`, refusing links anywhere on the way.
+pub fn open(folder: &Path, relative: &Path) -> io::Result<File> {
     let mut opened = File::open(folder)?;
     for name in relative {
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
@@ -48,7 +55,5 @@ pub fn read(folder: &Path, relative: &Path, most: u64) -> io::Result<Vec<u8>> {
     if !opened.metadata()?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    let mut bytes = Vec::new();
-    opened.take(most).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Ok(opened)
 }

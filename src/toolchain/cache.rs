@@ -5,19 +5,21 @@
 
 use super::language::xdg_folder;
 use crate::common::error::{Blame, Result, judge_error, usage};
-use crate::common::files;
 use crate::common::key::Key;
+use crate::common::{data, draft, files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::env;
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Raised whenever an old entry could be misread.
 const LAYOUT: &str = "v1";
+/// The folder for files that are being written, and for large texts that one run needs.
+const SPOOL: &str = "spool";
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 /// A file for a cached folder: its relative path and its bytes.
@@ -51,6 +53,7 @@ impl Cache {
         real.to_str()
             .ok_or("its path is not UTF-8")
             .or_usage(doing)?;
+        data::spool_in(real.join(SPOOL));
         Ok(Cache { root: real })
     }
 
@@ -69,10 +72,20 @@ impl Cache {
     }
 
     pub fn put(&self, kind: &str, key: Key, bytes: &[u8]) -> Result<()> {
-        files::write_atomically(
-            &self.path(kind, key),
-            &[bytes, &Key::of_bytes(bytes).bytes()].concat(),
-        )
+        let check = Key::of_bytes(bytes).bytes();
+        self.write(&self.path(kind, key), bytes.chain(&check[..]))
+    }
+
+    /// Makes a file in the cache appear whole.
+    pub(super) fn write(&self, path: &Path, mut content: impl Read) -> Result<()> {
+        let written = draft::file_in(&self.root.join(SPOOL)).and_then(|mut draft| {
+            io::copy(&mut content, &mut draft)?;
+            fs::create_dir_all(files::folder_of(path))?;
+            draft.persist(path).map_err(|error| error.error)
+        });
+        written
+            .map(drop)
+            .or_judge(|| format!("cannot write to the cache in {}", self.root.display()))
     }
 
     pub fn get_value<T: DeserializeOwned>(&self, kind: &str, key: Key) -> Option<T> {

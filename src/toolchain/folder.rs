@@ -1,12 +1,10 @@
 //! A program that is a folder: several source files, or `build` and `run` scripts.
 
 use super::language::{Entry, Language};
-use super::locate::Tool;
 use super::source::{IncludeScope, Source};
 use super::{Toolchain, java};
 use crate::common::error::{Result, usage};
 use crate::common::files;
-use crate::common::key::Key;
 use crate::common::units::{MIB, Size};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -131,29 +129,4 @@ fn main_file(
                 folder.display()
             )
         })
-}
-
-/// A shell that can reach every installed compiler.
-pub fn shell_for_scripts(toolchain: &Toolchain) -> Result<Tool> {
-    let mut shell = Tool::locate(&SCRIPTS, &toolchain.cache)?;
-    let mut folders = Vec::new();
-    for tool in toolchain
-        .languages
-        .all()
-        .iter()
-        .filter_map(|language| Tool::locate(language, &toolchain.cache).ok())
-    {
-        shell.identity = Key::of(&(shell.identity, tool.identity));
-        shell.reads.extend(tool.reads);
-        folders.extend(tool.search_path.split(':').map(str::to_owned));
-    }
-    // The user's own choice of a program comes before the system's.
-    let usual: Vec<&str> = shell.search_path.split(':').collect();
-    folders.retain(|folder| !usual.contains(&folder.as_str()));
-    shell.search_path = [folders, vec![shell.search_path.clone()]]
-        .concat()
-        .join(":");
-    shell.reads.sort();
-    shell.reads.dedup();
-    Ok(shell)
 }

@@ -1,5 +1,7 @@
 //! The table of languages: the built-in one, with the user's laid over it.
 
+use super::runtime::Runtime;
+use super::warm::Warm;
 use crate::common::config::ConfigFile;
 use crate::common::error::{Result, usage};
 use crate::common::text::suggestion;
@@ -44,7 +46,9 @@ pub struct Language {
     pub build: Vec<String>,
     pub retry: Vec<Retry>,
     pub run: Vec<String>,
-    pub warm: Option<super::warm::Warm>,
+    pub warm: Option<Warm>,
+    pub runtime: Option<Runtime>,
+    pub hints: Vec<Hint>,
     pub env: BTreeMap<String, String>,
     pub out_of_memory: Vec<String>,
     pub crash: Vec<String>,
@@ -63,6 +67,14 @@ pub struct Locate {
     pub args: Vec<String>,
     pub after: String,
     pub then: String,
+}
+
+/// Advice for a failed run whose standard error holds a phrase. It never changes a verdict.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hint {
+    pub when: String,
+    pub say: String,
 }
 
 /// A change to the build command, for when the build fails with certain words.

@@ -1,11 +1,12 @@
 //! Finding a language's real compiler or interpreter, and the folders that it needs.
 
 use super::cache::Cache;
-use super::language::{Language, Locate, fill};
+use super::language::{Language, Languages, Locate, fill};
+use crate::common::data::Data;
 use crate::common::error::{Result, usage};
 use crate::common::key::Key;
 use crate::common::units::{GIB, MIB};
-use crate::sandbox::{Command, Host, Role, RunLimits, View, input_file};
+use crate::sandbox::{Command, Host, Role, RunLimits, Sinks, View};
 use serde::{Deserialize, Serialize};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -120,6 +121,7 @@ impl Tool {
         reads.sort();
         reads.dedup();
         search_path.push("/usr/local/bin:/usr/bin:/bin".to_owned());
+        tracing::debug!("{name} is {path}");
         let tool = Tool {
             identity: identity(&path),
             path,
@@ -128,6 +130,34 @@ impl Tool {
             search_path: search_path.join(":"),
         };
         cache.put_value("tools", key, &tool).map(|()| tool)
+    }
+
+    /// A shell that can reach every installed compiler.
+    pub fn shell_for_scripts(
+        scripts: &Language,
+        languages: &Languages,
+        cache: &Cache,
+    ) -> Result<Tool> {
+        let mut shell = Tool::locate(scripts, cache)?;
+        let mut folders = Vec::new();
+        for tool in languages
+            .all()
+            .iter()
+            .filter_map(|language| Tool::locate(language, cache).ok())
+        {
+            shell.identity = Key::of(&(shell.identity, tool.identity));
+            shell.reads.extend(tool.reads);
+            folders.extend(tool.search_path.split(':').map(str::to_owned));
+        }
+        // The user's own choice of a program comes before the system's.
+        let usual: Vec<&str> = shell.search_path.split(':').collect();
+        folders.retain(|folder| !usual.contains(&folder.as_str()));
+        shell.search_path = [folders, vec![shell.search_path.clone()]]
+            .concat()
+            .join(":");
+        shell.reads.sort();
+        shell.reads.dedup();
+        Ok(shell)
     }
 }
 
@@ -194,10 +224,10 @@ fn identity(path: &str) -> Key {
 fn selection(selector: &str) -> Key {
     let (variable, rest) = selector.split_once('/').unwrap_or((selector, ""));
     let value = env::var_os(variable.trim_start_matches('$'));
-    let file = value
-        .as_ref()
-        .filter(|_| !rest.is_empty())
-        .and_then(|folder| stamp(&Path::new(folder).join(rest)));
+    let file = match &value {
+        Some(folder) if !rest.is_empty() => stamp(&Path::new(folder).join(rest)),
+        _ => None,
+    };
     Key::of(&(value, file))
 }
 
@@ -217,6 +247,7 @@ fn ask(shim: &Path, locate: &Locate) -> Result<Vec<PathBuf>> {
             .filter(|setting| setting.len() < 8192 && !setting.starts_with("PWD="))
             .collect(),
         cwd: "/".to_owned(),
+        output_is_drained: true,
         limits: RunLimits {
             cpu: timeout,
             wall: timeout,
@@ -226,7 +257,7 @@ fn ask(shim: &Path, locate: &Locate) -> Result<Vec<PathBuf>> {
     };
     let mut printed = Vec::new();
     let mut unconfined = Host::new(false, |_| {}).open(Role::Helper, &View::default(), GIB)?;
-    let finished = unconfined.run(&command, &input_file(b"")?, &mut printed, MIB)?;
+    let finished = unconfined.run(command, &Data::default(), Sinks::new(&mut printed, MIB))?;
     let text = format!(
         "{}\n{}",
         String::from_utf8_lossy(&printed),
@@ -239,17 +270,17 @@ fn ask(shim: &Path, locate: &Locate) -> Result<Vec<PathBuf>> {
         .map(PathBuf::from)
         .filter(|path| path.is_absolute())
         .collect();
-    if let Some(first) = paths.first_mut().filter(|_| !locate.then.is_empty()) {
+    if !locate.then.is_empty()
+        && let Some(first) = paths.first_mut()
+    {
         first.push(&locate.then);
     }
     if !finished.exit.succeeded() || !paths.first().is_some_and(|path| path.is_file()) {
-        let (shim, status, words) = (
-            shim.display(),
-            finished.exit.status,
-            finished.stderr.tail(5),
-        );
+        let shim = shim.display();
+        let status = finished.exit.status;
+        let message = finished.stderr.tail(5);
         return Err(usage!(
-            "{shim} does not work: asked where it is installed, it {status}\n{words}"
+            "{shim} does not work: asked where it is installed, it {status}\n{message}"
         ));
     }
     Ok(paths)

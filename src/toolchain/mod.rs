@@ -1,122 +1,33 @@
 //! From a source file to a program that can be run: languages, compilers, and the cache of builds.
 
+mod build;
+mod builds;
 mod cache;
 mod compile;
 mod dependencies;
 mod folder;
+mod invocation;
 mod java;
 mod kits;
 mod language;
 mod locate;
+mod machine;
 mod portable;
+mod profile;
 mod program;
+mod recipe;
+mod runtime;
 mod source;
+mod texts;
 mod warm;
 
-use crate::common::key::Key;
+pub use builds::Builds;
 pub use cache::Cache;
 pub use kits::Kit;
 pub use language::{Language, Languages};
+pub use machine::Toolchain;
+pub use profile::{BuildProfile, Owner, Variant};
 pub use program::Program;
+pub use runtime::{CRASH_VARIABLE, Crash, RuntimeReport};
 pub use source::{Extras, IncludeScope, Source};
-
-use crate::common::error::Result;
-use crate::common::parallel::lock;
-use crate::sandbox::Host;
-use locate::Tool;
-use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
-
-/// Everything that building and running need. There is one, and it lasts as long as the process.
-pub struct Toolchain {
-    pub languages: Languages,
-    pub cache: Cache,
-    pub host: Host,
-    /// Further folders in which every build may find the files that it names.
-    includes: Vec<PathBuf>,
-    tools: Mutex<HashMap<String, Result<Arc<Tool>>>>,
-}
-
-impl Toolchain {
-    pub fn new(
-        languages: Languages,
-        cache: Cache,
-        host: Host,
-        includes: Vec<PathBuf>,
-    ) -> &'static Toolchain {
-        host.keep_private(cache.root());
-        Box::leak(Box::new(Toolchain {
-            languages,
-            cache,
-            host,
-            includes,
-            tools: Mutex::default(),
-        }))
-    }
-
-    /// It changes with the source, whatever that includes, the flags and the compiler. Nothing is
-    /// built for it.
-    pub fn key_of(&self, source: &Source) -> Result<Key> {
-        let tree = source.tree(&self.includes)?;
-        Ok(Key::of(&(
-            &source.language.id,
-            source.language,
-            self.tool(source.language)?.identity,
-            tree.key(),
-        )))
-    }
-
-    /// A hash of a program's language and files that is the same on every machine. Journals store
-    /// it.
-    pub fn content_hash(&self, source: &Source) -> Result<String> {
-        let mut hasher = blake3::Hasher::new();
-        for (name, bytes) in source
-            .tree(&self.includes)?
-            .files
-            .iter()
-            .filter(|(name, _)| !kits::is_port(name))
-        {
-            hasher
-                .update(name.as_os_str().as_encoded_bytes())
-                .update(b"\0")
-                .update(blake3::hash(bytes).as_bytes());
-        }
-        Ok(format!(
-            "{}:{}",
-            source.language.id,
-            Key::from(hasher.finalize())
-        ))
-    }
-
-    /// It changes when hardcase does.
-    pub fn own_identity() -> Key {
-        Key::of(&(
-            env!("CARGO_PKG_VERSION"),
-            locate::stamp("/proc/self/exe".as_ref()),
-        ))
-    }
-
-    pub fn is_installed(language: &Language) -> bool {
-        language
-            .programs
-            .iter()
-            .any(|program| locate::on_path(program).is_some())
-    }
-
-    /// The compiler or interpreter of a language. It is a usage error if that is not installed.
-    pub fn tool(&self, language: &Language) -> Result<Arc<Tool>> {
-        let mut tools = lock(&self.tools);
-        tools
-            .entry(language.id.clone())
-            .or_insert_with(|| {
-                if language.id == folder::SCRIPTS.id {
-                    folder::shell_for_scripts(self)
-                } else {
-                    Tool::locate(language, &self.cache)
-                }
-                .map(Arc::new)
-            })
-            .clone()
-    }
-}
+pub use texts::CachedText;

@@ -1,8 +1,12 @@
 //! A jury program as files and shell commands that work without hardcase, Cargo or a network.
 
+use super::folder;
 use super::kits::{self, Crate};
 use super::language::fill;
-use super::{Source, Toolchain, folder};
+use super::machine::Toolchain;
+use super::profile::BuildProfile;
+use super::recipe::Recipe;
+use super::source::Source;
 use crate::common::error::Result;
 use crate::common::text::shell_words;
 use std::collections::BTreeMap;
@@ -17,8 +21,15 @@ pub struct Portable {
 }
 
 impl Toolchain {
-    pub fn portable(&self, source: &Source) -> Result<Portable> {
-        let (language, mut tree) = (source.language, source.tree(&self.includes)?);
+    pub fn portable(&self, source: &Source, profile: BuildProfile) -> Result<Portable> {
+        let language = source.language;
+        let Recipe {
+            mut tree,
+            build,
+            run,
+            environment,
+            ..
+        } = Recipe::new(language, source.tree(&self.includes)?, profile);
         if language.id == folder::SCRIPTS.id {
             let scripts = ["build", "run"].map(|name| {
                 tree.files
@@ -72,7 +83,15 @@ impl Toolchain {
                 .join(" ")
                 .replace("{dir}", "'\"$here\"'")
         };
-        let (mut build, run) = (command(&language.build), command(&language.run));
+        let mut build = command(&build);
+        let mut launch: Vec<String> = environment
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect();
+        if !launch.is_empty() {
+            launch.insert(0, "env".to_owned());
+        }
+        let run = command(&[launch, run].concat());
         for kit in kits::crates_named_in(language, &tree.files).collect::<Vec<_>>() {
             build = format!(
                 "rustc --edition=2021 -O -Awarnings --crate-type=rlib {0}.rs\n{build} --extern {0}=lib{0}.rlib",

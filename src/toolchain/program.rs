@@ -1,15 +1,23 @@
 //! A built program, and the command that starts it in a sandbox.
 
-use super::language::{Language, fill};
-use super::warm::{Warm, Warmed};
-use super::{Kit, Toolchain, locate::Tool};
-use crate::common::error::{Error, Result};
+use super::cache::CachedFile;
+use super::invocation::Invocation;
+use super::kits::Kit;
+use super::language::Language;
+use super::locate::Tool;
+use super::profile::Owner;
+use super::recipe::Recipe;
+use super::runtime::{CRASH_FILE, CRASH_VARIABLE, Crash, Runtime, RuntimeReport};
+use super::warm::Warm;
+use crate::common::error::{Result, judge_error};
 use crate::common::key::Key;
-use crate::common::units::{GIB, KIB, MIB};
-use crate::sandbox::{Command, Role, RunLimits, Sandbox, Stream, View};
+use crate::common::units::{GIB, MIB};
+use crate::sandbox::{Command, Finished, Host, Isolation, Role, RunLimits, Sandbox, Stream, View};
 use serde::{Deserialize, Serialize};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use walkdir::WalkDir;
 
 /// The name of the built folder inside a sandbox.
 const FOLDER: &str = "program";
@@ -18,19 +26,19 @@ const SOLUTION_SCRATCH: u64 = 64 * MIB;
 const JURY_SCRATCH: u64 = 4 * GIB;
 
 pub struct Program {
-    pub(super) toolchain: &'static Toolchain,
+    pub(super) host: &'static Host,
     pub language: &'static Language,
     pub(super) tool: Arc<Tool>,
     /// The name of its source file.
     pub name: String,
-    /// It changes with the source, whatever that includes, the flags and the compiler.
+    /// It changes with the source, whatever that includes, the profile, the flags and the compiler.
     pub key: Key,
+    pub(super) owner: Owner,
     pub(super) folder: PathBuf,
-    pub(super) main_file: String,
-    pub(super) entry: String,
-    pub(super) has_data: bool,
-    pub(super) warm: Option<Warmed>,
-    pub(super) contents: Contents,
+    pub(super) stamp: Option<FolderStamp>,
+    /// Its tree no longer holds the files.
+    pub(super) recipe: Recipe,
+    pub contents: Contents,
 }
 
 /// What was learnt from the built files.
@@ -38,43 +46,84 @@ pub struct Program {
 pub struct Contents {
     pub kit: Option<Kit>,
     /// Whether it is one executable that needs no other file.
-    pub is_static: bool,
+    is_static: bool,
+    /// Whether it holds testlib's code for writing its verdict to a report file.
+    pub writes_testlib_report: bool,
+    /// Whether the phrase with which testlib gives a partial score is among its own texts.
+    pub knows_partial_scores: bool,
+    file_count: usize,
+}
+
+impl Contents {
+    /// `run` is the first word of the command that starts the program.
+    pub(super) fn of(files: &[CachedFile], run: &str, kit: Option<Kit>) -> Contents {
+        let executable = run
+            .strip_prefix("{dir}/")
+            .and_then(|run| files.iter().find(|(name, _)| name == Path::new(run)))
+            .map(|(_, bytes)| bytes);
+        let holds =
+            |bytes: &[u8], phrase: &str| memchr::memmem::find(bytes, phrase.as_bytes()).is_some();
+        Contents {
+            kit,
+            is_static: executable.is_some_and(|bytes| is_static_executable(bytes)),
+            writes_testlib_report: executable.is_some_and(|bytes| holds(bytes, "<result outcome")),
+            knows_partial_scores: files
+                .iter()
+                .any(|(_, bytes)| holds(bytes, "partially correct")),
+            file_count: files.len(),
+        }
+    }
+}
+
+/// It changes when a folder is replaced, or loses an entry.
+#[derive(PartialEq)]
+pub struct FolderStamp(u64, i64, i64);
+
+impl FolderStamp {
+    pub(super) fn of(folder: &Path) -> Option<FolderStamp> {
+        let folder = folder.metadata().ok()?;
+        Some(FolderStamp(
+            folder.ino(),
+            folder.ctime(),
+            folder.ctime_nsec(),
+        ))
+    }
 }
 
 impl Program {
-    pub fn kit(&self) -> Option<Kit> {
-        self.contents.kit
-    }
-
     /// Opens a sandbox in which this program can run.
     pub fn sandbox(&self, role: Role) -> Result<Sandbox> {
-        let needs_nothing =
-            self.contents.is_static && (role != Role::Helper || self.kit().is_some());
-        let toolchain = if needs_nothing {
-            Vec::new()
-        } else {
-            self.tool.reads.clone()
-        };
+        let may_start_others = role == Role::Helper && self.contents.kit.is_none();
+        let needs_toolchain = !self.contents.is_static || may_start_others;
         let view = View {
-            toolchain,
+            toolchain: if needs_toolchain {
+                self.tool.reads.clone()
+            } else {
+                Vec::new()
+            },
             folders: vec![(FOLDER, self.folder.clone())],
         };
-        self.toolchain.host.open(
-            role,
-            &view,
-            if role == Role::Helper {
-                JURY_SCRATCH
-            } else {
-                SOLUTION_SCRATCH
-            },
-        )
+        let scratch = if role == Role::Helper {
+            JURY_SCRATCH
+        } else {
+            SOLUTION_SCRATCH
+        };
+        self.host
+            .open(role, &view, scratch)
+            .or_else(|error| self.require_intact().and(Err(error)))
     }
 
     /// It starts in its scratch folder or, if it came with data files, beside those.
     pub fn command(&self, sandbox: &Sandbox, arguments: &[String], limits: RunLimits) -> Command {
+        let Recipe {
+            tree,
+            run,
+            environment,
+            ..
+        } = &self.recipe;
         let dir = sandbox.folder(FOLDER);
-        let beside = Path::new(&dir).join(&self.main_file).with_file_name("");
-        let cwd = if self.has_data {
+        let beside = Path::new(&dir).join(&tree.source).with_file_name("");
+        let cwd = if tree.has_data {
             &beside.to_string_lossy()
         } else {
             sandbox.scratch()
@@ -82,28 +131,26 @@ impl Program {
         let invocation = Invocation {
             language: self.language,
             tool: &self.tool,
+            tree,
             dir: &dir,
-            source: &self.main_file,
-            entry: &self.entry,
+            environment: Some(environment),
         };
-        let mut command = invocation.command(&self.language.run, sandbox, cwd, limits);
+        let mut command = invocation.command(run, sandbox, cwd, limits);
         command.argv.extend_from_slice(arguments);
+        if self.owner == Owner::Jury {
+            let scratch = sandbox.scratch();
+            command
+                .env
+                .push(format!("{CRASH_VARIABLE}={scratch}/{CRASH_FILE}"));
+            if sandbox.isolation() == Isolation::Landlock {
+                command.env.push("HARDCASE_NO_SHM=1".to_owned());
+            }
+        }
         command
     }
 
-    pub fn is_warm(&self) -> bool {
-        self.warm.is_some()
-    }
-
-    /// The program exactly as `judge` would build it.
-    pub fn plain(&self) -> Result<&Program> {
-        let Some(Warmed { source, plain, .. }) = &self.warm else {
-            return Ok(self);
-        };
-        plain
-            .get_or_init(|| self.toolchain.build(source)?.map_err(Error::Judge))
-            .as_deref()
-            .map_err(Error::clone)
+    pub fn can_start_warm(&self) -> bool {
+        self.recipe.warm.is_some()
     }
 
     /// The command that starts it as a fork server.
@@ -114,120 +161,85 @@ impl Program {
         limits: RunLimits,
     ) -> Command {
         let mut command = self.command(sandbox, arguments, limits);
-        if let Some(Warmed {
-            kind: warm @ Warm::Python,
-            ..
-        }) = self.warm
-        {
+        if let Some(warm @ Warm::Python) = self.recipe.warm {
             let script = command.argv.len() - arguments.len() - 1;
-            command.argv.insert(
-                script,
-                format!("{}/{}", sandbox.folder(FOLDER), warm.file().0),
-            );
+            let server = format!("{}/{}", sandbox.folder(FOLDER), warm.file().0);
+            command.argv.insert(script, server);
         }
         command.env.push("HARDCASE_WARM=1".to_owned());
         command
     }
 
-    /// Whether the runtime's report of an uncaught exception is in `stderr`.
-    pub fn has_crashed(&self, stderr: &Stream) -> bool {
-        self.language
-            .crash
+    /// What its runtime says of the run that has just ended in `sandbox`.
+    pub fn report(&self, sandbox: &Sandbox, finished: &Finished) -> RuntimeReport {
+        let language = self.language;
+        let mut report = language
+            .runtime
+            .map(|runtime| runtime.report(self.owner, sandbox))
+            .unwrap_or_default();
+        // A user's own table may name phrases for a runtime that hardcase does not know.
+        let found = |phrases: &'static [String]| {
+            phrases
+                .iter()
+                .find(|phrase| finished.stderr.mentions(phrase))
+        };
+        if found(&language.broken).is_some() {
+            report.crash = Some(Crash::Broken);
+        } else if found(&language.crash).is_some()
+            || (self.skips_python_hook() && finished.stderr.mentions("Traceback ("))
+        {
+            report.crash = report.crash.max(Some(Crash::Exception));
+        }
+        if !finished.exit.succeeded() {
+            report.out_of_memory = report
+                .out_of_memory
+                .or(found(&language.out_of_memory).cloned());
+        }
+        report
+    }
+
+    fn skips_python_hook(&self) -> bool {
+        let skips = |word: &String| word.starts_with('-') && word.contains(['I', 'S', 'E']);
+        self.language.runtime == Some(Runtime::Python) && self.recipe.run.iter().any(skips)
+    }
+
+    /// The language's advice on a failure that left this on standard error.
+    pub fn hint(&self, stderr: &Stream) -> Option<String> {
+        let hint = self
+            .language
+            .hints
             .iter()
-            .any(|words| stderr.mentions(words))
+            .find(|hint| stderr.mentions(&hint.when))?;
+        Some(format!("hint: {}", hint.say))
+    }
+
+    /// A failure means nothing if the program's files went away under it.
+    pub fn require_intact(&self) -> Result<()> {
+        let entries = WalkDir::new(&self.folder).into_iter().flatten();
+        let file_count = entries.filter(|entry| entry.file_type().is_file()).count();
+        if file_count == self.contents.file_count && FolderStamp::of(&self.folder) == self.stamp {
+            return Ok(());
+        }
+        Err(judge_error!(
+            "the build of {} was deleted from the cache during the run",
+            self.name
+        ))
     }
 
     /// Puts the source's own name where a message has that of the private copy.
     pub fn with_own_name(&self, message: &str) -> String {
-        let copies = [format!("/{FOLDER}/"), format!("{}/", self.folder.display())]
-            .map(|folder| folder + &self.main_file);
+        let main_file = &self.recipe.tree.source;
         message
-            .replace(&copies[1], &self.name)
-            .replace(&copies[0], &self.name)
-    }
-}
-
-/// What the placeholders of a language's commands stand for.
-pub(super) struct Invocation<'a> {
-    pub language: &'a Language,
-    pub tool: &'a Tool,
-    pub dir: &'a str,
-    pub source: &'a str,
-    pub entry: &'a str,
-}
-
-impl Invocation<'_> {
-    pub fn command(
-        &self,
-        template: &[String],
-        sandbox: &Sandbox,
-        cwd: &str,
-        limits: RunLimits,
-    ) -> Command {
-        let memory_mib = limits.memory / MIB;
-        // A runtime needs about 32 MiB beside its heap. With this heap it collects garbage before
-        // it meets the limit.
-        let heap_mib = memory_mib.saturating_sub(32).max(memory_mib / 2).max(16);
-        let stack = rustix::process::getrlimit(rustix::process::Resource::Stack)
-            .maximum
-            .unwrap_or(u64::MAX)
-            .min(limits.stack);
-        let value_of = |name: &str| {
-            Some(match name {
-                "tool" => self.tool.path.clone(),
-                "home" => self.tool.home.clone(),
-                "source" => self.source.to_owned(),
-                "entry" => self.entry.to_owned(),
-                "dir" => self.dir.to_owned(),
-                "scratch" => sandbox.scratch().to_owned(),
-                "memory_mib" => memory_mib.to_string(),
-                "heap_mib" => heap_mib.to_string(),
-                "young_mib" => (heap_mib / 8).min(64).to_string(),
-                // A little under the real stack, and no more than the JVM takes.
-                "stack_kib" => (stack.clamp(MIB, GIB) / 16 * 15 / KIB).to_string(),
-                _ => return None,
-            })
-        };
-        let mut argv: Vec<String> = template.iter().map(|word| fill(word, value_of)).collect();
-        if !argv[0].contains('/') {
-            let found = self
-                .tool
-                .search_path
-                .split(':')
-                .map(|folder| Path::new(folder).join(&argv[0]))
-                .find(|path| path.is_file());
-            argv[0] = found.map_or(argv[0].clone(), |path| path.to_string_lossy().into_owned());
-        }
-        let scratch = sandbox.scratch();
-        let basics = [
-            ("PATH", &*self.tool.search_path),
-            ("HOME", scratch),
-            ("TMPDIR", scratch),
-            ("LANG", "C.UTF-8"),
-        ];
-        let basics = basics
-            .into_iter()
-            .filter(|(name, _)| !self.language.env.contains_key(*name));
-        let own = self
-            .language
-            .env
-            .iter()
-            .map(|(name, value)| format!("{name}={}", fill(value, value_of)));
-        let env = basics
-            .map(|(name, value)| format!("{name}={value}"))
-            .chain(own)
-            .collect();
-        Command {
-            argv,
-            env,
-            cwd: cwd.to_owned(),
-            limits,
-        }
+            .replace(
+                &format!("{}/{main_file}", self.folder.display()),
+                &self.name,
+            )
+            .replace(&format!("/{FOLDER}/{main_file}"), &self.name)
     }
 }
 
 /// Whether `bytes` is a 64-bit ELF file that names no dynamic loader.
-pub(super) fn is_static_executable(bytes: &[u8]) -> bool {
+fn is_static_executable(bytes: &[u8]) -> bool {
     const LOADER: usize = 3;
     let number = |at: usize, width: usize| {
         Some(
@@ -239,7 +251,9 @@ pub(super) fn is_static_executable(bytes: &[u8]) -> bool {
         )
     };
     let is_static = || {
-        let (table, size, count) = (number(32, 8)?, number(54, 2)?, number(56, 2)?);
+        let table = number(32, 8)?;
+        let size = number(54, 2)?;
+        let count = number(56, 2)?;
         Some((0..count).all(|index| {
             number(table.saturating_add(index * size), 4).is_some_and(|kind| kind != LOADER)
         }))

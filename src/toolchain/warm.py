@@ -12,6 +12,8 @@ import sys
 import types
 
 SOCKET = 3
+# The exit code of a case that only a real shutdown could finish. hardcase runs it again cold.
+NEEDS_COLD_RUN = 213
 
 # Standard modules that hold no state of a run, so that they can be imported before the fork. `random` draws a new
 # seed in each child by itself.
@@ -60,7 +62,12 @@ def run(code: types.CodeType) -> int:
     try:
         exec(code, main.__dict__)
     except SystemExit as ending:
-        status = 0 if ending.code is None or (isinstance(ending.code, int) and ending.code == 0) else 1
+        status = ending.code & 0xFF if isinstance(ending.code, int) else int(ending.code is not None)
+    except BaseException as error:
+        # The first frame is this function's.
+        trace = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(trace), trace)
+        status = 1
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
@@ -73,7 +80,7 @@ def run(code: types.CodeType) -> int:
     gc.collect()
     flush()
     # What another module keeps alive is finalised only by a real shutdown. Objects from before the fork are not listed.
-    return status or int(any(map(awaits_finalising, gc.get_objects())))
+    return status or (NEEDS_COLD_RUN if any(map(awaits_finalising, gc.get_objects())) else 0)
 
 
 def serve() -> None:
@@ -98,8 +105,7 @@ def serve() -> None:
         sys.argv = [script, *map(os.fsdecode, request[1:].split(b"\0")[:-1])]
         child = os.fork()
         if child == 0:
-            # Whatever goes wrong is a failure, which hardcase runs again in a new interpreter.
-            status = 1
+            status = NEEDS_COLD_RUN
             try:
                 os.close(SOCKET)
                 status = run(code)

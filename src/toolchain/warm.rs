@@ -1,17 +1,6 @@
 //! What a build gains so that its cases can be forked from a process that is already loaded.
 
-use super::{Program, Source};
-use crate::common::error::Result;
 use serde::{Deserialize, Serialize};
-use std::sync::{Arc, OnceLock};
-
-/// What a warm build remembers, so that the plain one can be made when a run has to be repeated
-/// cold.
-pub struct Warmed {
-    pub kind: Warm,
-    pub source: Source,
-    pub plain: OnceLock<Result<Arc<Program>>>,
-}
 
 /// The way in which a language's programs are made warm.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

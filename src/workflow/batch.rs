@@ -1,15 +1,17 @@
 //! `judge` on what the command line names: one file, or a class's worth.
 
-use super::Context;
+use super::context::Context;
 use super::event::{Event, Sink};
 use super::judge::{Judge, Judgement};
 use super::submissions::Submissions;
 use crate::common::error::{Error, Result};
 use crate::common::units::counted;
 use crate::common::{files, parallel};
+use crate::jury::Task;
 use crate::toolchain::{IncludeScope, Source};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -33,47 +35,43 @@ pub fn judge(
         ..
     } = context;
     let read = |path: &Path| {
-        let source = Source::read(
-            toolchain,
-            path,
-            submissions.language_of(path, toolchain),
-            IncludeScope::Alone,
-        )?;
+        let language = submissions.language_of(path, toolchain);
+        let source = Source::read(toolchain, path, language, IncludeScope::Alone)?;
         toolchain.tool(source.language).map(|_| source)
     };
     // A mistake in the call should not have to wait for the jury to be built.
-    let lone = (!submissions.is_batch)
-        .then(|| read(&submissions.sources[0]))
-        .transpose()?;
-    let court = Judge::prepare(context, options.all_tests)?;
-    report(Event::problem(context.problem, court.tests()))?;
-    let judge = |source: &Source, worker: &mut Vec<_>| match if options.resume {
-        court.recall(source)?
-    } else {
+    let lone = if submissions.is_batch {
         None
-    } {
-        Some(earlier) => Ok((
-            Judgement {
+    } else {
+        Some(read(&submissions.sources[0])?)
+    };
+    let judge = Judge::prepare(context, options.all_tests)?;
+    report(Event::problem(context.problem, judge.tests()))?;
+    let reused = AtomicU64::new(0);
+    let recall_or_judge = |source: &Source, workers: &mut [Task]| {
+        if options.resume
+            && let Some(earlier) = judge.recall(source)?
+        {
+            reused.fetch_add(1, Ordering::Relaxed);
+            return Ok(Judgement {
                 submission: files::spelt(&source.path),
                 ..earlier
-            },
-            true,
-        )),
-        None => court
-            .judge_and_remember(source, worker)
-            .map(|judgement| (judgement, false)),
+            });
+        }
+        judge.judge_and_remember(source, workers)
     };
     if let Some(source) = lone {
         progress.stage(
             &format!("judging {}", files::name(&source.path)),
-            Some(court.tests().len() as u64),
+            Some(judge.tests().len() as u64),
         );
-        let worker = &mut court.workers(1)[0];
-        return report(Event::Judged(if options.resume {
-            judge(&source, worker)?.0
+        let workers = &mut judge.workers(1)[0];
+        let judgement = if options.resume {
+            recall_or_judge(&source, workers)?
         } else {
-            court.judge(&source, worker, &|| progress.step())?
-        }));
+            judge.judge(&source, workers, &|| progress.step())?
+        };
+        return report(Event::Judged(judgement));
     }
 
     for (path, reason) in &submissions.skipped {
@@ -83,37 +81,33 @@ pub fn judge(
             is_error: false,
         })?;
     }
-    progress.stage("judging", Some(submissions.sources.len() as u64));
-    let work = |worker: &mut Vec<_>, path: &PathBuf| {
-        let judged = read(path).and_then(|source| judge(&source, worker));
+    let sources = &submissions.sources;
+    progress.stage("judging", Some(sources.len() as u64));
+    let work = |workers: &mut Vec<Task>, path: &PathBuf| {
+        let judged = read(path).and_then(|source| recall_or_judge(&source, workers));
         progress.step();
         match judged {
-            Err(Error::Usage(reason)) => Ok((
-                Event::Skipped {
-                    submission: files::name(path),
-                    reason,
-                    is_error: true,
-                },
-                false,
-            )),
-            judged => judged.map(|(judgement, is_reused)| (Event::Judged(judgement), is_reused)),
+            // One unreadable file or missing compiler does not stop the rest.
+            Err(Error::Usage(reason)) => Ok(Event::Skipped {
+                submission: files::name(path),
+                reason,
+                is_error: true,
+            }),
+            judged => judged.map(Event::Judged),
         }
     };
-    let mut reused = 0u64;
+    let take = |event| report(event).map(ControlFlow::Continue);
     parallel::in_order(
-        &mut court.workers(submissions.sources.len()),
+        &mut judge.workers(sources.len()),
         32 * jobs,
-        submissions.sources.iter(),
+        sources.iter(),
         work,
-        |(event, is_reused)| {
-            reused += u64::from(is_reused);
-            report(event).map(ControlFlow::Continue)
-        },
+        take,
     )?;
     if options.resume {
         progress.inform(&format!(
             "reused {} of earlier runs",
-            counted(reused, "result")
+            counted(reused.into_inner(), "result")
         ));
     }
     Ok(())

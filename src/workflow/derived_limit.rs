@@ -1,6 +1,6 @@
 //! The time limit of a package that states none, which follows from its solutions.
 
-use super::Context;
+use super::context::Context;
 use super::judge::Judge;
 use super::suite::{self, Answers};
 use crate::common::error::{Error, Result, usage};
@@ -21,13 +21,11 @@ pub fn derive(context: Context, rule: DerivedTime) -> Result<Duration> {
         ..context.problem.clone()
     };
     problem.limits.base.time = GENEROUS;
-    let (context, toolchain) = (
-        Context {
-            problem: &problem,
-            ..context
-        },
-        context.toolchain,
-    );
+    let context = Context {
+        problem: &problem,
+        ..context
+    };
+    let toolchain = context.toolchain;
     let may_be_slow = |known: &KnownSolution| {
         [Verdict::Ac, Verdict::Wa, Verdict::Re]
             .iter()
@@ -49,17 +47,18 @@ pub fn derive(context: Context, rule: DerivedTime) -> Result<Duration> {
         .filter_map(|source| Some((toolchain.key_of(&source).ok()?, source)));
     let (keys, sources): (Vec<Key>, Vec<_>) = runnable.unzip();
     let jury = Jury::of(&problem, toolchain);
-    let court = Judge::of(
+    let judge = Judge::of(
         context,
-        jury.clone(),
+        &jury,
         suite::prepare(context, &jury, Answers::ForChecker)?,
     )?;
-    let slowest = toolchain.cache.value("limits", Key::of(&(court.key()?, keys, problem.limits.base)), || {
+    let slowest = toolchain.cache.value("limits", Key::of(&(judge.key()?, keys, problem.limits.base)), || {
         context.progress.stage("timing the solutions", Some(sources.len() as u64));
         let mut slowest = None;
         for source in &sources {
-            let judgement = court.judge(source, &mut court.workers(1)[0], &|| {})?;
-            if judgement.tests.is_empty() && judgement.ruling.verdict == Verdict::Je {
+            let judgement = judge.judge(source, &mut judge.workers(1)[0], &|| {})?;
+            // A test that the machine kept from running has no time.
+if judgement.ruling.verdict == Verdict::Je && judgement.peaks().0.is_zero() {
                 return Err(Error::Judge(judgement.ruling.message));
             }
             slowest = judgement.tests.iter().map(|test| test.cpu).max().max(slowest);

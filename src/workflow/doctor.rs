@@ -1,21 +1,19 @@
 //! Finding out what this machine can judge, by trying it.
 
-use super::Progress;
-use super::judge::rule;
-use crate::common::error::{Error, Result};
+use super::context::Progress;
+use crate::common::error::{Blame, CatchFault, Error, Result};
 use crate::common::parallel;
 use crate::common::units::MIB;
 use crate::common::verdict::{Ruling, Verdict};
-use crate::jury::{Checker, JuryProgram, Solution};
-use crate::problem::{Builtin, Limits, Problem};
+use crate::jury::{Checker, JuryProgram, Outcome, Solution, Task, TestCase};
+use crate::problem::{Builtin, Limits, Problem, Scale};
 use crate::sandbox::{Host, Isolation};
-use crate::toolchain::{Language, Source, Toolchain};
-use std::io::Write;
+use crate::toolchain::{Language, Source, Toolchain, Variant};
 use std::time::Duration;
 
 /// One program that earns whichever verdict its input names. It is in C, which any machine with
 /// Rust can compile.
-const PATIENT: &str = include_str!("doctor.c");
+const PROBE: &str = include_str!("doctor.c");
 const ANSWER: &[u8] = b"hello\n";
 const LIMITS: Limits = Limits {
     time: Duration::from_millis(300),
@@ -65,9 +63,9 @@ pub fn examine(
     jobs: usize,
     progress: &dyn Progress,
 ) -> Result<Diagnosis> {
-    let probe = |isolation| match Host::obstacle(isolation) {
-        Err(Error::Judge(cause)) => Ok((isolation, Some(cause))),
-        obstacle => Ok((isolation, obstacle?)),
+    let probe = |isolation| {
+        let obstacle = Host::obstacle(isolation).catch_fault()?;
+        Ok((isolation, obstacle.unwrap_or_else(|fault| Some(fault.0))))
     };
     let isolations = [Isolation::Namespaces, Isolation::Landlock]
         .into_iter()
@@ -120,34 +118,38 @@ fn try_language(
     if !may_run || language.hello.is_empty() {
         return Ok(Health::Untried(path));
     }
-    let program = toolchain
-        .build(&Source::of_text(language, "hello", &language.hello))?
-        .map_err(Error::Usage)?;
-    let run = Solution::new(
-        program,
-        Limits {
-            time: Duration::from_secs(10),
-            memory: 512 * MIB,
-            ..LIMITS
-        },
-    )
-    .run(b"")?;
-    Ok(
-        match rule(
-            &mut Checker::Builtin(Builtin::TOKENS),
-            b"",
-            &run,
-            Some(ANSWER),
-        )? {
-            ruling if ruling.is_accepted() => Health::Working(path),
-            Ruling {
-                verdict, message, ..
-            } => Health::Broken(format!(
-                "a correct program gets {verdict}: {message}\n{}",
-                run.finished.stderr.tail(5)
-            )),
-        },
-    )
+    let limits = Limits {
+        time: Duration::from_secs(10),
+        memory: 512 * MIB,
+        ..LIMITS
+    };
+    let hello = Source::of_text(language, "hello", &language.hello);
+    let mut solution = match Solution::build(toolchain, &hello, Variant::Plain, limits)? {
+        Ok(solution) => solution,
+        Err(message) => return Ok(Health::Broken(message)),
+    };
+    let Outcome { ruling, run } = evaluate(&mut solution, Checker::Builtin(Builtin::TOKENS), "")?;
+    if ruling.is_accepted() {
+        return Ok(Health::Working(path));
+    }
+    let Ruling {
+        verdict, message, ..
+    } = ruling;
+    let stderr = run
+        .map(|run| run.ended.finished.stderr.tail(5))
+        .unwrap_or_default();
+    Ok(Health::Broken(format!(
+        "a correct program gets {verdict}: {message}\n{stderr}"
+    )))
+}
+
+fn evaluate(solution: &mut Solution, checker: Checker, input: &str) -> Result<Outcome> {
+    let case = TestCase {
+        input: input.into(),
+        answer: Some(ANSWER.into()),
+        ..TestCase::default()
+    };
+    Task::Batch(Some(checker)).evaluate(solution, &case)
 }
 
 fn prove(
@@ -155,19 +157,16 @@ fn prove(
     c: &'static Language,
     diagnosis: &mut Diagnosis,
 ) -> Result<()> {
-    let program = toolchain
-        .build(&Source::of_text(c, "patient.c", PATIENT))?
-        .map_err(Error::Judge)?;
-    let mut patient = Solution::new(program, LIMITS);
-    let mut judge = |input: &str, checker: &mut Checker| match rule(
-        checker,
-        input.as_bytes(),
-        &patient.run(input.as_bytes())?,
-        Some(ANSWER),
-    ) {
-        Err(Error::Judge(message)) => Ok(Ruling::new(Verdict::Je, message)),
-        ruled => ruled,
+    let build = |name, text| {
+        Solution::build(
+            toolchain,
+            &Source::of_text(c, name, text),
+            Variant::Plain,
+            LIMITS,
+        )
     };
+    let mut probe = build("probe.c", PROBE)?.map_err(Error::Judge)?;
+    let tokens = Checker::Builtin(Builtin::TOKENS);
     for verdict in [
         Verdict::Ac,
         Verdict::Wa,
@@ -176,56 +175,36 @@ fn prove(
         Verdict::Ole,
         Verdict::Re,
     ] {
-        diagnosis.proofs.push((
-            verdict,
-            judge(&verdict.to_string(), &mut Checker::Builtin(Builtin::TOKENS))?,
-        ));
+        let outcome = evaluate(&mut probe, tokens.clone(), &verdict.to_string())?;
+        diagnosis.proofs.push((verdict, outcome.ruling));
     }
-    let unbuilt = toolchain.build(&Source::of_text(
-        c,
-        "broken.c",
-        "#error this does not compile\n",
-    ))?;
-    diagnosis.proofs.push((
-        Verdict::Ce,
-        unbuilt.map_or_else(
-            |words| Ruling::new(Verdict::Ce, words),
-            |_| Ruling::ACCEPTED,
-        ),
-    ));
+    let ruling = match build("broken.c", "#error this does not compile\n")? {
+        Ok(_) => Ruling::ACCEPTED,
+        Err(message) => Ruling::new(Verdict::Ce, message),
+    };
+    diagnosis.proofs.push((Verdict::Ce, ruling));
 
     // As a checker it is given no input that it knows, so it aborts.
-    let folder = tempfile::tempdir_in(toolchain.cache.root()).and_then(|folder| {
-        std::fs::File::create(folder.path().join("checker.c"))?
-            .write_all(PATIENT.as_bytes())
-            .map(|()| folder)
-    });
-    let folder =
-        folder.map_err(|error| Error::Judge(format!("cannot write to the cache: {error}")))?;
-    let member = JuryProgram::of(
+    let doing = || "cannot write to the cache";
+    let folder = tempfile::tempdir_in(toolchain.cache.root()).or_judge(doing)?;
+    let path = folder.path().join("checker.c");
+    std::fs::write(&path, PROBE).or_judge(doing)?;
+    let program = JuryProgram::of(
         &Problem::empty(folder.path().to_owned()),
         toolchain,
         "checker",
-        &folder.path().join("checker.c"),
+        &path,
     );
-    diagnosis.proofs.push((
-        Verdict::Je,
-        judge(
-            "AC",
-            &mut Checker::program(
-                member,
-                None,
-                Vec::new(),
-                true,
-                crate::problem::Scale::Absolute,
-            ),
-        )?,
-    ));
+    let checker = Checker::of_program(program, None, Vec::new(), true, Scale::Absolute);
+    diagnosis
+        .proofs
+        .push((Verdict::Je, evaluate(&mut probe, checker, "AC")?.ruling));
 
     for _ in 0..NOISE_RUNS {
+        let run = evaluate(&mut probe, tokens.clone(), "work")?.run;
         diagnosis
             .timings
-            .push(patient.run(b"work")?.finished.exit.cpu);
+            .extend(run.map(|run| run.ended.finished.exit.cpu));
     }
     diagnosis.timings.sort();
     Ok(())

@@ -1,9 +1,11 @@
 //! The results that `judge`, `verify` and `stress` hand to their reports, in order.
 
+use super::check::Check;
 use super::judge::Judgement;
 use super::stress::Findings;
-use super::verify::Check;
+use super::test::Test;
 use crate::common::error::Result;
+use crate::problem::Problem;
 
 pub enum Event {
     /// What follows is about this problem.
@@ -35,7 +37,7 @@ pub enum Event {
 pub type Sink<'a> = &'a mut (dyn FnMut(Event) -> Result<()> + Send);
 
 impl Event {
-    pub fn problem(problem: &crate::problem::Problem, tests: &[super::suite::Test]) -> Event {
+    pub fn problem(problem: &Problem, tests: &[Test]) -> Event {
         let tests = tests.iter().map(|test| test.name.clone()).collect();
         Event::Problem {
             name: problem.name.clone(),

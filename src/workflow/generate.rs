@@ -1,11 +1,13 @@
 //! Making test data: the suite, random inputs, or every input.
 
+use super::context::Context;
+use super::seeds;
 use super::suite::{self, Answers};
-use super::{Context, seeds};
+use crate::common::data::Data;
 use crate::common::error::{Result, usage};
-use crate::common::parallel;
-use crate::jury::{self, Generator, Jury, JuryProgram};
-use crate::problem::Problem;
+use crate::common::{interrupt, parallel};
+use crate::jury::{self, ChoiceSource, Generator, Jury, JuryProgram, WalkStart};
+use crate::problem::{Flags, Problem};
 use std::iter;
 use std::ops::ControlFlow;
 use std::path::{self, Path, PathBuf};
@@ -21,8 +23,8 @@ pub enum Selection {
 
 pub struct MadeTest {
     pub name: String,
-    pub input: Vec<u8>,
-    pub answer: Option<Vec<u8>>,
+    pub input: Data,
+    pub answer: Option<Data>,
 }
 
 /// The problem's main generator.
@@ -87,154 +89,159 @@ pub fn generate(
     let jury = Jury::of(problem, toolchain);
     let mut deliver = |test| {
         progress.step();
-        write(test).map(ControlFlow::Continue)
+        write(test)
     };
     if let Selection::Suite = selection {
-        let (tests, cache) = (
-            suite::prepare(context, &jury, Answers::All)?,
-            &toolchain.cache,
-        );
-        suite::hash_mismatches(context, &tests)?
-            .iter()
-            .take(5)
-            .for_each(|mismatch| progress.note(mismatch));
-        progress.stage("writing tests", Some(tests.len() as u64));
-        let read = |(): &mut (), test: suite::Test| {
-            let answer = test.answer.map(|answer| answer.read(cache)).transpose()?;
-            Ok(MadeTest {
-                name: test.name,
-                input: test.input.read(cache)?,
-                answer,
-            })
-        };
-        return parallel::in_order(&mut [()], 1, tests.into_iter(), read, deliver);
+        return write_suite(context, &jury, &mut deliver);
     }
-
     let generator = generator_of(context, args)?;
     progress.stage("building the jury", None);
-    let solver = jury.solver.as_ref().map(|solver| &solver.member);
+    let solver = jury.solver.as_ref().map(|solver| &solver.program);
     jury::build_all(
         jury.validator
-            .members()
+            .programs()
             .chain(solver)
-            .chain([&generator.member]),
+            .chain([&generator.program]),
         jobs,
     )?;
-    let complete = |jury: &mut Jury, name: String, input: Result<Vec<u8>>| {
+    let worker = Worker {
+        jury,
+        generator,
+        flags: &problem.flags,
+    };
+    let Selection::Random { count, seed } = selection else {
+        progress.stage("generating", None);
+        return write_all(worker, jobs, &mut deliver);
+    };
+    progress.stage("generating", Some(count));
+    let make = |worker: &mut Worker, index: u64| {
+        let input = worker.generator.draw(seeds::of_case(seed, index).into());
+        worker.complete(format!("random-{:06}", index + 1), input)
+    };
+    let take = |test| deliver(test).map(ControlFlow::Continue);
+    parallel::in_order(&mut vec![worker; jobs], 4 * jobs, 0..count, make, take)
+}
+
+type Deliver<'a> = &'a mut (dyn FnMut(MadeTest) -> Result<()> + Send);
+
+fn write_suite(context: Context, jury: &Jury, deliver: Deliver) -> Result<()> {
+    let tests = suite::prepare(context, jury, Answers::All)?;
+    for mismatch in suite::hash_mismatches(context, &tests)?.iter().take(5) {
+        context.progress.note(mismatch);
+    }
+    context
+        .progress
+        .stage("writing tests", Some(tests.len() as u64));
+    for test in tests {
+        interrupt::check()?;
+        let case = test.load(&context.toolchain.cache)?;
+        deliver(MadeTest {
+            name: test.name,
+            input: case.input,
+            answer: case.answer,
+        })?;
+    }
+    Ok(())
+}
+
+/// An input, with its number in the whole run.
+type Numbered = (Result<Data>, u64);
+
+/// Small cases go to the jury in bundles, which saves most of the switching between processes.
+fn write_all(worker: Worker, jobs: usize, deliver: Deliver) -> Result<()> {
+    let cases = worker.generator.walk(WalkStart::default())?;
+    let mut inputs = cases.map(|case| case.map(|case| case.input)).zip(1..);
+    let bundle_size = AtomicUsize::new(1);
+    let bundles = iter::from_fn(|| {
+        let bundle: Vec<Numbered> = inputs.by_ref().take(bundle_size.load(Relaxed)).collect();
+        (!bundle.is_empty()).then_some(bundle)
+    });
+    let make = |worker: &mut Worker, bundle| {
+        let tests = worker.complete_bundle(bundle)?;
+        let is_small =
+            |test: &MadeTest| test.input.len() + test.answer.as_ref().map_or(0, Data::len) < 1024;
+        let size = if tests.iter().all(is_small) {
+            (tests.len() + 1).min(256)
+        } else {
+            1
+        };
+        bundle_size.store(size, Relaxed);
+        Ok(tests)
+    };
+    let take = |tests: Vec<MadeTest>| {
+        tests
+            .into_iter()
+            .try_for_each(&mut *deliver)
+            .map(ControlFlow::Continue)
+    };
+    parallel::in_order(&mut vec![worker; jobs], 8 * jobs, bundles, make, take)
+}
+
+#[derive(Clone)]
+struct Worker<'a> {
+    jury: Jury,
+    generator: Generator,
+    flags: &'a Flags,
+}
+
+impl Worker<'_> {
+    /// Validates and answers an input.
+    fn complete(&mut self, name: String, input: Result<Data>) -> Result<MadeTest> {
+        let Jury {
+            validator, solver, ..
+        } = &mut self.jury;
         let answered = input.and_then(|input| {
-            suite::require_valid(jury, Some(&generator.member), &input)?;
-            Ok((
-                jury.solver
-                    .as_mut()
-                    .map(|solver| solver.answer(&input))
-                    .transpose()?,
-                input,
-            ))
+            suite::require_valid(validator, Some(&self.generator.program), &input, self.flags)?;
+            let answer = solver
+                .as_mut()
+                .map(|solver| Ok(solver.try_answer(&input)??))
+                .transpose();
+            answer.map(|answer| (input, answer))
         });
-        let (answer, input) = answered.map_err(|error| error.about(format_args!("test {name}")))?;
+        let (input, answer) = answered.map_err(|error| error.about(format_args!("test {name}")))?;
         Ok(MadeTest {
             name,
             input,
             answer,
         })
-    };
-    let window = 8 * jobs;
-    if let Selection::Random { count, seed } = selection {
-        progress.stage("generating", Some(count));
-        let make = |(jury, generator): &mut (Jury, Generator), index: u64| {
-            complete(
-                jury,
-                format!("random-{:06}", index + 1),
-                generator.seeded(seeds::of_case(seed, index)),
-            )
-        };
-        return parallel::in_order(
-            &mut vec![(jury.clone(), generator.clone()); jobs],
-            window,
-            0..count,
-            make,
-            deliver,
-        );
     }
-    progress.stage("generating", None);
-    // Small cases go to the jury in bundles, which saves most of the switching between processes.
-    let (mut inputs, bundle) = (
-        generator
-            .clone()
-            .walk()?
-            .map(|case| case.map(|case| case.input))
-            .zip(1u64..),
-        AtomicUsize::new(1),
-    );
-    let bundles = iter::from_fn(|| {
-        Some(
-            inputs
-                .by_ref()
-                .take(bundle.load(Relaxed))
-                .collect::<Vec<_>>(),
-        )
-        .filter(|cases| !cases.is_empty())
-    });
-    let make = |jury: &mut Jury, cases: Vec<(Result<Vec<u8>>, u64)>| {
-        let mut answers = answers_of(jury, &cases).unwrap_or_default().into_iter();
-        let finish = |(input, number): (Result<Vec<u8>>, u64)| match (
-            format!("all-{number:06}"),
-            answers.next(),
-        ) {
-            (name, Some(answer)) => Ok(MadeTest {
-                name,
-                input: input?,
-                answer,
-            }),
-            // One at a time, to learn which case is at fault.
-            (name, None) => complete(jury, name, input),
-        };
-        let tests = cases.into_iter().map(finish).collect::<Result<Vec<_>>>()?;
-        let largest = tests
-            .iter()
-            .map(|test| test.input.len() + test.answer.as_ref().map_or(0, Vec::len))
-            .max()
-            .unwrap_or(0);
-        bundle.store(
-            if largest < 1024 {
-                (tests.len() + 1).min(256)
-            } else {
-                1
-            },
-            Relaxed,
-        );
-        Ok(tests)
-    };
-    let deliver_all = |tests: Vec<MadeTest>| {
-        tests
-            .into_iter()
-            .try_fold(ControlFlow::Continue(()), |_, test| deliver(test))
-    };
-    parallel::in_order(
-        &mut vec![jury.clone(); jobs],
-        window,
-        bundles,
-        make,
-        deliver_all,
-    )
-}
 
-/// The answers to a bundle of inputs, if nothing at all is wrong with it.
-fn answers_of(jury: &mut Jury, cases: &[(Result<Vec<u8>>, u64)]) -> Option<Vec<Option<Vec<u8>>>> {
-    let inputs: Vec<&[u8]> = cases
-        .iter()
-        .map(|(input, _)| input.as_deref().ok())
-        .collect::<Option<_>>()?;
-    jury.validator.accepts_all(&inputs).ok()?.then_some(())?;
-    match &mut jury.solver {
-        Some(solver) => Some(
-            solver
-                .answers(&inputs)
-                .ok()?
-                .into_iter()
-                .map(Some)
-                .collect(),
-        ),
-        None => Some(vec![None; inputs.len()]),
+    fn complete_bundle(&mut self, bundle: Vec<Numbered>) -> Result<Vec<MadeTest>> {
+        let mut answers = self.answers_of(&bundle).unwrap_or_default().into_iter();
+        let finish = |(input, number): Numbered| {
+            let name = format!("all-{number:06}");
+            match answers.next() {
+                Some(answer) => Ok(MadeTest {
+                    name,
+                    input: input?,
+                    answer,
+                }),
+                // One at a time, to learn which case is at fault.
+                None => self.complete(name, input),
+            }
+        };
+        bundle.into_iter().map(finish).collect()
+    }
+
+    /// The answers to a bundle of inputs, if nothing at all is wrong with it.
+    fn answers_of(&mut self, bundle: &[Numbered]) -> Option<Vec<Option<Data>>> {
+        let inputs: Vec<&Data> = bundle
+            .iter()
+            .map(|(input, _)| input.as_ref().ok())
+            .collect::<Option<_>>()?;
+        if !self.jury.validator.accepts_all(&inputs, self.flags).ok()? {
+            return None;
+        }
+        match &mut self.jury.solver {
+            Some(solver) => Some(
+                solver
+                    .answers(&inputs)
+                    .ok()?
+                    .into_iter()
+                    .map(Some)
+                    .collect(),
+            ),
+            None => Some(vec![None; inputs.len()]),
+        }
     }
 }

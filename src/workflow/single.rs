@@ -1,17 +1,20 @@
 //! Checking, solving and validating files that the user names.
 
-use super::{Context, evidence};
+use super::context::Context;
+use super::diff::diff;
+use super::evidence::Evidence;
+use crate::common::data::{Data, unreadable};
 use crate::common::error::{Blame, Result, usage};
 use crate::common::units::MIB;
 use crate::common::verdict::Ruling;
 use crate::common::{files, text};
-use crate::jury::{self, Admission, Checker, Jury};
-use crate::problem::Builtin;
+use crate::jury::{self, Admission, Checker, Jury, TestCase, Validator};
+use crate::problem::{Flags, StoredTest};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
 /// How much of an output is kept for the diff.
-const DIFFED: u64 = 4 * MIB;
+const MAX_DIFFED_BYTES: u64 = 4 * MIB;
 
 pub struct Checked {
     pub ruling: Ruling,
@@ -20,13 +23,17 @@ pub struct Checked {
 }
 
 /// Reads an input as a person may have saved it, and makes sure that it is valid.
-pub fn read_input(jury: &mut Jury, path: &Path) -> Result<Vec<u8>> {
-    let input = text::as_unix(files::read(path)?);
-    match jury.validator.admit(&input)? {
+pub fn read_input(validator: &mut Validator, path: &Path, flags: &Flags) -> Result<Data> {
+    let input = read_normalised(path)?;
+    match validator.admit(&input, flags)? {
         Admission::AsItIs => Ok(input),
-        Admission::Tidied(tidied) => Ok(tidied),
+        Admission::Tidied(tidied) => Ok(tidied.data),
         Admission::Refused(why) => Err(usage!("{} is not a valid input: {why}", files::name(path))),
     }
+}
+
+fn read_normalised(path: &Path) -> Result<Data> {
+    Data::open(path)?.normalised()
 }
 
 pub fn check(
@@ -35,73 +42,98 @@ pub fn check(
     output_path: &Path,
     answer_path: Option<&Path>,
 ) -> Result<Checked> {
-    let mut jury = Jury::of(context.problem, context.toolchain);
-    let mut output = open_output(output_path)?;
+    let problem = context.problem;
+    let Jury {
+        mut validator,
+        solver,
+        mut task,
+    } = Jury::of(problem, context.toolchain);
+    let Some(checker) = task.checker_mut() else {
+        return Err(usage!(
+            "the problem is interactive, so there is no output to check; use judge"
+        ));
+    };
+    let output = open_output(output_path)?;
     let real_input = input_path.canonicalize().ok();
-    let is_this = |test: &&crate::problem::StoredTest| {
+    let is_this = |test: &&StoredTest| {
         test.input.file_name() == input_path.file_name()
             && test.input.canonicalize().ok() == real_input
     };
-    if let Some(test) = context.problem.stored_tests().find(is_this) {
-        jury.use_flags(&test.flags);
-    }
+    let flags = problem
+        .stored_tests()
+        .find(is_this)
+        .map_or(&problem.flags, |test| &test.flags)
+        .clone();
     context.progress.stage("building the jury", None);
-    jury::build_all(
-        jury.validator.members().chain(jury.checker.member()),
-        context.jobs,
-    )?;
+    jury::build_all(validator.programs().chain(checker.program()), context.jobs)?;
     context.progress.stage("checking", None);
-    let input = read_input(&mut jury, input_path)?;
+    let input = read_input(&mut validator, input_path, &flags)?;
     // Its processes need not live beside the checker's.
-    jury.validator = Default::default();
-    let answer = match (answer_path, &mut jury.solver) {
-        (Some(path), _) => Some(text::as_unix(files::read(path)?)),
-        _ if !jury.checker.needs_answer()? => None,
-        (None, Some(solver)) => Some(solver.answer(&input)?),
+    drop(validator);
+    let answer = match (answer_path, solver) {
+        (Some(path), _) => Some(read_normalised(path)?),
+        _ if !checker.needs_answer()? => None,
+        (None, Some(mut solver)) => Some(solver.try_answer(&input)??),
         (None, None) => Some(stored_answer(context, &input)?),
     };
-    let mut start = Vec::new();
-    if jury.checker.member().is_none() {
-        output
-            .by_ref()
-            .take(DIFFED)
-            .read_to_end(&mut start)
-            .or_usage(|| format!("cannot read {}", files::name(output_path)))?;
-    }
-    let ruling = jury.checker.check(
-        &input,
-        &mut start.as_slice().chain(output),
-        answer.as_deref(),
-    )?;
-    let diff = match (&jury.checker, answer) {
-        (Checker::Builtin(Builtin(comparison)), Some(answer)) if !ruling.is_accepted() => {
-            let is_in_sight = (start.len() as u64) < DIFFED || (answer.len() as u64) < DIFFED;
-            is_in_sight.then(|| evidence::diff(comparison, &start, &answer))
-        }
-        _ => None,
+    let case = TestCase {
+        input,
+        answer,
+        flags,
     };
-    Ok(Checked {
+    if case
+        .answer
+        .as_ref()
+        .is_some_and(|answer| answer.was_normalised)
+    {
+        let output = Checker::as_compared(&case, &Data::read_from(output)?)?;
+        return check_output(checker, &case, output.reader()?);
+    }
+    check_output(checker, &case, output)
+}
+
+/// The output is not stored, so that one of any size is rejected as soon as it is wrong.
+fn check_output(checker: &mut Checker, case: &TestCase, mut output: impl Read) -> Result<Checked> {
+    let comparison = checker.comparison(&case.flags);
+    let mut start = Vec::new();
+    if comparison.is_some() {
+        let mut kept = output.by_ref().take(MAX_DIFFED_BYTES);
+        kept.read_to_end(&mut start)
+            .or_usage(|| "cannot read the output")?;
+    }
+    let ruling = checker.check_stream(case, &mut start.as_slice().chain(output))??;
+    let mut checked = Checked {
         ruling,
-        input: text::head(&input, 12, 0),
-        diff,
-    })
+        input: Evidence::excerpt(&case.input)?,
+        diff: None,
+    };
+    if !checked.ruling.is_accepted()
+        && let (Some(comparison), Some(answer)) = (comparison, &case.answer)
+        && answer.len().min(start.len() as u64) < MAX_DIFFED_BYTES
+    {
+        checked.diff =
+            Some(diff(&comparison, &mut &start[..], &mut answer.reader()?).map_err(unreadable)?);
+    }
+    Ok(checked)
 }
 
 /// The answer of the problem's own test with this input or, failing that, of one that differs only
 /// in its blanks.
-fn stored_answer(context: Context, input: &[u8]) -> Result<Vec<u8>> {
-    let read = |path| files::read(path).map(text::as_unix);
-    let (tidied, mut alike) = (text::tidy(input), Vec::new());
+fn stored_answer(context: Context, input: &Data) -> Result<Data> {
+    let tidied = jury::tidied(input)?.data;
+    let mut alike = Vec::new();
     for test in context.problem.stored_tests() {
         let Some(answer) = &test.answer else { continue };
-        let stored = read(&test.input)?;
-        if stored == input {
-            return read(answer);
+        let stored = read_normalised(&test.input)?;
+        if stored.equals(input)? {
+            return read_normalised(answer);
         }
-        alike.extend((text::tidy(&stored) == tidied).then_some(answer));
+        if jury::tidied(&stored)?.data.equals(&tidied)? {
+            alike.push(answer);
+        }
     }
     match alike[..] {
-        [answer] => read(answer),
+        [answer] => read_normalised(answer),
         _ => Err(usage!(
             "{} has no solver, and no test with this input: give an ANSWER file",
             context.problem
@@ -111,7 +143,8 @@ fn stored_answer(context: Context, input: &[u8]) -> Result<Vec<u8>> {
 
 /// The output as a stream, byte for byte unless it is UTF-16.
 fn open_output(path: &Path) -> Result<Box<dyn Read>> {
-    let (mut file, mut start) = (files::open(path)?, Vec::new());
+    let mut file = files::open(path)?;
+    let mut start = Vec::new();
     Read::by_ref(&mut file)
         .take(2)
         .read_to_end(&mut start)
@@ -126,23 +159,22 @@ fn open_output(path: &Path) -> Result<Box<dyn Read>> {
 }
 
 pub fn solve(context: Context, input_path: &Path, output: &mut dyn Write) -> Result<()> {
-    let mut jury = Jury::of(context.problem, context.toolchain);
-    if context.problem.interactor.is_some() {
+    let problem = context.problem;
+    if problem.interactor.is_some() {
         return Err(usage!(
-            "{} is interactive, so an input has no one answer; use `judge`",
-            context.problem
+            "{problem} is interactive, so an input has no one answer; use `judge`"
         ));
     }
-    let mut solver = jury
-        .solver
-        .take()
-        .ok_or_else(|| usage!("{} has no solver", context.problem))?;
+    let Jury {
+        mut validator,
+        solver,
+        ..
+    } = Jury::of(problem, context.toolchain);
+    let mut solver = solver.ok_or_else(|| usage!("{problem} has no solver"))?;
     context.progress.stage("building the jury", None);
-    jury::build_all(
-        jury.validator.members().chain([&solver.member]),
-        context.jobs,
-    )?;
+    jury::build_all(validator.programs().chain([&solver.program]), context.jobs)?;
     // No bar may be drawn over what the user types, or over the answer.
     context.progress.stage("", None);
-    solver.stream(&read_input(&mut jury, input_path)?, output)
+    let input = read_input(&mut validator, input_path, &problem.flags)?;
+    Ok(solver.stream(&input, output)??)
 }

@@ -81,7 +81,10 @@ impl Submissions {
                     .any(|known| named.extensions.contains(known))
             })
         };
-        self.language
-            .filter(|named| !self.is_batch || claims(named))
+        if self.is_batch {
+            self.language.filter(claims)
+        } else {
+            self.language
+        }
     }
 }

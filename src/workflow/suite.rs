@@ -1,47 +1,24 @@
 //! A problem's tests, generated, validated and answered. All three are remembered in the cache.
 
-use super::{Context, seeds};
-use crate::common::error::{Error, Result, judge_error, usage};
+use super::context::Context;
+use super::seeds;
+use super::test::{Test, TestData};
+use crate::common::data::Data;
+use crate::common::error::{Result, judge_error, usage};
 use crate::common::key::Key;
+use crate::common::parallel;
 use crate::common::units::{MIB, Size};
-use crate::common::{files, parallel, text};
-use crate::jury::{self, Admission, Generator, Jury, JuryProgram, Validator};
-use crate::problem::{Batch, Flags, Format, TestSpec};
-use crate::toolchain::Cache;
+use crate::jury::{
+    self, Admission, ChoiceSource, Generator, Jury, JuryProgram, Validator, WalkStart,
+};
+use crate::problem::{Batch, Flags, Format, StoredTest, TestSpec};
+use crate::toolchain::{Cache, CachedText};
 use sha2::{Digest, Sha256};
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 const MAX_LISTED_TESTS: usize = 100_000;
 const MAX_LISTED_BYTES: u64 = 256 * MIB;
-
-pub struct Test {
-    pub name: String,
-    pub is_sample: bool,
-    pub flags: Arc<Flags>,
-    pub input: Data,
-    pub answer: Option<Data>,
-}
-
-/// Where a text is kept.
-pub enum Data {
-    File(PathBuf),
-    Cached(Key),
-    Here(Vec<u8>),
-}
-
-impl Data {
-    pub fn read(&self, cache: &Cache) -> Result<Vec<u8>> {
-        match self {
-            Data::File(path) => files::read(path).map(text::as_unix),
-            Data::Cached(key) => cache
-                .get("tests", *key)
-                .ok_or_else(|| judge_error!("the cache was emptied during the run")),
-            Data::Here(bytes) => Ok(bytes.clone()),
-        }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Answers {
@@ -55,11 +32,32 @@ pub enum Answers {
     None,
 }
 
-/// A test, and the batch, generator and seed that are to make its input if it has none yet.
+/// A test's name, and where its input is to come from.
 struct Planned<'a> {
-    test: Test,
-    origin: Option<&'a Generator>,
-    seeded: Option<(&'a Batch, u64)>,
+    name: String,
+    origin: Origin<'a>,
+}
+
+enum Origin<'a> {
+    Stored(&'a StoredTest),
+    Seeded {
+        batch: &'a Batch,
+        generator: &'a Generator,
+        seed: u64,
+    },
+    Listed {
+        generator: &'a Generator,
+        input: CachedText,
+    },
+}
+
+#[derive(Clone)]
+struct Worker<'a> {
+    context: Context<'a>,
+    jury: Jury,
+    wants_answers: bool,
+    /// A batch's name and its generator, kept alive for as long as the tests come from that batch.
+    running: Option<(&'a str, Generator)>,
 }
 
 pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Test>> {
@@ -69,16 +67,16 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
         jobs,
         progress,
     } = context;
-    let mut members: HashMap<&PathBuf, JuryProgram> = HashMap::new();
+    let mut programs: HashMap<&PathBuf, JuryProgram> = HashMap::new();
     let mut generators: HashMap<&str, Generator> = HashMap::new();
     for spec in &problem.tests {
         if let TestSpec::Generated(batch) = spec {
-            let member = members.entry(&batch.generator).or_insert_with(|| {
+            let program = programs.entry(&batch.generator).or_insert_with(|| {
                 JuryProgram::of(problem, toolchain, "generator", &batch.generator)
             });
             generators.insert(
                 &batch.name,
-                Generator::new(member.clone(), batch.args.clone()),
+                Generator::new(program.clone(), batch.args.clone()),
             );
         }
     }
@@ -88,37 +86,39 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
         jury.validator = Validator::default();
     }
     progress.stage("building the jury", None);
-    let solver = jury
-        .solver
-        .as_ref()
-        .map(|solver| &solver.member)
-        .filter(|_| answers != Answers::ForChecker);
-    let checker = jury.checker.member().filter(|_| answers != Answers::All);
-    jury::build_all(
-        jury.validator
-            .members()
-            .chain(members.values())
-            .chain(solver)
-            .chain(checker),
-        jobs,
-    )?;
-    let needs_answers =
-        matches!(answers, Answers::ForChecker | Answers::Both) && jury.checker.needs_answer()?;
-    let wants_answers =
-        needs_answers || (matches!(answers, Answers::All | Answers::Both) && jury.solver.is_some());
-
-    let planned = plan(context, &generators)?;
-    progress.stage("preparing tests", Some(planned.len() as u64));
+    let mut needed: Vec<&JuryProgram> =
+        jury.validator.programs().chain(programs.values()).collect();
+    if answers != Answers::ForChecker {
+        needed.extend(jury.solver.as_ref().map(|solver| &solver.program));
+    }
+    if answers != Answers::All {
+        needed.extend(jury.task.programs());
+    }
+    jury::build_all(needed, jobs)?;
+    let wants_answers = match answers {
+        Answers::ForChecker => jury.task.needs_answer()?,
+        Answers::All => jury.solver.is_some(),
+        Answers::Both => jury.task.needs_answer()? || jury.solver.is_some(),
+        Answers::None => false,
+    };
     if answers == Answers::None {
         jury.validator = Validator::default();
     }
-    let mut workers = vec![(jury, None); jobs];
+
+    let planned = plan(context, &generators)?;
+    progress.stage("preparing tests", Some(planned.len() as u64));
+    let worker = Worker {
+        context,
+        jury,
+        wants_answers,
+        running: None,
+    };
     parallel::map(
-        &mut workers,
+        &mut vec![worker; jobs],
         planned.into_iter(),
-        |(jury, generator), planned| {
-            let name = planned.test.name.clone();
-            let test = realize(&toolchain.cache, jury, generator, planned, wants_answers);
+        |worker, planned| {
+            let name = planned.name.clone();
+            let test = worker.make(planned);
             progress.step();
             test.map_err(|error| error.about(format_args!("test {name}")))
         },
@@ -131,179 +131,216 @@ fn plan<'a>(
 ) -> Result<Vec<Planned<'a>>> {
     let mut planned = Vec::new();
     for spec in &context.problem.tests {
-        match spec {
+        let batch = match spec {
+            TestSpec::Generated(batch) => batch,
             TestSpec::Stored(stored) => {
-                let (input, answer) = (
-                    Data::File(stored.input.clone()),
-                    stored.answer.clone().map(Data::File),
-                );
                 planned.push(Planned {
-                    test: Test {
-                        name: stored.name.clone(),
-                        is_sample: stored.is_sample,
-                        flags: stored.flags.clone(),
-                        input,
-                        answer,
-                    },
-                    origin: None,
-                    seeded: None,
+                    name: stored.name.clone(),
+                    origin: Origin::Stored(stored),
                 });
+                continue;
             }
-            TestSpec::Generated(batch) => {
-                let generator = &generators[batch.name.as_str()];
-                let inputs = match batch.count {
-                    Some(count) => vec![Vec::new(); count as usize],
-                    None => list_all(&context.toolchain.cache, batch, generator)?,
-                };
-                planned.extend(inputs.into_iter().zip(0..).map(|(input, index)| Planned {
-                    test: Test {
-                        name: batch.test_name(index),
-                        is_sample: false,
-                        flags: context.problem.flags.clone(),
-                        input: Data::Here(input),
-                        answer: None,
-                    },
-                    origin: Some(generator),
-                    seeded: batch.count.map(|_| (batch, seeds::in_batch(batch, index))),
-                }));
-            }
-        }
+        };
+        let generator = &generators[batch.name.as_str()];
+        let origins: Vec<Origin> = match batch.count {
+            Some(count) => (0..count)
+                .map(|index| Origin::Seeded {
+                    batch,
+                    generator,
+                    seed: seeds::in_batch(batch, index),
+                })
+                .collect(),
+            None => list_all(&context.toolchain.cache, batch, generator)?
+                .into_iter()
+                .map(|input| Origin::Listed { generator, input })
+                .collect(),
+        };
+        let named = |(origin, index)| Planned {
+            name: batch.test_name(index),
+            origin,
+        };
+        planned.extend(origins.into_iter().zip(0..).map(named));
     }
     let mut names = HashSet::new();
-    match planned
-        .iter()
-        .find(|planned| !names.insert(&planned.test.name))
-    {
+    match planned.iter().find(|planned| !names.insert(&planned.name)) {
         Some(twice) => Err(usage!(
             "{} has two tests called {}",
             context.problem,
-            twice.test.name
+            twice.name
         )),
         None if planned.is_empty() => Err(usage!("{} has no tests", context.problem)),
         None => Ok(planned),
     }
 }
 
-fn list_all(cache: &Cache, batch: &Batch, generator: &Generator) -> Result<Vec<Vec<u8>>> {
-    cache.value("tests", Key::of(&("all", generator.member.program()?.key, &batch.args)), || {
-        let (mut inputs, mut bytes) = (Vec::new(), 0);
-        for case in generator.clone().walk()? {
-            let input = case?.input;
-            bytes += input.len() as u64;
-            inputs.push(input);
-            if inputs.len() > MAX_LISTED_TESTS || bytes > MAX_LISTED_BYTES {
-                let (name, most) = (&batch.name, Size(MAX_LISTED_BYTES));
-                return Err(usage!(
-                    "the tests `{name}` are more than {MAX_LISTED_TESTS} or {most}: too many for a suite"
-                ));
-            }
+fn list_all(cache: &Cache, batch: &Batch, generator: &Generator) -> Result<Vec<CachedText>> {
+    let recipe = Key::of(&("all", generator.program.build()?.key, &batch.args));
+    if let Some(inputs) = cache.get_value::<Vec<CachedText>>("recipes", recipe)
+        && inputs.iter().all(|input| cache.holds(input))
+    {
+        return Ok(inputs);
+    }
+    let mut inputs = Vec::new();
+    let mut bytes = 0;
+    for case in generator.walk(WalkStart::default())? {
+        let input = case?.input;
+        bytes += input.len();
+        if inputs.len() == MAX_LISTED_TESTS || bytes > MAX_LISTED_BYTES {
+            let name = &batch.name;
+            let size = Size(MAX_LISTED_BYTES);
+            return Err(usage!(
+                "the tests `{name}` are more than {MAX_LISTED_TESTS} or {size}: too many for a suite"
+            ));
         }
-        Ok(inputs)
-    })
+        inputs.push(cache.put_text(&input)?);
+    }
+    cache.put_value("recipes", recipe, &inputs)?;
+    Ok(inputs)
 }
 
-/// `running` is the worker's generator, kept for as long as the tests come from one batch.
-fn realize<'a>(
-    cache: &Cache,
-    jury: &mut Jury,
-    running: &mut Option<(&'a str, Generator)>,
-    Planned {
-        mut test,
-        origin,
-        seeded,
-    }: Planned<'a>,
-    wants_answer: bool,
-) -> Result<Test> {
-    let remembered = |key: Key, make: &mut dyn FnMut() -> Result<Vec<u8>>| {
-        if cache.get("tests", key).is_none() {
-            cache.put("tests", key, &make()?)?;
+impl<'a> Worker<'a> {
+    fn make(&mut self, Planned { name, origin }: Planned<'a>) -> Result<Test> {
+        let cache = &self.context.toolchain.cache;
+        let generated = |input| Test {
+            name: name.clone(),
+            is_sample: false,
+            flags: self.context.problem.flags.clone(),
+            input: TestData::Generated(input),
+            answer: None,
+        };
+        let (mut test, generator) = match origin {
+            Origin::Stored(stored) => {
+                let test = Test {
+                    name,
+                    is_sample: stored.is_sample,
+                    flags: stored.flags.clone(),
+                    input: TestData::stored(&stored.input),
+                    answer: stored.answer.as_deref().map(TestData::stored),
+                };
+                (test, None)
+            }
+            Origin::Listed { generator, input } => (generated(input), Some(generator)),
+            Origin::Seeded {
+                batch,
+                generator,
+                seed,
+            } => {
+                self.running.take_if(|(name, _)| *name != batch.name);
+                let recipe =
+                    Key::of(&("seeded", generator.program.build()?.key, &batch.args, seed));
+                let input = cache.text(recipe, || {
+                    tracing::debug!("generating test {name} with the seed {seed}");
+                    let (_, running) = self
+                        .running
+                        .get_or_insert_with(|| (&batch.name, generator.clone()));
+                    running.draw(seed.into())
+                })?;
+                (generated(input), Some(generator))
+            }
+        };
+        self.validate(&test, generator)?;
+        if self.wants_answers && test.answer.is_none() {
+            test.answer = Some(self.solve(&test)?);
         }
-        Ok::<_, Error>(Data::Cached(key))
-    };
-    if let Some(((batch, seed), generator)) = seeded.zip(origin) {
-        running.take_if(|(name, _)| *name != batch.name);
-        let key = Key::of(&("seeded", generator.member.program()?.key, &batch.args, seed));
-        test.input = remembered(key, &mut || {
-            running
-                .get_or_insert_with(|| (&batch.name, generator.clone()))
-                .1
-                .seeded(seed)
+        Ok(test)
+    }
+
+    fn validate(&mut self, test: &Test, generator: Option<&Generator>) -> Result<()> {
+        let cache = &self.context.toolchain.cache;
+        let validator = &mut self.jury.validator;
+        if validator.is_absent() {
+            return Ok(());
+        }
+        let key = Key::of(&(
+            validator.key()?,
+            &test.flags.validators,
+            test.input.key(cache)?,
+            generator.is_some(),
+        ));
+        cache.value("valid", key, || {
+            let input = test.input.load(cache)?;
+            match test.input.stored_path() {
+                Some(path) => require_valid_stored(validator, path, &input, &test.flags),
+                None => require_valid(
+                    validator,
+                    generator.map(|maker| &maker.program),
+                    &input,
+                    &test.flags,
+                ),
+            }
+        })
+    }
+
+    fn solve(&mut self, test: &Test) -> Result<TestData> {
+        let cache = &self.context.toolchain.cache;
+        let Some(solver) = &mut self.jury.solver else {
+            return Err(usage!(
+                "it has no answer file, and the problem has no solver"
+            ));
+        };
+        let recipe = Key::of(&(
+            "answer",
+            solver.program.build()?.key,
+            test.input.key(cache)?,
+        ));
+        let answer = cache.text(recipe, || {
+            tracing::debug!("making the answer of test {}", test.name);
+            Ok(solver.try_answer(&test.input.load(cache)?)??)
         })?;
+        Ok(TestData::Generated(answer))
     }
-    jury.use_flags(&test.flags);
-    let lacks_answer = wants_answer && test.answer.is_none();
-    if jury.validator.is_absent() && !lacks_answer {
-        return Ok(test);
-    }
-    let input = test.input.read(cache)?;
-    let hash = Key::of_bytes(&input);
-    if !jury.validator.is_absent() {
-        cache.value(
-            "valid",
-            Key::of(&(jury.validator.key()?, hash, origin.is_some())),
-            || match (origin, &test.input) {
-                (None, Data::File(path)) => objection_to_stored(jury, &input)?
-                    .map_or(Ok(()), |why| {
-                        Err(usage!("{} is not a valid input: {why}", path.display()))
-                    }),
-                _ => require_valid(jury, origin.map(|generator| &generator.member), &input),
-            },
-        )?;
-    }
-    if lacks_answer {
-        let solver = jury
-            .solver
-            .as_mut()
-            .ok_or_else(|| usage!("it has no answer file, and the problem has no solver"))?;
-        test.answer = Some(remembered(
-            Key::of(&("answer", solver.member.program()?.key, hash)),
-            &mut || solver.answer(&input),
-        )?);
-    }
-    Ok(test)
 }
 
 /// Solutions get a stored test as it is, so only blanks at the ends of its lines and at its own end
 /// are forgiven.
-fn objection_to_stored(jury: &mut Jury, input: &[u8]) -> Result<Option<String>> {
-    fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-        text.trim_ascii_end()
-            .split(|&byte| byte == b'\n')
-            .map(<[u8]>::trim_ascii_end)
-    }
-    match jury.validator.admit(input)? {
-        Admission::Refused(why) => Ok(Some(why)),
-        Admission::Tidied(tidied) if !lines(&tidied).eq(lines(input)) => {
-            jury.validator.objection(input)
+fn require_valid_stored(
+    validator: &mut Validator,
+    path: &Path,
+    input: &Data,
+    flags: &Flags,
+) -> Result<()> {
+    let objection = match validator.admit(input, flags)? {
+        Admission::Refused(why) => Some(why),
+        Admission::Tidied(tidied) if !tidied.only_ends_changed => {
+            validator.objection(input, flags)?
         }
-        _ => Ok(None),
+        _ => None,
+    };
+    match objection {
+        Some(why) => Err(usage!("{} is not a valid input: {why}", path.display())),
+        None => Ok(()),
     }
 }
 
 /// An invalid input from a generator is the jury's fault.
-pub fn require_valid(jury: &mut Jury, generator: Option<&JuryProgram>, input: &[u8]) -> Result<()> {
-    let Some(why) = jury.validator.objection(input)? else {
+pub fn require_valid(
+    validator: &mut Validator,
+    generator: Option<&JuryProgram>,
+    input: &Data,
+    flags: &Flags,
+) -> Result<()> {
+    let Some(why) = validator.objection(input, flags)? else {
         return Ok(());
     };
     let maker = generator.map_or("the jury".to_owned(), JuryProgram::to_string);
     Err(judge_error!(
         "{maker} made an input that the validator rejects: {why}\n{}",
-        text::head(input, 10, 0)
+        input.excerpt(10)?
     ))
 }
 
 /// The tests whose bytes are not those that the problem's `hash.json` lists.
 pub fn hash_mismatches(context: Context, tests: &[Test]) -> Result<Vec<String>> {
-    let (mut listed, mut mismatches) = (context.problem.sha256.clone(), Vec::new());
-    for test in tests.iter().filter(|_| !context.problem.sha256.is_empty()) {
-        for (extension, data) in [("in", Some(&test.input)), ("out", test.answer.as_ref())] {
-            let (name, bytes) = (
-                format!("{}.{extension}", test.name),
-                data.map(|data| data.read(&context.toolchain.cache))
-                    .transpose()?,
-            );
-            let hash = bytes.as_deref().map(sha256_hex);
-            if listed.remove(&name) != hash {
+    let mut listed = context.problem.sha256.clone();
+    let mut mismatches = Vec::new();
+    if listed.is_empty() {
+        return Ok(mismatches);
+    }
+    for test in tests {
+        let case = test.load(&context.toolchain.cache)?;
+        for (extension, data) in [("in", Some(&case.input)), ("out", case.answer.as_ref())] {
+            let name = format!("{}.{extension}", test.name);
+            if listed.remove(&name) != data.map(sha256_hex).transpose()? {
                 mismatches.push(format!("{name} does not match hash.json"));
             }
         }
@@ -317,9 +354,15 @@ pub fn hash_mismatches(context: Context, tests: &[Test]) -> Result<Vec<String>> 
 }
 
 /// As `sha256sum` prints it.
-pub fn sha256_hex(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)
+pub fn sha256_hex(data: &Data) -> Result<String> {
+    let mut hasher = Sha256::new();
+    data.for_each_chunk(|chunk| {
+        hasher.update(chunk);
+        Ok(())
+    })?;
+    Ok(hasher
+        .finalize()
         .iter()
         .map(|byte| format!("{byte:02x}"))
-        .collect()
+        .collect())
 }

@@ -1,11 +1,11 @@
 //! Writing generated tests, whole or not at all, and never over a file that `gen` did not write.
 
 use super::generate::MadeTest;
+use crate::common::data::Data;
 use crate::common::error::{Blame, Error, Result, judge_error, usage};
 use crate::common::files;
 use crate::common::key::Key;
 use crate::toolchain::Cache;
-use serde::Serialize;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -25,13 +25,6 @@ enum Destination {
         path: PathBuf,
         ledger: Ledger,
     },
-}
-
-#[derive(Serialize)]
-struct Line<'a> {
-    name: &'a str,
-    input: &'a str,
-    answer: Option<&'a str>,
 }
 
 fn cannot_write(path: &Path) -> impl Fn() -> String {
@@ -65,17 +58,19 @@ impl TestWriter {
 
     pub fn write(&mut self, test: &MadeTest) -> Result<()> {
         match &mut self.0 {
-            Destination::Stdout(out) => out.write_all(&line_of(test)?).map_err(Error::from_stdout),
-            Destination::Lines { path, draft, .. } => draft
-                .write_all(&line_of(test)?)
-                .or_judge(cannot_write(path)),
+            Destination::Stdout(out) => write_line(test, &mut |bytes| {
+                out.write_all(bytes).map_err(Error::from_write)
+            }),
+            Destination::Lines { path, draft, .. } => write_line(test, &mut |bytes| {
+                draft.write_all(bytes).or_judge(cannot_write(path))
+            }),
             Destination::Folder { path, ledger } => write_pair(path, ledger, test),
         }
     }
 
     pub fn finish(self) -> Result<()> {
         match self.0 {
-            Destination::Stdout(mut out) => out.flush().map_err(Error::from_stdout),
+            Destination::Stdout(mut out) => out.flush().map_err(Error::from_write),
             Destination::Lines {
                 path,
                 draft,
@@ -91,20 +86,37 @@ impl TestWriter {
     }
 }
 
-fn line_of(test: &MadeTest) -> Result<Vec<u8>> {
+/// Writes `{"name", "input", "answer"}` piece by piece.
+fn write_line(test: &MadeTest, write: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
     let name = &test.name;
-    let text = |bytes| {
-        str::from_utf8(bytes)
-            .map_err(|_| usage!("test {name} is not UTF-8, so JSON cannot hold it; write a folder"))
-    };
-    let line = Line {
-        name,
-        input: text(&test.input)?,
-        answer: test.answer.as_deref().map(text).transpose()?,
-    };
-    serde_json::to_vec(&line)
-        .map(|json| [json, b"\n".to_vec()].concat())
-        .or_judge(|| "cannot encode a test")
+    // No part of a line is written for a test that JSON cannot hold.
+    for data in [&test.input].into_iter().chain(&test.answer) {
+        if !data.is_utf8()? {
+            return Err(usage!(
+                "test {name} is not UTF-8, so JSON cannot hold it; write a folder"
+            ));
+        }
+    }
+    let quoted = |text: &str| serde_json::to_vec(text).or_judge(|| "cannot encode a test");
+    write(b"{\"name\":")?;
+    write(&quoted(name)?)?;
+    for (key, data) in [
+        (",\"input\":", Some(&test.input)),
+        (",\"answer\":", test.answer.as_ref()),
+    ] {
+        write(key.as_bytes())?;
+        let Some(data) = data else {
+            write(b"null")?;
+            continue;
+        };
+        write(b"\"")?;
+        data.for_each_str(|piece| {
+            let json = quoted(piece)?;
+            write(&json[1..json.len() - 1])
+        })?;
+        write(b"\"")?;
+    }
+    write(b"}\n")
 }
 
 /// A test is known by its input file, so that goes away first and comes last.
@@ -113,20 +125,18 @@ fn write_pair(folder: &Path, ledger: &mut Ledger, test: &MadeTest) -> Result<()>
         ["in", "ans"].map(|extension| folder.join(format!("{}.{extension}", test.name)));
     let parts = [(&answer, test.answer.as_ref()), (&input, Some(&test.input))];
     let mut is_current = true;
-    for (path, bytes) in parts {
-        is_current &= ledger.claim(path, bytes.map(|bytes| Key::of_bytes(bytes)))?;
+    for (path, data) in parts {
+        is_current &= ledger.claim(path, data.map(Data::key).transpose()?)?;
     }
     if is_current {
         return Ok(());
     }
     let mut drafts = Vec::new();
-    for (path, bytes) in parts
-        .into_iter()
-        .filter_map(|(path, bytes)| Some((path, bytes?)))
-    {
-        let draft =
-            files::draft_for(path).and_then(|mut draft| draft.write_all(bytes).map(|()| draft));
-        drafts.push((path, draft.or_judge(cannot_write(path))?));
+    for (path, data) in parts {
+        let Some(data) = data else { continue };
+        let mut draft = files::draft_for(path).or_judge(cannot_write(path))?;
+        data.for_each_chunk(|chunk| draft.write_all(chunk).or_judge(cannot_write(path)))?;
+        drafts.push((path, draft));
     }
     let _ = [&input, &answer].map(fs::remove_file);
     drafts.into_iter().try_for_each(|(path, draft)| {

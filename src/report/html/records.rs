@@ -5,10 +5,10 @@ use crate::common::text::{printable, printable_name};
 use crate::common::units::KIB;
 use crate::problem::scoring::Score;
 use crate::report::summary::stress_outcome;
+use crate::workflow::check::Check;
 use crate::workflow::evidence::Evidence;
 use crate::workflow::judge::Judgement;
 use crate::workflow::stress::Findings;
-use crate::workflow::verify::Check;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::time::Duration;
@@ -53,7 +53,7 @@ pub fn judgement(judgement: &Judgement, columns: &HashMap<String, usize>) -> (Va
         "is_as_expected": judgement.is_as_expected(),
         "score": judgement.score.as_ref().map(score),
         "ran": judgement.tests.len(),
-        "passed": judgement.tests.len() - judgement.failures().count(),
+        "passed": judgement.passed(),
         "cpu": milliseconds(peak_cpu),
         "memory": peak_memory / KIB,
         "time_limit": milliseconds(judgement.limits.time),

@@ -14,7 +14,9 @@ pub enum Action {
     Fail(i32),
     /// The launcher decides.
     Ask,
-    /// Tests the low 32 bits of an argument.
+    /// The launcher is told, if it can be, and the call goes ahead.
+    Observe,
+    /// Tests an argument.
     If {
         argument: u32,
         test: Test,
@@ -30,8 +32,12 @@ pub enum Action {
 
 #[derive(Clone)]
 pub enum Test {
+    /// Of the low 32 bits.
     OneOf(Vec<u32>),
+    /// Of the low 32 bits.
     AnyBit(u32),
+    /// Whether any of the high 32 bits is set.
+    IsWide,
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -45,22 +51,38 @@ const NUMBER_AT: u32 = 0;
 const ARCHITECTURE_AT: u32 = 4;
 const ARGUMENTS_AT: u32 = 16;
 
-/// A call with no rule fails with ENOSYS, which is what runtimes expect from an older kernel.
-pub fn compile(rules: &[(libc::c_long, Action)], pass: Pass, can_ask: bool) -> Vec<sock_filter> {
+/// What happens to the calls that have no rule.
+#[derive(Clone, Copy)]
+pub enum Unlisted {
+    /// They fail with ENOSYS, which is what runtimes expect from an older kernel.
+    Denied,
+    Allowed,
+}
+
+pub fn compile(
+    rules: &[(libc::c_long, Action)],
+    unlisted: Unlisted,
+    pass: Pass,
+    can_ask: bool,
+) -> Vec<sock_filter> {
+    let (if_foreign, if_unlisted) = match unlisted {
+        Unlisted::Denied => (libc::SECCOMP_RET_KILL_PROCESS, Action::Fail(libc::ENOSYS)),
+        Unlisted::Allowed => (libc::SECCOMP_RET_ALLOW, Action::Allow),
+    };
     // i386 and x32 calls have other numbers, and would slip past the table.
     let mut program = vec![
         load(ARCHITECTURE_AT),
         jump(BPF_JEQ, ARCHITECTURE, 0, 2),
         load(NUMBER_AT),
         jump(BPF_JGE, X32_CALLS, 0, 1),
-        give(libc::SECCOMP_RET_KILL_PROCESS),
+        give(if_foreign),
     ];
     for (number, action) in rules {
         let block = action.compile(pass, can_ask);
         program.push(jump(BPF_JEQ, *number as u32, 0, block.len()));
         program.extend(block);
     }
-    program.extend(Action::Fail(libc::ENOSYS).compile(pass, can_ask));
+    program.extend(if_unlisted.compile(pass, can_ask));
     program
 }
 
@@ -69,8 +91,9 @@ impl Action {
         match self {
             Action::Allow => vec![give(libc::SECCOMP_RET_ALLOW)],
             Action::Fail(error) => vec![give(libc::SECCOMP_RET_ERRNO | *error as u32)],
-            Action::Ask if can_ask => vec![give(libc::SECCOMP_RET_USER_NOTIF)],
+            Action::Ask | Action::Observe if can_ask => vec![give(libc::SECCOMP_RET_USER_NOTIF)],
             Action::Ask => Action::Fail(libc::EPERM).compile(pass, can_ask),
+            Action::Observe => Action::Allow.compile(pass, can_ask),
             Action::If {
                 argument,
                 test,
@@ -81,8 +104,10 @@ impl Action {
                 let (kind, values) = match test {
                     Test::OneOf(values) => (BPF_JEQ, &values[..]),
                     Test::AnyBit(bits) => (BPF_JSET, std::slice::from_ref(bits)),
+                    Test::IsWide => (BPF_JSET, &[u32::MAX][..]),
                 };
-                let mut block = vec![load(ARGUMENTS_AT + 8 * argument)];
+                let half = if matches!(test, Test::IsWide) { 4 } else { 0 };
+                let mut block = vec![load(ARGUMENTS_AT + 8 * argument + half)];
                 for (index, &value) in values.iter().enumerate() {
                     block.push(jump(
                         kind,

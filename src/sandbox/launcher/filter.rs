@@ -3,8 +3,8 @@
 //! That includes `clone3` and `openat2`, whose flags seccomp cannot read; C libraries then use
 //! `clone` and `openat`.
 
-use super::bpf::Action::{self, Allow, Ask, Fail};
-use super::bpf::{self, Test};
+use super::bpf::Action::{self, Allow, Ask, Fail, Observe};
+use super::bpf::{self, Test, Unlisted};
 use super::sys::{Pass, check};
 use crate::sandbox::protocol::{Isolation, Role, Setup};
 use libc::*;
@@ -125,7 +125,39 @@ fn launcher_or(otherwise: Action) -> Action {
     }
 }
 
+/// A solution's private mappings of 512 MiB or more are observed, to learn if the kernel refuses
+/// one.
+fn private_mapping(setup: &Setup) -> Action {
+    const LARGE_LENGTH_BITS: c_int = !((512 << 20) - 1);
+    if setup.role != Role::Solution {
+        return Allow;
+    }
+    // The launcher repeats the call to find that out. It has the pass in place of the descriptor.
+    let observe = Action::UnlessLauncher {
+        argument: 4,
+        otherwise: Observe.into(),
+    };
+    let if_large = Action::If {
+        argument: 1,
+        test: Test::IsWide,
+        then: observe.clone().into(),
+        otherwise: when_any(1, LARGE_LENGTH_BITS, observe, Allow).into(),
+    };
+    when_any(
+        2,
+        PROT_WRITE,
+        when_any(3, MAP_ANONYMOUS, if_large, Allow),
+        Allow,
+    )
+}
+
 fn rules(setup: &Setup) -> Vec<(c_long, Action)> {
+    if setup.isolation == Isolation::None {
+        return vec![(
+            SYS_mmap,
+            when_any(3, MAP_SHARED, Allow, private_mapping(setup)),
+        )];
+    }
     let mut rules: Vec<_> = [HARMLESS, HARMLESS_HERE]
         .concat()
         .into_iter()
@@ -144,7 +176,10 @@ fn rules(setup: &Setup) -> Vec<(c_long, Action)> {
     let stream_kinds = [SOCK_STREAM, SOCK_SEQPACKET]
         .map(|kind| [0, SOCK_CLOEXEC, SOCK_CLOEXEC | SOCK_NONBLOCK].map(|flags| kind | flags));
     rules.extend([
-        (SYS_mmap, when_any(3, MAP_SHARED, shared, Allow)),
+        (
+            SYS_mmap,
+            when_any(3, MAP_SHARED, shared, private_mapping(setup)),
+        ),
         // Pages sent to swap would stop counting.
         (SYS_madvise, when(2, &[MADV_PAGEOUT], Fail(EINVAL), Allow)),
         // No network, vsock included. The C library tries a local socket for user names, which is
@@ -315,9 +350,14 @@ fn file_rules(setup: &Setup) -> Vec<(c_long, Action)> {
 /// Some container managers hold the one such descriptor that a process may have. Then whatever
 /// would be asked about is denied, and denied calls go unnamed.
 pub fn install(setup: &Setup, pass: Pass) -> io::Result<Option<OwnedFd>> {
+    rustix::thread::set_no_new_privs(true)?;
     let rules = rules(setup);
+    let unlisted = match setup.isolation {
+        Isolation::None => Unlisted::Allowed,
+        _ => Unlisted::Denied,
+    };
     let load = |can_ask: bool| {
-        let mut program = bpf::compile(&rules, pass, can_ask);
+        let mut program = bpf::compile(&rules, unlisted, pass, can_ask);
         let header = sock_fprog {
             len: program.len() as u16,
             filter: program.as_mut_ptr(),

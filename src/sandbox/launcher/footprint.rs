@@ -24,7 +24,8 @@ impl Footprint {
 
     /// Unmaps the code that only set-up needed, and starts counting the peak afresh.
     pub fn shed(self) {
-        let (piece_size, mut clean) = (sys::constant(libc::_SC_PAGESIZE).max(16 << 10), Vec::new());
+        let piece_size = sys::constant(libc::_SC_PAGESIZE).max(16 << 10);
+        let mut clean = Vec::new();
         // Code, and the constants in front of it, are never written to, so their pages can be read
         // in again.
         for line in self.maps.lines() {
@@ -38,7 +39,10 @@ impl Footprint {
                 .split('-')
                 .filter_map(|bound| usize::from_str_radix(bound, 16).ok())
                 .collect();
-            if let (&[start, end], true) = (&bounds[..], is_clean && path.starts_with('/')) {
+            if is_clean
+                && path.starts_with('/')
+                && let [start, end] = bounds[..]
+            {
                 // One fault may map megabytes of a file, but never past the end of a mapping: so
                 // cut it into many.
                 for piece in (start..end).step_by(2 * piece_size) {

@@ -106,38 +106,55 @@ pub fn children(pid: i32) -> Vec<i32> {
         .collect()
 }
 
-/// Every process of the run that `leader` began, up to a little over `most`. Orphans are the
+/// Every process of the run that `leader` began, up to a little over `max`. Orphans are the
 /// launcher's children.
-pub fn family(leader: i32, most: usize) -> Vec<i32> {
+pub fn family(leader: i32, max: usize) -> Vec<i32> {
     let mut family = children(std::process::id() as i32);
     if !family.contains(&leader) {
         family.push(leader);
     }
     let mut next = 0;
-    while next < family.len() && family.len() <= most {
+    while next < family.len() && family.len() <= max {
         family.extend(children(family[next]));
         next += 1;
     }
     family
 }
 
-/// The longest that any thread of a process has waited for a core.
-pub fn time_kept_waiting(pid: i32) -> Duration {
-    let waited = |thread| {
-        fs::read_to_string(format!("/proc/{pid}/task/{thread}/schedstat"))
-            .ok()?
-            .split(' ')
-            .nth(1)?
-            .parse()
-            .ok()
-    };
-    Duration::from_nanos(
-        threads(pid)
-            .into_iter()
-            .filter_map(waited)
-            .max()
-            .unwrap_or(0),
-    )
+/// How long the live threads of a process have waited for a core, added up.
+pub fn run_queue_time(pid: i32) -> Duration {
+    let of_thread = |thread| queue_time_in(&format!("/proc/{pid}/task/{thread}"));
+    threads(pid).into_iter().filter_map(of_thread).sum()
+}
+
+/// How long the calling thread has waited for a core.
+pub fn own_run_queue_time() -> Duration {
+    queue_time_in("/proc/thread-self").unwrap_or_default()
+}
+
+fn queue_time_in(task: &str) -> Option<Duration> {
+    let numbers = fs::read_to_string(format!("{task}/schedstat")).ok()?;
+    Some(Duration::from_nanos(
+        numbers.split(' ').nth(1)?.parse().ok()?,
+    ))
+}
+
+/// Whether a thread of the process is running or waiting for a core.
+pub fn is_runnable(pid: i32) -> bool {
+    let runs = |thread| state(pid, thread) == Some(b'R');
+    runs(pid) || threads(pid).into_iter().any(runs)
+}
+
+/// The letter by which `ps` shows the state of a thread.
+fn state(pid: i32, thread: i32) -> Option<u8> {
+    let stat = fs::read(format!("/proc/{pid}/task/{thread}/stat")).ok()?;
+    stat.rsplit(|&byte| byte == b')').next()?.get(1).copied()
+}
+
+/// The CPU time of the children of the program that runs under `keeper`.
+pub fn forked_cpu_time(keeper: i32) -> Duration {
+    let programs = children(keeper).into_iter().flat_map(children);
+    programs.flat_map(children).map(cpu_time).sum()
 }
 
 /// The bytes in the scratch folder, counting files that `pids` have removed but still hold open.
@@ -239,12 +256,7 @@ pub fn program_is_asleep(keeper: i32) -> bool {
 /// Whether all threads of a process and of its descendants wait for something other than a core or
 /// a disk.
 fn is_asleep(pid: i32) -> bool {
-    let sleeps = |thread| {
-        let stat = fs::read(format!("/proc/{pid}/task/{thread}/stat")).unwrap_or_default();
-        stat.rsplit(|&byte| byte == b')')
-            .next()
-            .is_some_and(|fields| fields.starts_with(b" S"))
-    };
+    let sleeps = |thread| state(pid, thread) == Some(b'S');
     // Children first: one that has just ended has by then woken its parent.
     children(pid).into_iter().all(is_asleep) && threads(pid).into_iter().all(sleeps)
 }

@@ -3,10 +3,10 @@
 use super::sys::{Context, Pass, check};
 use crate::sandbox::protocol::{Role, Setup};
 use rustix::fs::{Mode, OFlags};
-use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
+use rustix::mount::{self, MountFlags, MountPropagationFlags, OpenTreeFlags, UnmountFlags};
 use rustix::process;
 use rustix::thread::UnshareFlags;
-use std::ffi::CString;
+use std::ffi::{CStr, CString, OsStr};
 use std::fs::{self, File, FileTimes};
 use std::io;
 use std::os::fd::AsRawFd;
@@ -21,13 +21,24 @@ const STAGE: &str = "/dev";
 
 /// Moves this process into new namespaces. Its next child is PID 1.
 pub fn enter() -> io::Result<()> {
-    let (user, group) = (process::geteuid().as_raw(), process::getegid().as_raw());
-    let kinds = UnshareFlags::NEWUSER
-        | UnshareFlags::NEWNS
-        | UnshareFlags::NEWPID
-        | UnshareFlags::NEWIPC
-        | UnshareFlags::NEWNET
-        | UnshareFlags::NEWUTS;
+    enter_user_and_mounts(
+        UnshareFlags::NEWPID | UnshareFlags::NEWIPC | UnshareFlags::NEWNET | UnshareFlags::NEWUTS,
+    )
+}
+
+/// Opens a file through a read-only mount that holds nothing else and is attached nowhere.
+pub fn open_read_only(path: &OsStr) -> io::Result<File> {
+    enter_user_and_mounts(UnshareFlags::empty())?;
+    let flags = OpenTreeFlags::OPEN_TREE_CLONE | OpenTreeFlags::OPEN_TREE_CLOEXEC;
+    let mount = mount::open_tree(rustix::fs::CWD, path, flags).context("open_tree")?;
+    make_read_only(mount.as_raw_fd(), c"", libc::AT_EMPTY_PATH)?;
+    File::open(format!("/proc/self/fd/{}", mount.as_raw_fd()))
+}
+
+fn enter_user_and_mounts(further: UnshareFlags) -> io::Result<()> {
+    let user = process::geteuid().as_raw();
+    let group = process::getegid().as_raw();
+    let kinds = UnshareFlags::NEWUSER | UnshareFlags::NEWNS | further;
     // SAFETY: the table of descriptors is not among what is unshared.
     unsafe { rustix::thread::unshare_unsafe(kinds) }.context("unshare")?;
     fs::write("/proc/self/setgroups", "deny").context("denying setgroups")?;
@@ -59,7 +70,8 @@ impl Root {
         process::pivot_root(".", ".").context("pivot_root")?;
         mount::unmount(".", UnmountFlags::DETACH).context("detaching the old root")?;
         process::chdir("/")?;
-        make_read_only().context("making the root read-only")?;
+        make_read_only(libc::AT_FDCWD, c"/", libc::AT_RECURSIVE)
+            .context("making the root read-only")?;
         Ok(Root {
             last_pid,
             unused: mount_scratch(setup, Pass::NONE)?,
@@ -140,6 +152,10 @@ fn stage(setup: &Setup) -> io::Result<()> {
         symlink(format!("/proc/self/fd{target}"), format!("dev/{name}"))?;
     }
     fs::create_dir("scratch")?;
+    if setup.role == Role::Helper {
+        // POSIX semaphores and shared memory live there. A toolchain may have taken the place.
+        let _ = symlink("/scratch", "dev/shm");
+    }
     // This fails, and /tmp is read-only, only where a toolchain lives under it.
     let _ = symlink("scratch", "tmp");
     fs::create_dir("proc")?;
@@ -156,17 +172,17 @@ fn stage(setup: &Setup) -> io::Result<()> {
     .context("mounting /proc")
 }
 
-fn make_read_only() -> io::Result<()> {
+fn make_read_only(at: i32, path: &CStr, flags: i32) -> io::Result<()> {
     // The fields of `struct mount_attr`: flags to set, flags to clear, propagation, user namespace.
     let attributes: [u64; 4] = [libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID, 0, 0, 0];
-    let (root, size) = (c"/".as_ptr(), size_of_val(&attributes));
+    let size = size_of_val(&attributes);
     // SAFETY: the path is a C string, and the attributes have the given size.
     check(unsafe {
         libc::syscall(
             libc::SYS_mount_setattr,
-            libc::AT_FDCWD,
-            root,
-            libc::AT_RECURSIVE,
+            at,
+            path.as_ptr(),
+            flags,
             &attributes,
             size,
         )
@@ -205,10 +221,10 @@ fn mount_scratch(setup: &Setup, pass: Pass) -> io::Result<[i64; 8]> {
 
 fn scratch_state() -> io::Result<[i64; 8]> {
     let now = fs::metadata("/scratch")?;
-    let (size, mode) = (now.size() as i64, now.mode().into());
+
     Ok([
-        size,
-        mode,
+        now.size() as i64,
+        now.mode().into(),
         now.atime(),
         now.atime_nsec(),
         now.mtime(),

@@ -19,6 +19,7 @@ pub struct SeccompSupervisor {
     shared_memory: u64,
     denials: u32,
     pub first_denied: Option<&'static str>,
+    pub refused_allocation: Option<u64>,
 }
 
 impl SeccompSupervisor {
@@ -30,10 +31,11 @@ impl SeccompSupervisor {
             shared_memory: 0,
             denials: 0,
             first_denied: None,
+            refused_allocation: None,
         }
     }
 
-    pub fn has_had_enough(&self) -> bool {
+    pub fn has_too_many_denials(&self) -> bool {
         self.denials >= MAX_DENIALS
     }
 
@@ -68,7 +70,7 @@ impl SeccompSupervisor {
             flags: 0,
         };
         let number = question.data.nr.into();
-        if self.allows(number, question.pid as i32, question.data.args) {
+        if self.allows(number, question.pid as i32, question.data.args, pass) {
             reply.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
         } else {
             reply.error = -libc::EPERM;
@@ -78,7 +80,13 @@ impl SeccompSupervisor {
         let _ = ioctl(libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut reply as usize);
     }
 
-    fn allows(&mut self, number: libc::c_long, caller: i32, arguments: [u64; 6]) -> bool {
+    fn allows(
+        &mut self,
+        number: libc::c_long,
+        caller: i32,
+        arguments: [u64; 6],
+        pass: Pass,
+    ) -> bool {
         if filter::SIGNALS.contains(&number) {
             let target = arguments[0] as i32;
             // SAFETY: the call takes no pointers.
@@ -87,7 +95,14 @@ impl SeccompSupervisor {
                 || (target > 0 && unsafe { libc::getpgid(target) } == self.leader);
         }
         if number == libc::SYS_mmap {
-            self.shared_memory = self.shared_memory.saturating_add(arguments[1]);
+            let [_, length, _, flags, ..] = arguments;
+            if flags as i32 & libc::MAP_SHARED == 0 {
+                if !pass.can_map(length, flags as i32) {
+                    self.refused_allocation = Some(length);
+                }
+                return true;
+            }
+            self.shared_memory = self.shared_memory.saturating_add(length);
             return self.shared_memory <= self.memory_limit;
         }
         let starts_case =

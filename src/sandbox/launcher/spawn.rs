@@ -1,8 +1,7 @@
 //! Starting one run.
 
-use super::Launcher;
 use super::sys::{self, Pass, check};
-use crate::sandbox::protocol::{Command, Role};
+use crate::sandbox::protocol::{Command, Role, Setup};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
@@ -39,9 +38,11 @@ struct ExecPlan<'a> {
 }
 
 pub fn spawn(
-    launcher: &Launcher,
+    setup: &Setup,
+    pass: Pass,
+    ruleset: Option<&OwnedFd>,
     command: &Command,
-    descriptors: Vec<OwnedFd>,
+    descriptors: &[OwnedFd],
     stack: &mut Stack,
 ) -> io::Result<Child> {
     let c_strings = |texts: &[String]| {
@@ -57,11 +58,12 @@ pub fn spawn(
             .chain([std::ptr::null()])
             .collect()
     };
-    let (argv, env) = (c_strings(&command.argv)?, c_strings(&command.env)?);
+    let argv = c_strings(&command.argv)?;
+    let env = c_strings(&command.env)?;
     let capped = |resource, wanted: u64| {
         getrlimit(resource)
             .maximum
-            .map_or(wanted, |most| wanted.min(most))
+            .map_or(wanted, |max| wanted.min(max))
     };
     let fixed = |resource, wanted| {
         let limit = Some(capped(resource, wanted));
@@ -80,23 +82,19 @@ pub fn spawn(
         ..getrlimit(Resource::Stack)
     };
     // Few descriptors also means few pipe buffers, which are memory that nobody is charged for.
-    let open_files = if launcher.setup.role == Role::Helper {
-        1024
-    } else {
-        64
-    };
+    let open_files = if setup.role == Role::Helper { 1024 } else { 64 };
     let mut plan = ExecPlan {
         argv: pointers(&argv),
         env: pointers(&env),
         cwd: CString::new(&*command.cwd)?,
-        descriptors: &descriptors,
+        descriptors,
         limits: [
             (Resource::Stack, stack_limit),
-            fixed(Resource::Fsize, launcher.setup.scratch_bytes),
+            fixed(Resource::Fsize, setup.scratch_bytes),
             fixed(Resource::Nofile, open_files),
         ],
-        ruleset: launcher.ruleset.as_ref(),
-        pass: launcher.pass,
+        ruleset,
+        pass,
         failure: None,
     };
 

@@ -36,6 +36,26 @@ impl Pass {
         check(unsafe { libc::syscall(number, a, b, c, d, e, self.0) })
     }
 
+    /// Whether the kernel would grant an anonymous mapping of this length and these flags.
+    pub fn can_map(self, length: u64, flags: i32) -> bool {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | (flags & libc::MAP_NORESERVE);
+        let rights = libc::PROT_READ | libc::PROT_WRITE;
+        // SAFETY: the mapping is new, and is removed untouched. Its descriptor, the pass, is
+        // ignored.
+        unsafe {
+            let start = libc::syscall(
+                libc::SYS_mmap,
+                0usize,
+                length,
+                rights,
+                flags,
+                self.0,
+                0usize,
+            );
+            start != -1 && libc::munmap(start as *mut libc::c_void, length as usize) == 0
+        }
+    }
+
     /// Sends SIGKILL to a process, or to a group if `target` is negative.
     pub fn kill(self, target: i32) {
         // SAFETY: the call takes no pointers.
@@ -84,7 +104,8 @@ pub fn exit() -> ! {
 pub fn reap(pid: i32, options: i32) -> (i32, i32, libc::rusage) {
     // SAFETY: `rusage` is plain data, and both pointers are valid for the call.
     unsafe {
-        let (mut status, mut usage) = (0, zeroed());
+        let mut status = 0;
+        let mut usage = zeroed();
         loop {
             let reaped = libc::wait4(pid, &mut status, options | libc::__WALL, &mut usage);
             if reaped >= 0 || io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
@@ -94,11 +115,12 @@ pub fn reap(pid: i32, options: i32) -> (i32, i32, libc::rusage) {
     }
 }
 
-pub fn is_ignored(signal: i32) -> bool {
+/// Whether this process was started with SIGHUP ignored, as `nohup` does.
+pub fn hangup_is_ignored() -> bool {
     // SAFETY: `sigaction` is plain data, and a null action only reads.
     unsafe {
         let mut action: libc::sigaction = zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action) == 0
             && action.sa_sigaction == libc::SIG_IGN
     }
 }

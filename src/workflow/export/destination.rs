@@ -1,13 +1,16 @@
 //! A new folder or zip file, which appears only once it is whole.
 
+use crate::common::data::Data;
+use crate::common::draft::{self, DraftFolder};
 use crate::common::error::{Blame, Result, usage};
 use crate::common::files;
 use std::collections::HashSet;
-use std::fs::{self, File, Permissions};
-use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
-use tempfile::{NamedTempFile, TempDir};
+use std::sync::{Arc, OnceLock};
+use tempfile::NamedTempFile;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -18,8 +21,54 @@ pub struct Destination {
 }
 
 enum Draft {
-    Folder(TempDir),
-    Zip(Box<ZipWriter<BufWriter<NamedTempFile>>>),
+    Folder(DraftFolder),
+    Zip {
+        writer: Box<ZipWriter<BufWriter<ZipFile>>>,
+        error: FirstError,
+    },
+}
+
+type FirstError = Arc<OnceLock<io::Error>>;
+
+/// A file that keeps its first error to itself. A `ZipWriter` that is dropped writes its index, and
+/// prints a raw line to standard error if that fails.
+struct ZipFile {
+    draft: NamedTempFile,
+    error: FirstError,
+    position: u64,
+    len: u64,
+}
+
+impl Write for ZipFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.error.get().is_none()
+            && let Err(error) = self.draft.as_file().write_all_at(bytes, self.position)
+        {
+            self.error.get_or_init(|| error);
+        }
+        self.position += bytes.len() as u64;
+        self.len = self.len.max(self.position);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for ZipFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.position = match to {
+            SeekFrom::Start(offset) => offset,
+            SeekFrom::End(offset) => self.len.saturating_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.saturating_add_signed(offset),
+        };
+        Ok(self.position)
+    }
+}
+
+fn require_no_error(error: &FirstError) -> Result<(), &io::Error> {
+    error.get().map_or(Ok(()), Err)
 }
 
 impl Destination {
@@ -37,17 +86,21 @@ impl Destination {
                 .eq_ignore_ascii_case(known)
         });
         let draft = if is_zip {
-            files::draft_for(path)
-                .map(|file| Draft::Zip(ZipWriter::new(BufWriter::new(file)).into()))
+            files::draft_for(path).map(|draft| {
+                let error = FirstError::default();
+                let file = ZipFile {
+                    draft,
+                    error: error.clone(),
+                    position: 0,
+                    len: 0,
+                };
+                Draft::Zip {
+                    writer: ZipWriter::new(BufWriter::new(file)).into(),
+                    error,
+                }
+            })
         } else {
-            let beside = files::folder_of(path);
-            let make = |()| {
-                tempfile::Builder::new()
-                    .prefix(".hardcase-")
-                    .permissions(Permissions::from_mode(0o777))
-                    .tempdir_in(beside)
-            };
-            fs::create_dir_all(beside).and_then(make).map(Draft::Folder)
+            draft::folder_in(files::folder_of(path)).map(Draft::Folder)
         };
         Ok(Destination {
             draft: draft.or_usage(|| format!("cannot write {}", path.display()))?,
@@ -57,35 +110,46 @@ impl Destination {
     }
 
     pub fn put(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let mode = if bytes.starts_with(b"#!") && !name.starts_with("data/") {
-            0o755
-        } else {
-            0o644
-        };
-        let written = match &mut self.draft {
+        self.write(
+            name,
+            &bytes.into(),
+            if bytes.starts_with(b"#!") {
+                0o755
+            } else {
+                0o644
+            },
+        )
+    }
+
+    pub fn put_data(&mut self, name: &str, data: &Data) -> Result<()> {
+        self.write(name, data, 0o644)
+    }
+
+    fn write(&mut self, name: &str, data: &Data, mode: u32) -> Result<()> {
+        let doing = || format!("cannot write {name} in {}", self.path.display());
+        match &mut self.draft {
             Draft::Folder(folder) => {
                 let path = folder.path().join(name);
-                let create = |()| {
-                    File::options()
-                        .write(true)
-                        .create_new(true)
-                        .mode(mode)
-                        .open(&path)
-                };
-                fs::create_dir_all(files::folder_of(&path))
-                    .and_then(create)
-                    .and_then(|mut file| file.write_all(bytes))
+                fs::create_dir_all(files::folder_of(&path)).or_judge(doing)?;
+                let mut file = File::options()
+                    .write(true)
+                    .create_new(true)
+                    .mode(mode)
+                    .open(&path)
+                    .or_judge(doing)?;
+                data.for_each_chunk(|chunk| file.write_all(chunk).or_judge(doing))
             }
-            Draft::Zip(zip) => {
+            Draft::Zip { writer, error } => {
                 let options = SimpleFileOptions::default()
                     .unix_permissions(mode)
-                    .large_file(bytes.len() >= 1 << 31);
-                zip.start_file(name, options)
-                    .map_err(io::Error::other)
-                    .and_then(|()| zip.write_all(bytes))
+                    .large_file(data.len() >= 1 << 31);
+                writer.start_file(name, options).or_judge(doing)?;
+                data.for_each_chunk(|chunk| {
+                    writer.write_all(chunk).or_judge(doing)?;
+                    require_no_error(error).or_judge(doing)
+                })
             }
-        };
-        written.or_judge(|| format!("cannot write {name} in {}", self.path.display()))
+        }
     }
 
     /// Writes a program under `folder`, with a number before its name if that is taken. A file with
@@ -115,14 +179,38 @@ impl Destination {
         let doing = || format!("cannot write {}", self.path.display());
         match self.draft {
             Draft::Folder(folder) => fs::rename(folder.path(), &self.path).or_judge(doing),
-            Draft::Zip(zip) => zip
-                .finish()
-                .or_judge(doing)?
-                .into_inner()
-                .or_judge(doing)?
-                .persist_noclobber(&self.path)
-                .map(drop)
-                .or_judge(doing),
+            Draft::Zip { writer, error } => {
+                let file = writer
+                    .finish()
+                    .or_judge(doing)?
+                    .into_inner()
+                    .or_judge(doing)?;
+                require_no_error(&error).or_judge(doing)?;
+                file.draft
+                    .persist_noclobber(&self.path)
+                    .map(drop)
+                    .or_judge(doing)
+            }
         }
+    }
+}
+
+/// A name of the characters that the format allows.
+pub fn fit_name(name: &str) -> String {
+    let fit: String = name
+        .chars()
+        .map(|c| {
+            if c.is_ascii_alphanumeric() || "_.-".contains(c) {
+                c
+            } else {
+                '_'
+            }
+        })
+        .take(200)
+        .collect();
+    if fit.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+        fit
+    } else {
+        format!("x{fit}")
     }
 }

@@ -3,28 +3,49 @@
 
 use crate::common::error::{Result, usage};
 use crate::common::text::shell_words;
+use crate::jury;
 use crate::problem::{Flags, Protocol};
+use crate::toolchain::{CRASH_VARIABLE, Program};
 use crate::workflow::Context;
-use crate::workflow::suite::{Test, sha256_hex};
+use crate::workflow::suite::sha256_hex;
+use crate::workflow::test::Test;
 use std::collections::{BTreeSet, HashMap};
 
-/// Turns testlib's ending into the format's.
-const TESTLIB_VERDICT: &str = r#"code=$? words="$3/judgemessage.txt"
-case $code:$(head -n 1 "$words") in
-1[05]0:'partially correct (100)'*) exit 42 ;;
-*:'partially correct ('*) exit 43 ;;
-esac
-grep -q -e '^Traceback' -e '^Exception in thread' "$words" && exit 1
+/// Turns testlib's ending into the format's, by the rules in `jury/testlib.rs`: testlib's report
+/// file settles it, and without one the lowest score that the program's messages claim counts.
+const TESTLIB_VERDICT: &str = r#"code=$? messages="$3/judgemessage.txt" report="$3/report"
+[ ! -s "$3/crash" ] || exit 1
+passes() { awk -v points="$1" -v full="$full" 'BEGIN { exit !(points + 0 > 0 && points + 0 >= full + 0) }' && exit 42 || exit 43; }
+if [ -s "$report" ]; then
+    sed 's/.*<result [^>]*>//; s/<\/result>//' "$report" >>"$messages"
+    case $(sed 's/.*<result \([^>]*\)>.*/\1/' "$report") in
+    *'"accepted"'* | *'pctype = "100"'*) exit 42 ;;
+    *'"wrong-answer"'* | *'"presentation-error"'* | *'"unexpected-eof"'* | *pctype*) exit 43 ;;
+    *'"points"'*) passes "$(sed 's/.*<result [^>]*points = "\([^"]*\)">\([0-9.]*\).*/\2 \1/' "$report")" ;;
+    esac
+    exit 1
+fi
+claims() { [ "$knows_partial" = true ] && grep -a -q -F "partially correct ($1)" "$messages"; }
+lowest() { grep -a -o "$1points [-+0-9.eE]*[0-9]" "$messages" | awk 'NR == 1 || $2 + 0 < low { low = $2 + 0 } END { if (NR) printf "%.10f", low }'; }
 case $code in
-0) exit 42 ;;
 1 | 2 | 4 | 8) exit 43 ;;
-7) awk -v full="$full" '$1 == "points" && $2 + 0 > 0 && $2 + 0 >= full + 0 { ok = 1 } END { exit !ok }' "$words" && exit 42 || exit 43 ;;
+3) exit 1 ;;
+7)
+    points=$(grep -a -i -q -s points "$3/output" || lowest ^)
+    points=${points:-$(lowest '')}
+    [ -z "$points" ] || passes "$points"
+    exit 1
+    ;;
 esac
-exit 1"#;
+for percent in $((code - 50)) $code; do
+    if [ $percent -le 100 ] && claims $percent; then [ $percent = 100 ] && exit 42 || exit 43; fi
+done
+[ $code = 0 ] && exit 42 || exit 1"#;
 
 /// A score file is an error in a pass-fail package. Where there is a full score, less than that
 /// fails.
 const ICPC_VERDICT: &str = r#"code=$?
+[ ! -s "$3/crash" ] || exit 1
 is_short() { [ "$full" != 0 ] && [ -f "$1" ] && awk -v full="$2" 'NF { exit $1 + 0 >= full + 0 }' "$1"; }
 if [ $code = 42 ] && { is_short "$3/score.txt" "$full" || is_short "$3/score_multiplier.txt" 1; }; then code=43; fi
 rm -f "$3/score.txt" "$3/score_multiplier.txt"
@@ -56,25 +77,43 @@ validate() { PROGRAM "$@" <"$input"; }"#
 pub fn output_validator(
     context: Context,
     tests: &[Test],
+    program: &Program,
     protocol: Protocol,
     args: &[String],
 ) -> Result<String> {
-    let (call, verdict) = match (protocol, &context.problem.interactor) {
-        (Protocol::Icpc, _) => (r#"PROGRAM "$@""#, ICPC_VERDICT),
-        (Protocol::Testlib, Some(_)) => (
-            r#"PROGRAM "$1" "$3/log" "$2" 2>"$3/judgemessage.txt""#,
+    let contents = &program.contents;
+    let is_interactor = context.problem.interactor.is_some();
+    let allows_report =
+        |test: &Test| is_interactor || jury::allows_report(&[args, &test.flags.checker].concat());
+    let has_report = contents.writes_testlib_report && tests.iter().all(allows_report);
+    let report = if has_report {
+        r#" "$feedback/report" -appes"#
+    } else {
+        ""
+    };
+    let (call, verdict) = match protocol {
+        Protocol::Icpc => (r#"PROGRAM "$@""#.to_owned(), ICPC_VERDICT),
+        Protocol::Testlib if is_interactor => (
+            format!(r#"PROGRAM "$1" "$3/log" "$2"{report} 2>"$3/judgemessage.txt""#),
             TESTLIB_VERDICT,
         ),
-        (Protocol::Testlib, None) => (
-            r#"check() { input=$1 answer=$2 output=$3/output; shift 3; PROGRAM "$input" "$output" "$answer" "$@"; }
+        Protocol::Testlib => (
+            format!(
+                r#"check() {{ input=$1 answer=$2; shift 3; PROGRAM "$input" "$feedback/output" "$answer"{report} "$@"; }}
 cat >"$3/output"
-check "$@" >"$3/judgemessage.txt" 2>&1"#,
+check "$@" >"$3/judgemessage.txt" 2>&1"#
+            ),
             TESTLIB_VERDICT,
         ),
     };
+    let knows_partial = contents.knows_partial_scores;
+    let settings = settings(context, tests, args)?;
     Ok(format!(
-        "{}{call}\n{verdict}",
-        settings(context, tests, args)?
+        r#"feedback=$3 knows_partial={knows_partial}
+export {CRASH_VARIABLE}="$3/crash"
+rm -f "$3/crash" "$3/report"
+{settings}{call}
+{verdict}"#
     ))
 }
 
@@ -91,12 +130,14 @@ fn settings(context: Context, tests: &[Test], args: &[String]) -> Result<String>
         let words = shell_words(args.iter().chain(&flags.checker).map(Into::into));
         format!(r#"full={full}; set -- "$1" "$2" "$3" {words}"#)
     };
-    let (usual, mut arms, mut seen) = (line_for(&tests[0].flags), String::new(), HashMap::new());
+    let usual = line_for(&tests[0].flags);
+    let mut arms = String::new();
+    let mut seen = HashMap::new();
     if tests.iter().all(|test| line_for(&test.flags) == usual) {
         return Ok(usual + "\n");
     }
     for test in tests {
-        let hash = sha256_hex(&test.input.read(&context.toolchain.cache)?);
+        let hash = sha256_hex(&test.input.load(&context.toolchain.cache)?)?;
         let line = line_for(&test.flags);
         if let Some((other, _)) = seen
             .insert(hash.clone(), (&test.name, line.clone()))

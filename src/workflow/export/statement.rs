@@ -1,7 +1,7 @@
 //! The statement as LaTeX, which is all that the legacy format takes.
 
-use super::destination::Destination;
-use super::fit_name;
+use super::destination::{Destination, fit_name};
+use crate::common::data::Data;
 use crate::common::error::Result;
 use crate::common::{files, text};
 use crate::workflow::Context;
@@ -18,7 +18,8 @@ const SECTIONS: [(&str, &str); 5] = [
 ];
 
 pub fn write(context: Context, destination: &mut Destination) -> Result<()> {
-    let (root, title) = (&context.problem.root, escaped(&context.problem.title));
+    let root = &context.problem.root;
+    let title = escaped(&context.problem.title);
     let is_file = |path: &PathBuf| path.is_file() && !path.is_symlink();
     let read = |path: &Path| files::read(path).map(|bytes| text::as_utf8(text::as_unix(bytes)));
     let below = |folder: &Path| {
@@ -46,9 +47,9 @@ pub fn write(context: Context, destination: &mut Destination) -> Result<()> {
                 .unwrap_or(&path)
                 .iter()
                 .map(|part| fit_name(&part.to_string_lossy()));
-            destination.put(
+            destination.put_data(
                 &format!("problem_statement/{}", parts.collect::<Vec<_>>().join("/")),
-                &files::read(&path)?,
+                &Data::open(&path)?,
             )
         });
     }
@@ -96,7 +97,9 @@ fn escaped(text: &str) -> String {
 }
 
 fn from_markdown(markdown: &str) -> String {
-    let (mut latex, mut is_verbatim, mut is_first_cell) = (String::new(), false, false);
+    let mut latex = String::new();
+    let mut is_verbatim = false;
+    let mut is_first_cell = false;
     // The title stands in \problemname.
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH);
     for event in events {

@@ -1,16 +1,16 @@
 //! The jury's programs as a package's validators: each a flat folder with `build` and `run`
 //! scripts.
 
-use super::destination::Destination;
-use super::{fit_name, scripts};
+use super::destination::{Destination, fit_name};
+use super::scripts;
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::common::text::shell_words;
 use crate::jury::Jury;
 use crate::problem::{Builtin, CheckerSpec, Protocol};
-use crate::toolchain::Kit;
+use crate::toolchain::{BuildProfile, Kit, Owner};
 use crate::workflow::Context;
-use crate::workflow::suite::Test;
+use crate::workflow::test::Test;
 use hardcase_checkers::internal::{Comparison, Layout};
 use std::path::Path;
 
@@ -29,6 +29,23 @@ with open(sys.argv[2], "rb") as answer:
     sys.exit(42 if lines(sys.stdin.buffer.read()) == lines(answer.read()) else 43)
 "#;
 
+/// Nor can it let pass the CRs that the answers have lost.
+const BY_BYTES: &str = r#"import sys
+
+output = sys.stdin.buffer.read().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+with open(sys.argv[2], "rb") as answer:
+    sys.exit(42 if output == answer.read() else 43)
+"#;
+
+fn has_normalised_answer(context: Context, tests: &[Test]) -> Result<bool> {
+    for answer in tests.iter().filter_map(|test| test.answer.as_ref()) {
+        if answer.load(&context.toolchain.cache)?.was_normalised {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// Returns the lines of `problem.yaml` that say how outputs are validated.
 pub fn write(
     context: Context,
@@ -37,13 +54,13 @@ pub fn write(
     destination: &mut Destination,
 ) -> Result<String> {
     let problem = context.problem;
-    for (index, (path, member)) in problem
+    for (index, (path, program)) in problem
         .validators
         .iter()
-        .zip(jury.validator.members())
+        .zip(jury.validator.programs())
         .enumerate()
     {
-        let script = if member.kit(&[Kit::Validator])?.is_some() {
+        let script = if program.kit(&[Kit::Validator])?.is_some() {
             "exec PROGRAM --icpc".to_owned()
         } else {
             scripts::input_validator(
@@ -69,7 +86,15 @@ pub fn write(
     if problem.validators.is_empty() {
         destination.put("input_validators/any.py", ANY_INPUT.as_bytes())?;
     }
-    let script_for = |protocol, args| scripts::output_validator(context, tests, protocol, args);
+    let script_for = |protocol, args| {
+        let program = jury.task.programs()[0].build()?;
+        let protocol = if program.contents.kit.is_some() {
+            Protocol::Icpc
+        } else {
+            protocol
+        };
+        scripts::output_validator(context, tests, &program, protocol, args)
+    };
     let (path, script, validation) = match (&problem.interactor, &problem.checker) {
         (Some(interactor), CheckerSpec::Program { .. })
             if interactor.protocol == Protocol::Testlib =>
@@ -92,17 +117,7 @@ pub fn write(
                 ..
             },
         ) => {
-            let program = jury
-                .checker
-                .member()
-                .map(|member| member.program())
-                .transpose()?;
-            let is_kit = program.is_some_and(|program| program.kit().is_some());
-            let protocol = if is_kit {
-                Protocol::Icpc
-            } else {
-                protocol.unwrap_or(Protocol::Testlib)
-            };
+            let protocol = protocol.unwrap_or(Protocol::Testlib);
             (path, script_for(protocol, args)?, "custom")
         }
         (None, CheckerSpec::Builtin(builtin)) => {
@@ -113,10 +128,12 @@ pub fn write(
                 ));
             }
             let Builtin(comparison) = flags.comparison.unwrap_or(*builtin);
-            if comparison.layout != Layout::Lines {
-                return Ok(default_flags(comparison));
-            }
-            destination.put("output_validators/lines.py", BY_LINES.as_bytes())?;
+            let (name, script) = match comparison.layout {
+                Layout::Lines => ("lines", BY_LINES),
+                Layout::Exact if has_normalised_answer(context, tests)? => ("exact", BY_BYTES),
+                _ => return Ok(default_flags(comparison)),
+            };
+            destination.put(&format!("output_validators/{name}.py"), script.as_bytes())?;
             return Ok("validation: custom\n".to_owned());
         }
     };
@@ -162,7 +179,13 @@ fn put_program(
     script: &str,
 ) -> Result<()> {
     let source = context.problem.jury_source(path, context.toolchain)?;
-    let portable = context.toolchain.portable(&source)?;
+    let portable = context.toolchain.portable(
+        &source,
+        BuildProfile {
+            owner: Owner::Jury,
+            ..BuildProfile::SUBMISSION
+        },
+    )?;
     // DOMjudge flattens the folder, and the format allows few names. So `build` puts such files
     // back in their places.
     let mut restore = String::new();

@@ -1,6 +1,6 @@
 //! What became of a submission.
 
-use crate::common::verdict::Ruling;
+use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::scoring::Score;
 use crate::problem::{Expected, Limits};
 use crate::sandbox::Isolation;
@@ -16,7 +16,10 @@ pub struct Judgement {
     pub ruling: Ruling,
     pub isolation: Isolation,
     pub limits: Limits,
+    /// Every test that counted. In a scored problem they go on after the first failure.
     pub tests: Vec<TestResult>,
+    /// How many of them a report lists: up to the one that gives the verdict, unless `--all-tests`.
+    pub listed: usize,
     /// How many tests the problem has.
     pub total: usize,
     /// For a solution that comes with the problem.
@@ -35,7 +38,35 @@ pub struct TestResult {
     pub evidence: Option<Box<Evidence>>,
 }
 
+impl TestResult {
+    pub fn new(name: &str, ruling: Ruling) -> TestResult {
+        TestResult {
+            name: name.to_owned(),
+            ruling,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: 0,
+            evidence: None,
+        }
+    }
+}
+
 impl Judgement {
+    pub fn listed_tests(&self) -> &[TestResult] {
+        &self.tests[..self.listed]
+    }
+
+    pub fn passed(&self) -> usize {
+        self.tests.len() - self.failures().count()
+    }
+
+    pub fn has_jury_fault(&self) -> bool {
+        self.ruling.verdict == Verdict::Je
+            || self
+                .failures()
+                .any(|test| test.ruling.verdict == Verdict::Je)
+    }
+
     pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
         self.tests.iter().filter(|test| !test.ruling.is_accepted())
     }
@@ -43,7 +74,7 @@ impl Judgement {
     pub fn is_as_expected(&self) -> bool {
         let tests = self.tests.iter().map(|test| test.ruling.verdict);
         let is_partial = |score: &Score| {
-            score.points > 0.0 && score.maximum.is_none_or(|most| score.points < most)
+            score.points > 0.0 && score.maximum.is_none_or(|max| score.points < max)
         };
         self.expected.as_ref().is_none_or(|expected| {
             expected.is_met(self.ruling.verdict, tests)

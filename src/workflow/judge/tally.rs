@@ -1,6 +1,6 @@
 //! Adding up one submission's results, in test order, to a verdict and a score.
 
-use super::{Judgement, TestResult};
+use super::judgement::{Judgement, TestResult};
 use crate::common::verdict::Verdict;
 use crate::problem::scoring::{self, Group};
 use crate::workflow::evidence;
@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 /// How many failures of one submission keep their evidence.
 const MAX_EVIDENCE: usize = 5;
 
-/// Which tests still matter. With points at stake a failure does not end the judging, but tests
+/// Which tests still matter. In a scored problem a failure does not end the judging, but tests
 /// that can no longer score are passed over. It learns of failures in test order, so workers that
 /// ask early only run a test in vain.
 pub struct SkipPolicy<'a> {
@@ -31,17 +31,17 @@ impl<'a> SkipPolicy<'a> {
         }
     }
 
-    pub fn is_wanted(&self, place: usize) -> bool {
-        self.all_tests || self.matters(place)
+    pub fn is_wanted(&self, index: usize) -> bool {
+        self.all_tests || self.matters(index)
     }
 
     /// Whether this test could change the verdict or the score.
-    fn matters(&self, place: usize) -> bool {
+    fn matters(&self, index: usize) -> bool {
         let is_lost = |other: usize| self.lost[other].load(Relaxed);
         !self.has_failed.load(Relaxed)
             || self
                 .scoring
-                .is_some_and(|groups| groups.still_counts(place, &is_lost))
+                .is_some_and(|groups| groups.still_counts(index, &is_lost))
     }
 }
 
@@ -71,14 +71,17 @@ impl<'a> Tally<'a> {
 
     /// Takes the next test's result, and says whether to go on.
     pub fn add(&mut self, mut result: Option<TestResult>) -> ControlFlow<()> {
-        let (skip_policy, place) = (self.skip_policy, self.results.len());
-        result.take_if(|_| !skip_policy.is_wanted(place));
+        let skip_policy = self.skip_policy;
+        let index = self.results.len();
+        if !skip_policy.is_wanted(index) {
+            result = None;
+        }
         if let Some(result) = &mut result {
             skip_policy
                 .scoring
-                .inspect(|groups| groups.review(place, &mut result.ruling));
+                .inspect(|groups| groups.review(index, &mut result.ruling));
             if !result.ruling.is_accepted() {
-                self.add_failure(place, result);
+                self.add_failure(index, result);
             }
         }
         self.results.push(result);
@@ -91,46 +94,46 @@ impl<'a> Tally<'a> {
         }
     }
 
-    fn add_failure(&mut self, place: usize, result: &mut TestResult) {
+    fn add_failure(&mut self, index: usize, result: &mut TestResult) {
         let is_jury_fault = result.ruling.verdict == Verdict::Je;
-        let spoils = is_jury_fault && !self.has_jury_fault && self.skip_policy.matters(place);
-        if spoils || self.deciding.is_none() {
-            self.deciding = Some(place);
+        let voids_score = is_jury_fault && !self.has_jury_fault && self.skip_policy.matters(index);
+        if voids_score || self.deciding.is_none() {
+            self.deciding = Some(index);
         }
-        self.has_jury_fault |= spoils;
+        self.has_jury_fault |= voids_score;
         self.failures += 1;
         self.skip_policy.has_failed.store(true, Relaxed);
-        self.skip_policy.lost[place].store(scoring::is_lost(&result.ruling), Relaxed);
-        result
-            .evidence
-            .take_if(|_| self.failures > MAX_EVIDENCE && !spoils);
+        self.skip_policy.lost[index].store(scoring::is_lost(&result.ruling), Relaxed);
+        if self.failures > MAX_EVIDENCE && !voids_score {
+            result.evidence = None;
+        }
         if self.failures == 1
             && !is_jury_fault
             && let Some(hint) = evidence::leftover_file(self.source)
         {
-            result.ruling.message = format!("{}\nhint: {hint}", result.ruling.message);
+            result.ruling.add_note(&format!("hint: {hint}"));
         }
     }
 
-    /// There is a score only if the judging `has_finished`.
-    pub fn conclude(mut self, has_finished: bool, judgement: &mut Judgement) {
-        let ruling_of = |place: usize| {
-            self.results
-                .get(place)?
-                .as_ref()
-                .map(|test| (test.name.as_str(), &test.ruling))
+    pub fn conclude(self, judgement: &mut Judgement) {
+        let ruling_of = |index: usize| {
+            let test = self.results.get(index)?.as_ref()?;
+            Some((test.name.as_str(), &test.ruling))
         };
-        let scoring = self
-            .skip_policy
-            .scoring
-            .filter(|_| has_finished && !self.has_jury_fault);
-        judgement.score = scoring.map(|groups| groups.score(&ruling_of));
+        if !self.has_jury_fault {
+            judgement.score = self
+                .skip_policy
+                .scoring
+                .map(|groups| groups.score(&ruling_of));
+        }
         if let Some((_, ruling)) = self.deciding.and_then(ruling_of) {
             judgement.ruling = ruling.clone();
         }
-        if let Some(deciding) = self.deciding.filter(|_| !self.skip_policy.all_tests) {
-            self.results.truncate(deciding + 1);
-        }
+        let listed = match self.deciding {
+            Some(deciding) if !self.skip_policy.all_tests => &self.results[..=deciding],
+            _ => &self.results,
+        };
+        judgement.listed = listed.iter().flatten().count();
         judgement.tests = self.results.into_iter().flatten().collect();
     }
 }

@@ -3,7 +3,7 @@
 use crate::common::error::Result;
 use crate::common::key::Key;
 use crate::common::units::{counted, grouped};
-use crate::jury::Generator;
+use crate::jury::{ChoiceSource, Generator};
 use std::collections::HashSet;
 
 /// Beyond this many different inputs they are no longer counted, which keeps the set under 20 MiB.
@@ -41,14 +41,15 @@ impl CaseCounter {
         };
         let advice = match distinct {
             _ if is_exhaustive => "different choices give the same input",
-            1 if !generator.is_kit()? => "does it use the seed, its last argument?",
+            1 if !generator.has_choices()? => "does it use the seed, its last argument?",
             _ if self.cases < 30 || 3 * distinct > self.cases => return Ok(None),
-            _ if generator.is_kit()? => "--exhaustive would run each once",
+            _ if generator.has_choices()? => "--exhaustive would run each once",
             _ => "is it seeded by the clock, or are its ranges small?",
         };
-        let (member, cases) = (&generator.member, grouped(self.cases));
+        let program = &generator.program;
+        let cases = grouped(self.cases);
         Ok(Some(format!(
-            "{member} repeats itself: {cases} cases held only {}; {advice}",
+            "{program} repeats itself: {cases} cases held only {}; {advice}",
             counted(distinct, "distinct input")
         )))
     }

@@ -4,9 +4,13 @@
 //! The first line says what is being run. Each later line says all that has been done so far, so
 //! the last one that is whole is the state, and the others can be dropped at any time.
 
-use super::{Failure, Shard, Space};
+use super::failure::{Failure, Recurrence};
+use super::shard::Shard;
+use super::space::Space;
+use crate::common::data::Data;
 use crate::common::error::{Blame, Result, usage};
 use crate::common::files;
+use crate::common::text::shell_words;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::sandbox::Isolation;
 use crate::workflow::evidence::Evidence;
@@ -37,6 +41,9 @@ pub struct Header {
     pub solution: String,
     /// The arguments with which an input is replayed.
     pub command: Vec<String>,
+    /// The same, quoted for a shell, where some of them are not UTF-8.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quoted_command: Option<String>,
     pub checks_output: bool,
     pub space: Option<Space>,
 }
@@ -62,16 +69,18 @@ pub struct StoredFailure {
     verdict: Verdict,
     message: String,
     input_base64: String,
-    pub first_size: usize,
+    pub first_size: u64,
     output: String,
     answer: Option<String>,
     diff: Option<String>,
     stderr: String,
     is_transcript: bool,
+    #[serde(default)]
+    recurrence: Recurrence,
 }
 
 impl StoredFailure {
-    pub fn of(failure: &Failure, first_size: usize) -> StoredFailure {
+    pub fn of(failure: &Failure, first_size: u64) -> Result<StoredFailure> {
         let Evidence {
             output,
             answer,
@@ -80,53 +89,48 @@ impl StoredFailure {
             is_transcript,
             ..
         } = failure.evidence.clone();
-        let (verdict, message) = (failure.ruling.verdict, failure.ruling.message.clone());
-        StoredFailure {
-            verdict,
-            message,
-            input_base64: BASE64_STANDARD.encode(&failure.input),
+        Ok(StoredFailure {
+            verdict: failure.ruling.verdict,
+            message: failure.ruling.message.clone(),
+            input_base64: BASE64_STANDARD.encode(failure.input.to_vec()?),
             first_size,
             output,
             answer,
             diff,
             stderr,
             is_transcript,
-        }
+            recurrence: failure.recurrence,
+        })
     }
 
     pub fn restored(&self) -> Result<Failure> {
-        let StoredFailure {
-            verdict,
-            message,
-            input_base64,
-            output,
-            answer,
-            diff,
-            stderr,
-            is_transcript,
-            ..
-        } = self.clone();
-        let input = BASE64_STANDARD
-            .decode(input_base64)
-            .or_usage(|| "the failing input in the journal is damaged")?;
+        let input = BASE64_STANDARD.decode(&self.input_base64);
+        let input = Data::from(input.or_usage(|| "the failing input in the journal is damaged")?);
         let evidence = Evidence {
-            input: Evidence::excerpt(&input),
-            output,
-            answer,
-            diff,
-            stderr,
-            is_transcript,
+            input: Evidence::excerpt(&input)?,
+            output: self.output.clone(),
+            answer: self.answer.clone(),
+            diff: self.diff.clone(),
+            stderr: self.stderr.clone(),
+            is_transcript: self.is_transcript,
         };
         Ok(Failure {
-            ruling: Ruling::new(verdict, message),
+            ruling: Ruling::new(self.verdict, &self.message),
             input,
             evidence,
+            recurrence: self.recurrence,
+            rejected_output: None,
         })
     }
 }
 
 impl Header {
     pub const FORMAT: u32 = FORMAT;
+
+    pub fn command_for_shell(&self) -> String {
+        let quote = || shell_words(self.command.iter().map(Into::into));
+        self.quoted_command.clone().unwrap_or_else(quote)
+    }
 
     /// The names of what makes the two runs different ones, shards aside.
     pub fn differences(&self, other: &Header) -> Vec<String> {
@@ -172,9 +176,10 @@ pub fn read(path: &Path) -> Result<Option<(Header, Record)>> {
         Vec::new()
     };
     let mut lines = bytes.split(|&byte| byte == b'\n');
-    let Some(first) = lines.next().filter(|_| !bytes.is_empty()) else {
+    if bytes.is_empty() {
         return Ok(None);
-    };
+    }
+    let first = lines.next().unwrap_or_default();
     let name = path.display();
     match serde_json::from_slice(first) {
         Ok(Version {
@@ -254,23 +259,24 @@ impl Journal {
         if self.records >= RECORDS_KEPT {
             return self.rewrite(record);
         }
-        (self.records, self.written_at) = (self.records + 1, Instant::now());
+        self.records += 1;
+        self.written_at = Instant::now();
         self.file
             .write_all(&line(record))
             .or_judge(|| format!("cannot write the journal {}", self.path.display()))
     }
 
-    /// Replaces the file in one step. The new one is locked before it gets its name.
+    /// Replaces the file in one step. A draft is locked, so the new one is too.
     pub fn rewrite(&mut self, record: &Record) -> Result<()> {
         let written = files::draft_for(&self.path).and_then(|mut draft| {
-            let _ = draft.as_file().try_lock();
             draft.write_all(&[line(&self.header), line(record)].concat())?;
             draft.as_file().sync_data()?;
             draft.persist(&self.path).map_err(|error| error.error)
         });
         self.file =
             written.or_judge(|| format!("cannot write the journal {}", self.path.display()))?;
-        (self.records, self.written_at) = (0, Instant::now());
+        self.records = 0;
+        self.written_at = Instant::now();
         Ok(())
     }
 }

@@ -1,7 +1,10 @@
 //! From the journals of a run's shards to the result that one machine would have given.
 
+use super::failure::keep;
+use super::findings::{Counterexample, Ending, Findings};
 use super::journal::{self, Header, Record};
-use super::{Counterexample, Ending, Findings, Shard, Space, keep};
+use super::shard::Shard;
+use super::space::Space;
 use crate::common::error::{Result, judge_error, usage};
 use crate::common::units::counted;
 use crate::sandbox::Isolation;
@@ -119,9 +122,9 @@ impl Shards {
     }
 
     pub fn findings(&self, cache: &Cache) -> Result<Findings> {
-        let (header, unsettled, records) = (&self.header, self.unsettled(), || {
-            self.records.iter().flatten()
-        });
+        let header = &self.header;
+        let unsettled = self.unsettled();
+        let records = || self.records.iter().flatten();
         let gap = |shard: &Shard| match &self.records[shard.number as usize - 1] {
             None => format!("shard {shard} is missing"),
             Some(record) => format!(
@@ -138,10 +141,9 @@ impl Shards {
             elapsed: Duration::from_millis(
                 records().fold(0, |sum, record| sum.saturating_add(record.elapsed_ms)),
             ),
-            // The weakest that any shard had.
             isolation: records()
                 .filter_map(|record| record.isolation)
-                .max_by_key(|&isolation| isolation as u8)
+                .reduce(Isolation::weaker)
                 .unwrap_or(Isolation::None),
             checks_output: header.checks_output,
             was_interrupted: false,
@@ -184,13 +186,14 @@ impl Shards {
                     "the shards disagree on how many inputs there are: the generator is not deterministic"
                 ));
             }
-            (findings.space, findings.ending) =
-                (Some(Space::Exact(findings.cases)), Ending::Finished);
+            findings.space = Some(Space::Exact(findings.cases));
+            findings.ending = Ending::Finished;
         } else if header.seed.is_some()
             && (unsettled.is_empty()
                 || (self.records.len() == 1 && records().all(|record| record.cases.is_none())))
         {
-            (findings.ending, findings.gaps) = (Ending::Finished, Vec::new());
+            findings.ending = Ending::Finished;
+            findings.gaps.clear();
         }
         Ok(findings)
     }

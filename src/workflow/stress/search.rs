@@ -1,21 +1,26 @@
 //! Running cases until one fails.
 
 use super::case_counter::CaseCounter;
+use super::failure::{Failure, keep};
+use super::findings::Findings;
 use super::journal::{Journal, Record};
-use super::tester::{Failure, Tester};
-use super::{DEFAULT_TIME, Findings, Plan, Space, keep};
-use crate::common::error::{Error, Result};
+use super::plan::{DEFAULT_TIME, Plan};
+use super::space::Space;
+use super::tester::Tester;
+use crate::common::data::Data;
+use crate::common::error::{CatchFault, Result, judge_error};
 use crate::common::key::Key;
 use crate::common::parallel;
 use crate::common::units::{Time, counted};
-use crate::jury::{Case, Generator};
-use crate::workflow::{Context, seeds, suite};
+use crate::jury::{Case, ChoiceSource, Generator, Seed, WalkStart};
+use crate::workflow::context::Context;
+use crate::workflow::{seeds, suite};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 /// What a worker is to try.
 enum Job {
-    Draw { seed: u64, cap: u64 },
+    Draw(Seed),
     Given(Result<Case>),
 }
 
@@ -25,108 +30,153 @@ pub struct Checkpoint {
     pub journal: Option<Journal>,
 }
 
-/// Goes on from the checkpoint, and moves it. Results are taken in order, so that the first failure
-/// is the same for any `-j`, and the checkpoint never passes a case that has not.
+#[derive(Clone)]
+pub struct Worker {
+    pub tester: Tester,
+    pub generator: Generator,
+}
+
+/// A case that has been run.
+pub struct Tried {
+    input_key: Key,
+    /// Its choices. Those of a random case are known only if it failed.
+    pub ranks: Vec<u64>,
+    pub failure: Option<Failure>,
+}
+
+/// Goes on from the checkpoint, and moves it. Returns the first case that fails.
+///
+/// Results are taken in order, so that the first failure is the same for any `-j`, and the
+/// checkpoint never passes a case that has not.
 pub fn search(
     context: Context,
-    workers: (&Tester, &Generator),
+    worker: &Worker,
     plan: &Plan,
     checkpoint: &mut Checkpoint,
     findings: &mut Findings,
-) -> Result<Option<(Case, Failure)>> {
-    let (Context { progress, jobs, .. }, generator, shard) = (context, workers.1, plan.shard);
+) -> Result<Option<Tried>> {
+    let Context { progress, jobs, .. } = context;
     let Checkpoint { record, journal } = checkpoint;
-    let (before, elapsed_before) = (record.passed, record.elapsed_ms);
-    let mut case_jobs: Box<dyn Iterator<Item = Job> + Send> = match plan.seed() {
-        Some(run) => Box::new((before..).map(move |done| shard.index_after(done)).map(
-            move |index| Job::Draw {
-                seed: seeds::of_case(run, index),
-                cap: cap_at(index),
-            },
-        )),
-        None => {
-            let (from, skip) = if before == 0 {
-                (Vec::new(), shard.number - 1)
-            } else {
-                (record.ranks.clone(), shard.of)
-            };
-            Box::new(
-                generator
-                    .clone()
-                    .walk()?
-                    .striding(from, skip, shard.of)
-                    .map(Job::Given),
-            )
-        }
-    };
-    let time = time_allowed(context, generator, plan, findings.space);
-    let left = plan
-        .total(findings.space)
-        .map(|total| shard.share_of(total).saturating_sub(before));
-    progress.stage("stress", left);
+    let passed_before = record.passed;
+    let elapsed_before = record.elapsed_ms;
+    let left_of = |cases| plan.shard.share_of(cases).saturating_sub(passed_before);
+    let mut remaining = remaining_jobs(&worker.generator, plan, record)?;
+    let time = time_allowed(context, &worker.generator, plan, findings.space);
+    let mut unforecast = plan.total(findings.space).map(left_of);
+    progress.stage("stress", unforecast);
+    if time.is_some() {
+        unforecast = None;
+    }
 
-    let (started, mut is_exhausted) = (Instant::now(), false);
+    let started = Instant::now();
+    let mut is_exhausted = false;
     let in_time = std::iter::from_fn(|| {
-        time.is_none_or(|time| started.elapsed() < time)
-            .then_some(())?;
-        let case_job = case_jobs.next();
-        is_exhausted = case_job.is_none();
-        case_job
+        if time.is_some_and(|time| started.elapsed() >= time) {
+            return None;
+        }
+        let job = remaining.next();
+        is_exhausted = job.is_none();
+        job
     });
-    let cases = in_time.take(plan.cases.map_or(usize::MAX, |cases| {
-        shard.share_of(cases).saturating_sub(before) as usize
-    }));
-    let (mut counter, mut first, mut has_forecast) = (CaseCounter::default(), None, time.is_some());
-    let work = |(tester, generator): &mut (Tester, Generator), case_job| {
-        try_case(context, tester, generator, case_job)
-    };
+    let cases = in_time.take(
+        plan.cases
+            .map_or(usize::MAX, |cases| left_of(cases) as usize),
+    );
+    let mut counter = CaseCounter::default();
+    let mut first_failure = None;
+    let work = |worker: &mut Worker, job| worker.try_case(context, job);
     let searched = parallel::in_order(
-        &mut vec![(workers.0.clone(), generator.clone()); jobs],
+        &mut vec![worker.clone(); jobs],
         64 * jobs,
         cases,
         work,
-        |(hash, case, failure)| {
-            counter.add(hash);
+        |tried| {
+            counter.add(tried.input_key);
             progress.step();
-            if let Some(failure) = failure {
-                first = Some((case, failure));
+            if tried.failure.is_some() {
+                first_failure = Some(tried);
                 return Ok(ControlFlow::Break(()));
             }
-            (record.passed, record.ranks) = (record.passed + 1, case.ranks);
+            record.passed += 1;
+            record.ranks = tried.ranks;
             if let Some(journal) = journal.as_mut().filter(|journal| journal.is_due()) {
                 record.elapsed_ms = elapsed_before + started.elapsed().as_millis() as u64;
                 journal.append(record)?;
             }
-            if let Some(left) =
-                left.filter(|_| !has_forecast && started.elapsed() > Duration::from_secs(1))
+            if let Some(left) = unforecast
+                && started.elapsed() > Duration::from_secs(1)
             {
-                has_forecast = true;
-                let needed = started.elapsed().as_secs_f64() * left as f64 / counter.cases as f64;
-                if needed > 600.0 {
-                    let needed = Time(Duration::try_from_secs_f64(needed).unwrap_or(Duration::MAX));
-                    progress.note(&format!(
-                        "at this rate, {} will take about {needed}; see --journal and --slurm",
-                        counted(left, "case")
-                    ));
-                }
+                unforecast = None;
+                forecast(
+                    context,
+                    left,
+                    started.elapsed().as_secs_f64() / counter.cases as f64,
+                );
             }
             Ok(ControlFlow::Continue(()))
         },
     );
     record.elapsed_ms = elapsed_before + started.elapsed().as_millis() as u64;
-    (findings.cases, findings.distinct) = (
-        before + counter.cases,
-        counter.distinct().filter(|_| before == 0),
-    );
+    findings.cases = passed_before + counter.cases;
+    findings.distinct = if passed_before == 0 {
+        counter.distinct()
+    } else {
+        None
+    };
     findings.elapsed = Duration::from_millis(record.elapsed_ms);
     searched?;
-    if first.is_none() {
-        record.exhausted = plan.seed().is_none() && (is_exhausted || case_jobs.next().is_none());
-        counter
-            .remark(generator, plan.seed().is_none())?
-            .inspect(|remark| progress.note(remark));
+    if first_failure.is_none() {
+        let is_exhaustive = plan.seed().is_none();
+        record.exhausted = is_exhaustive && (is_exhausted || remaining.next().is_none());
+        if let Some(remark) = counter.remark(&worker.generator, is_exhaustive)? {
+            progress.note(&remark);
+        }
     }
-    Ok(first)
+    Ok(first_failure)
+}
+
+/// The shard's cases after those that the record has.
+fn remaining_jobs(
+    source: &dyn ChoiceSource,
+    plan: &Plan,
+    record: &Record,
+) -> Result<Box<dyn Iterator<Item = Job> + Send>> {
+    let shard = plan.shard;
+    if let Some(run) = plan.seed() {
+        let draw = move |index| {
+            Job::Draw(Seed {
+                value: seeds::of_case(run, index),
+                cap: cap_at(index),
+            })
+        };
+        return Ok(Box::new(
+            (record.passed..).map(move |done| draw(shard.index_after(done))),
+        ));
+    }
+    let start = match record.passed {
+        0 => WalkStart {
+            ranks: Vec::new(),
+            skip: shard.number - 1,
+            stride: shard.of,
+        },
+        _ => WalkStart {
+            ranks: record.ranks.clone(),
+            skip: shard.of,
+            stride: shard.of,
+        },
+    };
+    Ok(Box::new(source.walk(start)?.map(Job::Given)))
+}
+
+fn forecast(context: Context, cases: u64, seconds_each: f64) {
+    let seconds = seconds_each * cases as f64;
+    if seconds > 600.0 {
+        let cases = counted(cases, "case");
+        let time = Time(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+        context.progress.note(&format!(
+            "at this rate, {cases} will take about {time}; see --journal and --slurm"
+        ));
+    }
 }
 
 /// A run that could never end by itself gets the default time, unless it is meant to be taken up
@@ -153,7 +203,7 @@ fn time_allowed(
     });
     context.progress.note(&format!(
         "{} has {space}: too many to finish{}",
-        generator.member,
+        generator.program,
         instead.unwrap_or_default()
     ));
     plan.time.or(default)
@@ -170,43 +220,55 @@ fn cap_at(index: u64) -> u64 {
     }
 }
 
-/// The input's hash, the case without its input, and how it failed.
-type Tried = (Key, Case, Option<Failure>);
-
-fn try_case(
-    context: Context,
-    tester: &mut Tester,
-    generator: &mut Generator,
-    case_job: Job,
-) -> Result<Tried> {
-    let (mut case, drawn) = match case_job {
-        Job::Given(case) => (case?, None),
-        Job::Draw { seed, cap } if generator.is_kit()? => {
-            (generator.draw(seed, cap, false)?, Some((seed, cap)))
-        }
-        Job::Draw { seed, .. } => (
+impl Worker {
+    fn try_case(&mut self, context: Context, job: Job) -> Result<Tried> {
+        let (
             Case {
-                input: generator.seeded(seed)?,
-                ..Case::default()
+                input, mut ranks, ..
             },
-            None,
-        ),
-    };
-    let input = std::mem::take(&mut case.input);
-    let failure = match suite::require_valid(&mut tester.jury, Some(&generator.member), &input)
-        .and_then(|()| tester.test(&input))
-    {
-        Err(Error::Judge(message) | Error::Usage(message)) => {
-            return Err(Error::Judge(format!(
-                "{message}\nthe input is in {}",
-                keep(&context.toolchain.cache, &input)?.display()
-            )));
+            seed,
+        ) = match job {
+            Job::Given(case) => (case?, None),
+            Job::Draw(seed) => (
+                Case {
+                    input: self.generator.draw(seed)?,
+                    ..Case::default()
+                },
+                Some(seed),
+            ),
+        };
+        let failure = naming_input(context, &input, self.validate_and_test(&input))?;
+        // Recording choices takes time, so only a case that failed is drawn again for them.
+        if failure.is_some()
+            && let Some(seed) = seed
+            && self.generator.has_choices()?
+        {
+            ranks = self.generator.record(seed)?.ranks;
         }
-        tested => tested?,
-    };
-    // Recording choices takes time, so only a case that failed is drawn again for them.
-    if let Some((seed, cap)) = drawn.filter(|_| failure.is_some()) {
-        case.ranks = generator.draw(seed, cap, true)?.ranks;
+        Ok(Tried {
+            input_key: input.key()?,
+            ranks,
+            failure,
+        })
     }
-    Ok((Key::of_bytes(&input), case, failure))
+
+    fn validate_and_test(&mut self, input: &Data) -> Result<Option<Failure>> {
+        let Tester {
+            validator, flags, ..
+        } = &mut self.tester;
+        suite::require_valid(validator, Some(&self.generator.program), input, flags)?;
+        self.tester.test(input)
+    }
+}
+
+/// Keeps the input on which the jury failed, and adds its path to the JE.
+pub fn naming_input<T>(context: Context, input: &Data, result: Result<T>) -> Result<T> {
+    result.catch_fault()?.or_else(|fault| {
+        let path = keep(&context.toolchain.cache, input)?;
+        Err(judge_error!(
+            "{}\nthe input is in {}",
+            fault.0,
+            path.display()
+        ))
+    })
 }

@@ -4,10 +4,13 @@
 //! queue, and any other that still has work to do is submitted again, so a task that was killed is
 //! no different from one never started.
 
+use super::findings::Findings;
 use super::journal::{self, Header, Journal};
 use super::merge::Shards;
+use super::plan::Plan;
+use super::run::{conclude, prepare};
 use super::sbatch::Queue;
-use super::{Findings, Plan, Shard, conclude, prepare};
+use super::shard::Shard;
 use crate::common::error::{Error, Result, judge_error};
 use crate::common::key::Key;
 use crate::common::{files, text};
@@ -55,7 +58,9 @@ pub fn run(context: Context, source: &Source, plan: &Plan, cluster: &Cluster) ->
         let paths: Vec<PathBuf> = (1..=cluster.shards)
             .map(|number| folder.join(format!("shard-{number}.journal")))
             .collect();
-        if let Some((earlier, _)) = journal::read(&paths[0])?.filter(|_| cluster.has_fresh_seed) {
+        if cluster.has_fresh_seed
+            && let Some((earlier, _)) = journal::read(&paths[0])?
+        {
             header.seed = header.seed.and(earlier.seed.or(header.seed));
         }
         let mut arguments = cluster.arguments.clone();

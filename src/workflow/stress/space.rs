@@ -2,7 +2,7 @@
 
 use crate::common::error::{Result, judge_error};
 use crate::common::units::{counted, grouped};
-use crate::jury::Generator;
+use crate::jury::{ChoiceSource, Generator, WalkStart};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -24,8 +24,11 @@ impl Space {
     /// Estimates by Knuth's method, the mean over random cases of the product of the choices'
     /// ranges. A space that seems small is then counted.
     pub fn measure(generator: &Generator) -> Result<Space> {
-        let walk = generator.clone().walk()?;
-        let (mut prober, mut powers, mut probes) = (generator.clone(), Vec::new(), 0);
+        // A generator that cannot be walked is refused before it is probed.
+        drop(generator.walk(WalkStart::default())?);
+        let mut prober = generator.clone();
+        let mut powers = Vec::new();
+        let mut probes = 0;
         let mut started = None;
         while probes < PROBES && started.is_none_or(|started: Instant| started.elapsed() < TIMEOUT)
         {
@@ -47,15 +50,15 @@ impl Space {
         if estimate > HOPELESS.log10() {
             return Ok(Space::About(estimate));
         }
-        Ok(match walk.count_for(TIMEOUT)? {
-            (0, true) => {
+        Ok(match generator.count_for(TIMEOUT)? {
+            Ok(0) => {
                 return Err(judge_error!(
                     "{} has no inputs: `require` discards every case",
-                    generator.member
+                    generator.program
                 ));
             }
-            (count, true) => Space::Exact(count),
-            (count, false) => Space::About(estimate.max((count as f64).log10())),
+            Ok(count) => Space::Exact(count),
+            Err(count) => Space::About(estimate.max((count as f64).log10())),
         })
     }
 

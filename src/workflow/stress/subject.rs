@@ -1,12 +1,14 @@
 //! What a journal must agree on with the run that takes it up.
 
 use super::journal::Header;
-use super::{Plan, Space};
+use super::plan::Plan;
+use super::space::Space;
 use crate::common::error::Result;
 use crate::common::files;
+use crate::common::text::shell_words;
 use crate::problem::{Builtin, CheckerSpec};
 use crate::toolchain::Source;
-use crate::workflow::Context;
+use crate::workflow::context::Context;
 use hardcase_checkers::internal::Layout;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -68,7 +70,16 @@ pub fn header(
         seed: plan.seed(),
         shard: plan.shard,
         solution: files::name(&source.path),
-        command: plan.command.clone(),
+        command: plan
+            .command
+            .iter()
+            .map(|word| word.to_string_lossy().into_owned())
+            .collect(),
+        quoted_command: plan
+            .command
+            .iter()
+            .any(|word| word.to_str().is_none())
+            .then(|| shell_words(plan.command.clone())),
         checks_output,
         space,
     })

@@ -1,29 +1,93 @@
-//! Trying the solution on one input.
+//! Trying the solution on one input, and trying again when it fails.
 
-use super::{Inputs, Plan};
-use crate::common::error::{Error, Result};
-use crate::common::parallel;
+use super::failure::{Failure, Recurrence};
+use super::plan::{Inputs, Plan};
+use crate::common::data::Data;
+use crate::common::error::{Error, Result, judge_error};
 use crate::common::verdict::{Ruling, Verdict};
-use crate::jury::{Generator, Jury, JuryProgram, Solution, Solver};
-use crate::toolchain::Source;
+use crate::common::{interrupt, parallel};
+use crate::jury::{
+    Generator, Jury, JuryProgram, Outcome, Solution, Solver, Task, TestCase, Validator,
+};
+use crate::problem::Flags;
+use crate::toolchain::{Source, Variant};
+use crate::workflow::context::Context;
 use crate::workflow::evidence::Evidence;
-use crate::workflow::{Context, judge};
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Failure {
-    pub ruling: Ruling,
-    pub input: Vec<u8>,
-    pub evidence: Evidence,
+/// How often something is tried: at least `min` times, then until `max` or `time` is reached.
+struct Retries {
+    min: u32,
+    max: u32,
+    time: Duration,
+}
+
+/// To see whether a failure is flaky.
+const SEEKING_A_PASS: Retries = Retries {
+    min: 1,
+    max: 20,
+    time: Duration::from_millis(500),
+};
+/// To see whether a flaky failure comes back.
+const SEEKING_A_FAILURE: Retries = Retries {
+    min: 2,
+    max: 5000,
+    time: Duration::from_secs(5),
+};
+/// To see whether a failure comes with every warm start, and with no cold one.
+const BLAMING_WARM_STARTS: Retries = Retries {
+    min: 2,
+    max: 8,
+    time: Duration::from_secs(3),
+};
+
+impl Retries {
+    fn rounds(&self) -> impl Iterator<Item = u32> {
+        let started = Instant::now();
+        (1..=self.max).take_while(move |&round| round <= self.min || started.elapsed() < self.time)
+    }
 }
 
 #[derive(Clone)]
 pub struct Tester {
-    pub jury: Jury,
-    solution: Solution,
-    /// The solution and the reference again, started warm.
-    warm: Option<(Solution, Option<Solver>)>,
+    pub validator: Validator,
+    pub flags: Arc<Flags>,
+    task: Task,
     needs_answer: bool,
+    cold: Programs,
+    /// `None` with `--cold`, and once warm starts have been seen to change a verdict.
+    warm: Option<Programs>,
+}
+
+#[derive(Clone)]
+struct Programs {
+    solution: Solution,
+    reference: Option<Solver>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    Cold,
+    /// Warm, where that is still allowed.
+    Fast,
+}
+
+struct Attempt {
+    case: TestCase,
+    outcome: Outcome,
+}
+
+impl Programs {
+    fn as_variant(&self, variant: Variant) -> Programs {
+        Programs {
+            solution: self.solution.as_variant(variant),
+            reference: self
+                .reference
+                .as_ref()
+                .map(|solver| solver.as_variant(variant)),
+        }
+    }
 }
 
 impl Tester {
@@ -40,117 +104,236 @@ impl Tester {
             jobs,
             ..
         } = context;
-        let jury = Jury::of(problem, toolchain);
-        let is_warm =
-            !plan.cold && problem.interactor.is_none() && !matches!(plan.inputs, Inputs::File(_));
-        let mut warm_solver = jury.solver.clone();
-        warm_solver
-            .iter_mut()
-            .filter(|_| is_warm)
-            .for_each(Solver::warm_up);
-        // Only a checker program can turn out to need no reference.
-        let reference = warm_solver
-            .as_ref()
-            .map(|solver| &solver.member)
-            .filter(|_| jury.checker.member().is_none());
-        let members = jury
-            .validator
-            .members()
-            .chain(jury.checker.member())
-            .chain(reference)
-            .chain(generator.map(|generator| &generator.member));
-        let build = |(): &mut (), member: Option<&JuryProgram>| match member {
-            Some(member) => member.program().map(|_| None),
-            None if is_warm => toolchain.build_warm(source).map(Some),
-            None => toolchain.build(source).map(Some),
+        let Jury {
+            validator,
+            solver,
+            mut task,
+        } = Jury::of(problem, toolchain);
+        let is_cold =
+            plan.cold || problem.interactor.is_some() || matches!(plan.inputs, Inputs::File(_));
+        let variant = if is_cold {
+            Variant::Plain
+        } else {
+            Variant::Warm
         };
-        let built = parallel::map(
-            &mut vec![(); jobs],
-            [None].into_iter().chain(members.map(Some)),
-            build,
-        )?;
-        let program = match built
+        let reference = solver.map(|solver| solver.as_variant(variant));
+
+        let mut programs: Vec<&JuryProgram> = validator.programs().chain(task.programs()).collect();
+        // Only a checker program can turn out to need no reference.
+        if task.programs().is_empty() {
+            programs.extend(reference.as_ref().map(|solver| &solver.program));
+        }
+        programs.extend(generator.map(|generator| &generator.program));
+        let limits = problem.limits.for_language(&source.language.id);
+        let build = |(): &mut (), program: Option<&JuryProgram>| match program {
+            Some(program) => program.build().map(|_| None),
+            None => Solution::build(toolchain, source, variant, limits).map(Some),
+        };
+        let solution_first = [None].into_iter().chain(programs.into_iter().map(Some));
+        let built = parallel::map(&mut vec![(); jobs], solution_first, build)?;
+        let mut solution = match built
             .into_iter()
             .flatten()
             .next()
             .expect("the solution is among the builds")
         {
-            Ok(program) => program,
-            Err(words) => return Ok(Err(Ruling::new(Verdict::Ce, words))),
+            Ok(solution) => solution,
+            Err(message) => return Ok(Err(Ruling::new(Verdict::Ce, message))),
         };
-        let solution = Solution::new(program, problem.limits.for_language(&source.language.id));
-        let mut warm = is_warm.then(|| (solution.clone(), warm_solver));
-        warm.iter_mut().for_each(|(solution, _)| solution.warm_up());
-        Ok(Ok(Tester {
-            needs_answer: jury.checker.needs_answer()?,
-            jury,
+        solution.forgives_one_stall = false;
+
+        let needs_answer = task.needs_answer()?;
+        if needs_answer && reference.is_none() {
+            task = Task::Batch(None);
+        }
+        let programs = Programs {
             solution,
-            warm,
+            reference,
+        };
+        Ok(Ok(Tester {
+            validator,
+            flags: problem.flags.clone(),
+            task,
+            needs_answer,
+            cold: programs.as_variant(Variant::Plain),
+            warm: (!is_cold).then_some(programs),
         }))
     }
 
     pub fn checks_output(&self) -> bool {
-        !self.needs_answer || self.jury.solver.is_some()
+        !matches!(self.task, Task::Batch(None))
     }
 
-    /// A failure that comes back was seen with every program started cold.
-    pub fn test(&mut self, input: &[u8]) -> Result<Option<Failure>> {
-        let checks_output = self.checks_output();
-        let Jury {
-            solver, checker, ..
-        } = &mut self.jury;
-        let mut attempt = |solution: &mut Solution, solver: &mut Option<Solver>| {
-            let answer = solver
-                .as_mut()
-                .filter(|_| self.needs_answer)
-                .map(|solver| solver.answer(input))
-                .transpose()?;
-            let (run, ruling) = match checks_output {
-                true => judge::trial(solution, checker, input, answer.as_deref())?,
-                false => solution
-                    .run(input)
-                    .map(|run| (run.fault.clone(), run))
-                    .map(|(fault, run)| (run, fault.unwrap_or(Ruling::ACCEPTED)))?,
-            };
-            if ruling.verdict == Verdict::Je {
-                return Err(Error::Judge(ruling.message));
+    /// Any failure that is seen, unless warm starting itself causes it.
+    pub fn test(&mut self, input: &Data) -> Result<Option<Failure>> {
+        let first = self.attempt(input, Start::Fast)?;
+        if self.is_final(&first) {
+            return self.failure_of(first);
+        }
+        let cold = self.attempt(input, Start::Cold)?;
+        if !cold.outcome.ruling.is_accepted() {
+            return self.failure_of(cold);
+        }
+        let flaky = |failure| Failure {
+            recurrence: Recurrence::Unconfirmed,
+            ..failure
+        };
+        for _ in BLAMING_WARM_STARTS.rounds() {
+            // A new server has another address layout.
+            self.warm = Some(self.cold.as_variant(Variant::Warm));
+            if self
+                .attempt(input, Start::Fast)?
+                .outcome
+                .ruling
+                .is_accepted()
+            {
+                return Ok(self.failure_of(first)?.map(flaky));
             }
-            let evidence = || Evidence::gather(solution, checker, input, &run, answer.as_deref());
-            Ok((!ruling.is_accepted()).then(|| {
-                (
-                    Failure {
-                        evidence: evidence(),
-                        ruling,
-                        input: input.to_vec(),
-                    },
-                    run.fault.is_some(),
-                )
-            }))
+            let cold = self.attempt(input, Start::Cold)?;
+            if !cold.outcome.ruling.is_accepted() {
+                return Ok(self.failure_of(cold)?.map(flaky));
+            }
+        }
+        let verdict = first.outcome.ruling.verdict;
+        tracing::debug!(
+            "an input gets {verdict} with every warm start and no cold one; going on cold"
+        );
+        self.warm = None;
+        Ok(None)
+    }
+
+    /// The failure of one attempt, if a cold start has it too.
+    pub fn test_for_steady_failure(&mut self, input: &Data) -> Result<Option<Failure>> {
+        let mut attempt = self.attempt(input, Start::Fast)?;
+        if !self.is_final(&attempt) {
+            attempt = self.attempt(input, Start::Cold)?;
+        }
+        self.failure_of(attempt)
+    }
+
+    /// The first failure in up to `tries` attempts.
+    pub fn test_for_flaky_failure(
+        &mut self,
+        input: &Data,
+        tries: u32,
+        deadline: Instant,
+    ) -> Result<Option<Failure>> {
+        for _ in (0..tries).take_while(|_| Instant::now() < deadline) {
+            let attempt = self.attempt(input, Start::Fast)?;
+            if let Some(failure) = self.failure_of(attempt)? {
+                return Ok(Some(Failure {
+                    recurrence: Recurrence::Flaky,
+                    ..failure
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Runs a failure's input again to settle its recurrence. Returns the number of runs that the
+    /// failure took to come back.
+    pub fn retry(&mut self, failure: &mut Failure) -> Result<u32> {
+        if failure.recurrence == Recurrence::Steady {
+            for round in SEEKING_A_PASS.rounds() {
+                if self.passes_again(failure, Start::Cold)? {
+                    tracing::debug!("the failing input passed in retry {round}");
+                    failure.recurrence = if round > 1 {
+                        Recurrence::Flaky
+                    } else {
+                        Recurrence::Unconfirmed
+                    };
+                    break;
+                }
+            }
+        }
+        if failure.recurrence == Recurrence::Unconfirmed {
+            for round in SEEKING_A_FAILURE.rounds() {
+                if !self.passes_again(failure, Start::Fast)? {
+                    tracing::debug!("the failure came back in retry {round}");
+                    failure.recurrence = Recurrence::Flaky;
+                    return Ok(round);
+                }
+            }
+        }
+        Ok(1)
+    }
+
+    /// It is a JE if the answer, and not the output, is what has changed.
+    fn passes_again(&mut self, failure: &Failure, start: Start) -> Result<bool> {
+        let Attempt { case, outcome } = self.attempt(&failure.input, start)?;
+        if !outcome.ruling.is_accepted() {
+            return Ok(false);
+        }
+        if let (Some(output), Some(checker)) = (&failure.rejected_output, self.task.checker_mut())
+            && checker.check(&case, output)?.is_accepted()
+        {
+            let checker = checker.program().map(JuryProgram::to_string);
+            let reference = self
+                .cold
+                .reference
+                .as_ref()
+                .map(|solver| solver.program.to_string());
+            let suspects: Vec<String> = reference.into_iter().chain(checker).collect();
+            let suspects = suspects.join(" or ");
+            return Err(judge_error!(
+                "{suspects} is not deterministic: one output was first rejected, then accepted"
+            ));
+        }
+        Ok(true)
+    }
+
+    fn attempt(&mut self, input: &Data, start: Start) -> Result<Attempt> {
+        interrupt::check()?;
+        let programs = match (start, &mut self.warm) {
+            (Start::Fast, Some(warm)) => warm,
+            _ => &mut self.cold,
         };
-        let outcome = match &mut self.warm {
-            // A run with a fault of its own has been repeated cold already.
-            Some((warm_solution, warm_solver)) => match attempt(warm_solution, warm_solver) {
-                Ok(Some((_, false))) | Err(Error::Judge(_)) => attempt(&mut self.solution, solver),
-                settled => settled,
-            },
-            None => attempt(&mut self.solution, solver),
+        let answer = match &mut programs.reference {
+            Some(reference) if self.needs_answer => Some(reference.answer(input)?),
+            _ => None,
         };
-        outcome.map(|failure| failure.map(|(failure, _)| failure))
+        let case = TestCase {
+            input: input.clone(),
+            answer,
+            flags: self.flags.clone(),
+        };
+        let outcome = self.task.evaluate(&mut programs.solution, &case)?;
+        Ok(Attempt { case, outcome })
+    }
+
+    /// Whether a fast attempt passed, or failed in a way that no warm start had a part in.
+    fn is_final(&self, attempt: &Attempt) -> bool {
+        let Outcome { ruling, run } = &attempt.outcome;
+        let is_own_cold_fault = run
+            .as_ref()
+            .is_some_and(|run| run.fault.is_some() && !run.was_warm());
+        ruling.is_accepted() || self.warm.is_none() || is_own_cold_fault
+    }
+
+    /// A JE ends the search.
+    fn failure_of(&self, Attempt { case, outcome }: Attempt) -> Result<Option<Failure>> {
+        let Outcome { ruling, run } = outcome;
+        match (ruling.verdict, run) {
+            (Verdict::Ac, _) => Ok(None),
+            (Verdict::Je, _) | (_, None) => Err(Error::Judge(ruling.message)),
+            (_, Some(run)) => Ok(Some(Failure {
+                ruling,
+                evidence: Evidence::gather(&self.task, &case, &run)?,
+                input: case.input,
+                recurrence: Recurrence::Steady,
+                rejected_output: run.fault.is_none().then_some(run.output),
+            })),
+        }
     }
 
     /// Adds the reference's answer to a failure that was found without it, where there is a
     /// reference that works.
     pub fn add_answer(&mut self, failure: &mut Failure) {
-        if let Some(solver) = self
-            .jury
-            .solver
-            .as_mut()
-            .filter(|_| failure.evidence.answer.is_none())
+        if failure.evidence.answer.is_none()
+            && let Some(reference) = &mut self.cold.reference
         {
-            failure.evidence.answer = solver
-                .answer(&failure.input)
-                .ok()
-                .map(|answer| Evidence::excerpt(&answer));
+            let answer = reference.answer(&failure.input);
+            failure.evidence.answer = answer.and_then(|answer| Evidence::excerpt(&answer)).ok();
         }
     }
 }

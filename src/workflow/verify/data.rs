@@ -1,14 +1,17 @@
 //! Checks of the tests themselves.
 
-use super::{Check, Severity, Subject};
-use crate::common::error::{Error, Result};
+use super::subject::Subject;
+use crate::common::data::Data;
+use crate::common::error::{CatchFault, Result};
 use crate::common::key::Key;
 use crate::common::units::counted;
+use crate::common::verdict::Verdict;
 use crate::common::{files, interrupt, parallel};
-use crate::jury::{Generator, Jury, JuryProgram};
-use crate::problem::TestSpec;
+use crate::jury::{ChoiceSource, Generator, Jury, JuryProgram, WalkStart};
+use crate::problem::{Batch, TestSpec};
+use crate::workflow::check::{Check, Severity};
 use crate::workflow::seeds;
-use crate::workflow::suite::{Data, Test};
+use crate::workflow::test::{Test, TestData};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
@@ -19,141 +22,123 @@ fn each_test(
     advice: &str,
     examine: impl Fn(&mut Jury, &Test) -> Result<Option<String>> + Sync,
 ) -> Result<()> {
-    let complaints = parallel::map(
-        &mut vec![subject.jury.clone(); subject.context.jobs],
-        subject.tests.iter(),
-        |jury, test| {
-            jury.use_flags(&test.flags);
-            let complaint = match examine(jury, test) {
-                Err(Error::Judge(message) | Error::Usage(message)) => Some(message),
-                examined => examined?,
-            };
-            Ok(complaint.map(|complaint| format!("test {}: {complaint}", test.name)))
-        },
-    )?;
-    complaints
-        .into_iter()
-        .flatten()
-        .for_each(|complaint| check.add(Severity::Fault, complaint, advice));
+    let mut workers = vec![subject.jury.clone(); subject.context.jobs];
+    let complaints = parallel::map(&mut workers, subject.tests.iter(), |jury, test| {
+        let complaint = examine(jury, test)
+            .catch_fault()?
+            .unwrap_or_else(|fault| Some(fault.0));
+        Ok(complaint.map(|complaint| format!("test {}: {complaint}", test.name)))
+    })?;
+    for complaint in complaints.into_iter().flatten() {
+        check.add(Severity::Fault, complaint, advice);
+    }
     Ok(())
 }
 
-fn input_hashes(subject: Subject) -> Result<Vec<Key>> {
+fn input_keys(subject: Subject) -> Result<Vec<Key>> {
+    let cache = &subject.context.toolchain.cache;
     subject
         .tests
         .iter()
-        .map(|test| {
-            Ok(Key::of_bytes(
-                &test.input.read(&subject.context.toolchain.cache)?,
-            ))
-        })
+        .map(|test| test.input.key(cache))
         .collect()
 }
 
 pub fn validity(subject: Subject) -> Result<Check> {
-    subject.remembered(
-        "tests-valid",
-        &(
-            input_hashes(subject)?,
-            subject
-                .tests
-                .iter()
-                .map(|test| &test.flags.validators)
-                .collect::<Vec<_>>(),
-        ),
-        |check| {
-            check.summary = counted(subject.tests.len(), "test");
-            if subject.jury.validator.is_absent() {
-                check.add(
-                    Severity::Warning,
-                    "there is no validator",
-                    "write one, so that no test can break the statement's limits",
-                );
-            }
-            each_test(
-                subject,
-                check,
-                "fix the test or its generator, or the validator if the input is right",
-                |jury, test| {
-                    jury.validator
-                        .objection(&test.input.read(&subject.context.toolchain.cache)?)
-                },
-            )
-        },
-    )
+    let cache = &subject.context.toolchain.cache;
+    let arguments: Vec<_> = subject
+        .tests
+        .iter()
+        .map(|test| &test.flags.validators)
+        .collect();
+    subject.remembered("tests-valid", &(input_keys(subject)?, arguments), |check| {
+        check.summary = counted(subject.tests.len(), "test");
+        if subject.jury.validator.is_absent() {
+            let advice = "write one, so that no test can break the statement's limits";
+            check.add(Severity::Warning, "there is no validator", advice);
+        }
+        let advice = "fix the test or its generator, or the validator if the input is right";
+        each_test(subject, check, advice, |jury, test| {
+            jury.validator
+                .objection(&test.input.load(cache)?, &test.flags)
+        })
+    })
 }
 
 pub fn answers(subject: Subject) -> Result<Check> {
     subject.remembered("answers-accepted", &(), |check| {
-        let cache = &subject.context.toolchain.cache;
         check.summary = "the checker accepts each answer, and the solver agrees with it".to_owned();
-        each_test(
-            subject,
-            check,
-            "one of the answer, the solver and the checker is wrong",
-            |jury, test| {
-                let Some(stored) = &test.answer else {
-                    return Ok(None);
-                };
-                let (input, answer) = (test.input.read(cache)?, stored.read(cache)?);
-                let solved = jury
-                    .solver
-                    .as_mut()
-                    .map(|solver| solver.answer(&input))
-                    .transpose()?;
-                let outputs = match (stored, solved) {
-                    (Data::File(path), solved) => [(files::name(path), answer.clone())]
-                        .into_iter()
-                        .chain(solved.map(|solved| ("the solver's output".to_owned(), solved)))
-                        .collect(),
-                    // Such an answer would never match tests.lock on another machine.
-                    (_, Some(again)) if again != answer => {
-                        return Ok(Some(
-                            "the solver printed another answer the second time".to_owned(),
-                        ));
-                    }
-                    _ => vec![("its answer".to_owned(), answer.clone())],
-                };
-                for (name, output) in outputs {
-                    let ruling = jury
-                        .checker
-                        .check(&input, &mut &output[..], Some(&answer))?;
-                    if !ruling.is_accepted() {
-                        return Ok(Some(format!("{name} is rejected: {}", ruling.message)));
-                    }
-                }
-                Ok(None)
-            },
-        )
+        let advice = "one of the answer, the solver and the checker is wrong";
+        each_test(subject, check, advice, |jury, test| {
+            complaint_about_answer(subject, jury, test)
+        })
     })
 }
 
+fn complaint_about_answer(
+    subject: Subject,
+    jury: &mut Jury,
+    test: &Test,
+) -> Result<Option<String>> {
+    let case = test.load(&subject.context.toolchain.cache)?;
+    let (Some(answer), Some(checker)) = (&case.answer, jury.task.checker_mut()) else {
+        return Ok(None);
+    };
+    let solved = jury
+        .solver
+        .as_mut()
+        .map(|solver| solver.answer(&case.input))
+        .transpose()?;
+    let mut outputs = Vec::new();
+    match (
+        test.answer.as_ref().and_then(TestData::stored_path),
+        &solved,
+    ) {
+        (Some(path), solved) => {
+            outputs.push((files::name(path), answer));
+            outputs.extend(
+                solved
+                    .as_ref()
+                    .map(|solved| ("the solver's output".to_owned(), solved)),
+            );
+        }
+        // Such an answer would never match tests.lock on another machine.
+        (None, Some(again)) if !again.equals(answer)? => {
+            return Ok(Some(
+                "the solver printed another answer the second time".to_owned(),
+            ));
+        }
+        (None, _) => outputs.push(("its answer".to_owned(), answer)),
+    }
+    for (name, output) in outputs {
+        let ruling = checker.check(&case, output)?;
+        match ruling.verdict {
+            Verdict::Ac => {}
+            Verdict::Je => return Ok(Some(ruling.message)),
+            _ => return Ok(Some(format!("{name} is rejected: {}", ruling.message))),
+        }
+    }
+    Ok(None)
+}
+
 pub fn duplicates(subject: Subject) -> Result<Check> {
-    let (mut check, mut first) = (
-        Check::new("tests-distinct", "no input stands twice, samples aside"),
-        HashMap::new(),
-    );
-    for (test, hash) in subject
-        .tests
-        .iter()
-        .zip(input_hashes(subject)?)
-        .filter(|(test, _)| !test.is_sample)
-    {
+    let mut check = Check::new("tests-distinct", "no input stands twice, samples aside");
+    let mut first = HashMap::new();
+    for (test, key) in subject.tests.iter().zip(input_keys(subject)?) {
+        if test.is_sample {
+            continue;
+        }
         // Subtasks may share a test.
-        let group = test
-            .name
-            .rsplit_once('/')
-            .filter(|_| subject.context.problem.scoring.is_some())
-            .map(|(group, _)| group);
-        let earlier = first.entry((group, hash)).or_insert(&test.name);
+        let group = match test.name.rsplit_once('/') {
+            Some((folder, _)) if subject.context.problem.scoring.is_some() => folder,
+            _ => "",
+        };
+        let earlier = first.entry((group, key)).or_insert(&test.name);
         if **earlier != test.name {
+            let message = format!("tests {earlier} and {} have the same input", test.name);
             let advice =
                 "remove one; for a generator, check that it uses its seed, or lower `count`";
-            check.add(
-                Severity::Fault,
-                format!("tests {earlier} and {} have the same input", test.name),
-                advice,
-            );
+            check.add(Severity::Fault, message, advice);
         }
     }
     Ok(check)
@@ -162,60 +147,73 @@ pub fn duplicates(subject: Subject) -> Result<Check> {
 /// Makes every generated test again: in a new process, in the opposite order, and in another second
 /// of the clock.
 pub fn determinism(subject: Subject, generated_at: Instant) -> Result<Check> {
-    let (problem, toolchain) = (subject.context.problem, subject.context.toolchain);
-    let batches = problem.tests.iter().filter_map(|spec| {
+    let context = subject.context;
+    let mut batches = Vec::new();
+    let mut recipes = Vec::new();
+    for spec in &context.problem.tests {
         if let TestSpec::Generated(batch) = spec {
-            Some(batch)
-        } else {
-            None
+            let program = JuryProgram::of(
+                context.problem,
+                context.toolchain,
+                "generator",
+                &batch.generator,
+            );
+            recipes.push((program.build()?.key, &batch.args));
+            batches.push((batch, program));
         }
-    });
-    let batches: Vec<_> = batches
-        .map(|batch| {
-            (
-                batch,
-                JuryProgram::of(problem, toolchain, "generator", &batch.generator),
-            )
-        })
-        .collect();
-    let programs = batches
-        .iter()
-        .map(|(batch, member)| Ok((member.program()?.key, &batch.args)))
-        .collect::<Result<Vec<_>>>()?;
-    subject.remembered("generators-deterministic", &programs, |check| {
+    }
+    subject.remembered("generators-deterministic", &recipes, |check| {
         check.summary = format!("{} made again", counted(batches.len(), "group"));
         if !batches.is_empty() {
             std::thread::sleep(Duration::from_millis(1050).saturating_sub(generated_at.elapsed()));
         }
-        let inputs: HashMap<&str, &Data> = subject.tests.iter().map(|test| (test.name.as_str(), &test.input)).collect();
-        let unsteady = parallel::map(&mut vec![(); subject.context.jobs], batches.iter(), |(), (batch, member)| {
-            let mut generator = Generator::new(member.clone(), batch.args.clone());
-            let again: Box<dyn Iterator<Item = (u64, Result<Vec<u8>>)>> = match batch.count {
-                Some(count) => {
-                    Box::new((0..count).rev().map(|index| (index, generator.seeded(seeds::in_batch(batch, index)))))
-                }
-                None => Box::new((0..).zip(generator.walk()?.map(|case| Ok(case?.input)))),
-            };
-            let mut made = 0;
-            for (index, input) in again {
-                let name = batch.test_name(index);
-                made += 1;
-                interrupt::check()?;
-                if inputs.get(name.as_str()).map(|data| data.read(&toolchain.cache)).transpose()? != Some(input?) {
-                    return Ok(Some(format!("{member} made another input for test {name} the second time")));
-                }
-            }
-            let next = batch.test_name(made);
-            let has_stopped_early = batch.count.is_none() && inputs.contains_key(next.as_str());
-            Ok(has_stopped_early.then(|| format!("{member} made no input for test {next} the second time")))
+        let names = subject.tests.iter().map(|test| test.name.as_str());
+        let keys: HashMap<&str, Key> = names.zip(input_keys(subject)?).collect();
+        let differences = parallel::map(&mut vec![(); context.jobs], batches.iter(), |(), (batch, program)| {
+            first_difference(batch, program, &keys)
         })?;
-        for message in unsteady.into_iter().flatten() {
-            check.add(
-                Severity::Fault,
-                message,
-                "seed it from its last argument alone: not from the clock, nor from an earlier case",
-            );
+        for message in differences.into_iter().flatten() {
+            let advice = "seed it from its last argument alone: not from the clock, nor from an earlier case";
+            check.add(Severity::Fault, message, advice);
         }
         Ok(())
     })
+}
+
+/// `keys` has the hash of each test's input, by the test's name.
+fn first_difference(
+    batch: &Batch,
+    program: &JuryProgram,
+    keys: &HashMap<&str, Key>,
+) -> Result<Option<String>> {
+    let mut generator = Generator::new(program.clone(), batch.args.clone());
+    let again: Box<dyn Iterator<Item = (u64, Result<Data>)>> = match batch.count {
+        Some(count) => Box::new(
+            (0..count)
+                .rev()
+                .map(|index| (index, generator.draw(seeds::in_batch(batch, index).into()))),
+        ),
+        None => Box::new(
+            (0..).zip(
+                generator
+                    .walk(WalkStart::default())?
+                    .map(|case| Ok(case?.input)),
+            ),
+        ),
+    };
+    let mut made = 0;
+    for (index, input) in again {
+        let name = batch.test_name(index);
+        made += 1;
+        interrupt::check()?;
+        if keys.get(name.as_str()) != Some(&input?.key()?) {
+            return Ok(Some(format!(
+                "{program} made another input for test {name} the second time"
+            )));
+        }
+    }
+    let next = batch.test_name(made);
+    let has_stopped_early = batch.count.is_none() && keys.contains_key(next.as_str());
+    Ok(has_stopped_early
+        .then(|| format!("{program} made no input for test {next} the second time")))
 }

@@ -1,13 +1,13 @@
 //! `tests.lock`: a hash of each generated test, so that a change to one is noticed though the test
 //! is not stored.
 
-use super::{Check, Severity, Subject};
+use super::subject::Subject;
 use crate::common::config::ConfigFile;
 use crate::common::error::{Result, usage};
 use crate::common::files;
-use crate::common::key::Key;
 use crate::common::units::counted;
-use crate::workflow::suite::Data;
+use crate::workflow::check::{Check, Severity};
+use crate::workflow::test::TestData;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -39,7 +39,8 @@ struct Hashes {
 }
 
 pub fn compare(subject: Subject, update: bool) -> Result<Check> {
-    let (problem, cache) = (subject.context.problem, &subject.context.toolchain.cache);
+    let problem = subject.context.problem;
+    let cache = &subject.context.toolchain.cache;
     if problem.format == crate::problem::Format::LibraryChecker {
         let mut check = Check::new(
             "tests-locked",
@@ -54,14 +55,11 @@ pub fn compare(subject: Subject, update: bool) -> Result<Check> {
         }
         return Ok(check);
     }
-    let hash = |data: &Data| {
-        data.read(cache)
-            .map(|bytes| Key::of_bytes(&bytes).to_string())
-    };
+    let hash = |data: &TestData| data.key(cache).map(|key| key.to_string());
     let generated = subject
         .tests
         .iter()
-        .filter(|test| !matches!(test.input, Data::File(_)));
+        .filter(|test| test.input.stored_path().is_none());
     let now = generated
         .map(|test| {
             Ok((
@@ -73,10 +71,8 @@ pub fn compare(subject: Subject, update: bool) -> Result<Check> {
             ))
         })
         .collect::<Result<Vec<_>>>()?;
-    let (mut check, path) = (
-        Check::new("tests-locked", counted(now.len(), "generated test")),
-        problem.root.join(FILE),
-    );
+    let mut check = Check::new("tests-locked", counted(now.len(), "generated test"));
+    let path = problem.root.join(FILE);
     if !path.exists() && (now.is_empty() || !update) {
         if !now.is_empty() {
             check.add(

@@ -1,22 +1,44 @@
-//! Ways of spoiling a text that is right.
+//! Ways of corrupting a text that is right. Each is a small edit, made only when it is needed.
 
+use crate::common::data::{Data, unreadable};
+use crate::common::error::Result;
 use crate::common::text;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
+use std::io::{self, Read};
 use std::ops::Range;
 
-const HUGE: usize = 16 << 20;
+const HUGE_BYTES: usize = 16 << 20;
 pub const TRUNCATED: &str = "truncated to its first half";
 
-/// A spoilt text, and what was done to it.
+/// The right text, with `range` replaced by `repeats` copies of `replacement`.
 pub struct Mutant {
     pub what: String,
-    pub bytes: Vec<u8>,
     /// Junk is never right. Anything else is a near miss, which may be.
     pub is_junk: bool,
+    range: Range<u64>,
+    replacement: Vec<u8>,
+    repeats: usize,
 }
 
 impl Mutant {
+    fn junk(what: &str, range: Range<u64>, replacement: &[u8]) -> Mutant {
+        Mutant {
+            what: what.to_owned(),
+            is_junk: true,
+            range,
+            replacement: replacement.into(),
+            repeats: 1,
+        }
+    }
+
+    fn near_miss(what: &str, range: Range<usize>, replacement: &[u8]) -> Mutant {
+        Mutant {
+            is_junk: false,
+            ..Mutant::junk(what, range.start as u64..range.end as u64, replacement)
+        }
+    }
+
     /// As in "an output that is empty" and "an input with token 2 dropped".
     pub fn described_as(&self, noun: &str) -> String {
         format!(
@@ -25,110 +47,144 @@ impl Mutant {
             self.what
         )
     }
+
+    pub fn apply(&self, right: &Data) -> Result<Data> {
+        let start = right.reader()?.take(self.range.start);
+        let middle = Repeated {
+            piece: &self.replacement,
+            offset: 0,
+        }
+        .take((self.repeats * self.replacement.len()) as u64);
+        if self.range.end == right.len() {
+            return Data::read_from(start.chain(middle));
+        }
+        let mut end = right.reader()?;
+        io::copy(&mut end.by_ref().take(self.range.end), &mut io::sink()).map_err(unreadable)?;
+        Data::read_from(start.chain(middle).chain(end))
+    }
+}
+
+/// A piece of text, again and again.
+struct Repeated<'a> {
+    piece: &'a [u8],
+    offset: usize,
+}
+
+impl Read for Repeated<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = (&self.piece[self.offset..]).read(buffer)?;
+        self.offset = (self.offset + count) % self.piece.len().max(1);
+        Ok(count)
+    }
+}
+
+pub fn junk(right: &Data) -> Result<Vec<Mutant>> {
+    let all = 0..right.len();
+    let mut binary = vec![0; 256];
+    Xoshiro256PlusPlus::seed_from_u64(0).fill_bytes(&mut binary[2..]);
+    let mut mutants = vec![
+        Mutant::junk("binary", all.clone(), &binary),
+        Mutant::junk(
+            "extended by a line of junk",
+            all.end..all.end,
+            b"\njunk 987654321 ?!\n",
+        ),
+    ];
+    let (tokens, _) = count_tokens(right, u64::MAX)?;
+    if tokens > 0 {
+        mutants.push(Mutant::junk("empty", all.clone(), b""));
+    }
+    if tokens > 1 {
+        let (_, end) = count_tokens(right, tokens / 2)?;
+        mutants.push(Mutant::junk(TRUNCATED, end..all.end, b"\n"));
+    }
+    Ok(mutants)
+}
+
+pub fn huge_junk(right: &Data) -> [Mutant; 2] {
+    let token = [vec![b'9'; (1 << 16) - 1], vec![b'x']].concat();
+    let lines = b"-7 junk\n".repeat(1 << 13);
+    [
+        ("huge (one token of 16 MiB)", token),
+        ("huge (16 MiB of short lines)", lines),
+    ]
+    .map(|(what, piece)| Mutant {
+        repeats: HUGE_BYTES / piece.len(),
+        ..Mutant::junk(what, 0..right.len(), &piece)
+    })
+}
+
+/// The number of tokens, counted up to `max`, and the offset at which the last of those ends.
+fn count_tokens(text: &Data, max: u64) -> Result<(u64, u64)> {
+    let mut count = 0;
+    let mut end = 0;
+    let mut offset = 0;
+    text.for_each_chunk(|chunk| {
+        for &byte in chunk {
+            let is_inside = count > 0 && end == offset;
+            offset += 1;
+            if !text::is_blank(byte) && (is_inside || count < max) {
+                count += u64::from(!is_inside);
+                end = offset;
+            }
+        }
+        Ok(())
+    })?;
+    Ok((count, end))
 }
 
 /// The ranges of the runs of bytes between those that `separates` accepts.
 fn pieces(bytes: &[u8], separates: impl Fn(u8) -> bool) -> Vec<Range<usize>> {
     let mut start = 0;
     let ranges = bytes.split(|&byte| separates(byte)).map(|piece| {
-        start += piece.len() + 1;
-        start - piece.len() - 1..start - 1
+        let range = start..start + piece.len();
+        start = range.end + 1;
+        range
     });
     ranges.filter(|range| !range.is_empty()).collect()
 }
 
-/// With `huge`, texts of 16 MiB are among them.
-pub fn junk(right: &[u8], huge: bool) -> Vec<Mutant> {
-    let tokens = pieces(right, text::is_blank);
-    let mut binary = vec![0; 256];
-    Xoshiro256PlusPlus::seed_from_u64(0).fill_bytes(&mut binary[2..]);
-    let mut texts = vec![
-        ("binary", binary),
-        (
-            "extended by a line of junk",
-            [right, b"\njunk 987654321 ?!\n"].concat(),
-        ),
-    ];
-    if !tokens.is_empty() {
-        texts.push(("empty", Vec::new()));
-    }
-    if tokens.len() > 1 {
-        texts.push((
-            TRUNCATED,
-            [&right[..tokens[tokens.len() / 2 - 1].end], b"\n"].concat(),
-        ));
-    }
-    if huge {
-        texts.push((
-            "huge (one token of 16 MiB)",
-            [vec![b'9'; HUGE], b"x\n".to_vec()].concat(),
-        ));
-        texts.push((
-            "huge (16 MiB of short lines)",
-            b"-7 junk\n".repeat(HUGE / 8),
-        ));
-    }
-    texts
-        .into_iter()
-        .map(|(what, bytes)| Mutant {
-            what: what.to_owned(),
-            bytes,
-            is_junk: true,
-        })
-        .collect()
-}
-
 /// The first, a middle and the last token and line: changed, dropped, doubled and swapped with the
-/// next.
+/// next. Some may come to the same text, or to the right one.
 pub fn near_misses(right: &[u8]) -> Vec<Mutant> {
-    let mut mutants: Vec<Mutant> = Vec::new();
-    for (unit, gap, parts) in [
-        ("token", b" ", pieces(right, text::is_blank)),
-        ("line", b"\n", pieces(right, |byte| byte == b'\n')),
-    ] {
-        let places = if parts.is_empty() {
-            vec![]
-        } else {
-            vec![0, parts.len() / 2, parts.len() - 1]
+    let mut mutants = Vec::new();
+    for (unit, gap) in [("token", b" "), ("line", b"\n")] {
+        let parts = pieces(right, |byte| {
+            if unit == "token" {
+                text::is_blank(byte)
+            } else {
+                byte == b'\n'
+            }
+        });
+        let Some(last) = parts.len().checked_sub(1) else {
+            continue;
         };
-        for place in places {
-            let (range, part) = (parts[place].clone(), &right[parts[place].clone()]);
-            let with = |range: Range<usize>, new: &[u8]| {
-                [&right[..range.start], new, &right[range.end..]].concat()
-            };
-            let mut changes = vec![
-                ("changed", with(range.clone(), &changed(part))),
-                (
-                    "dropped",
-                    with(
-                        range.start..range.end + usize::from(right[range.end..].starts_with(gap)),
-                        b"",
-                    ),
-                ),
-                ("doubled", with(range.clone(), &[part, gap, part].concat())),
-            ];
-            if let Some(next) = parts.get(place + 1) {
-                let swapped = [&right[next.clone()], &right[range.end..next.start], part].concat();
-                changes.push((
-                    "swapped with the next",
-                    with(range.start..next.end, &swapped),
+        let mut indices = vec![0, parts.len() / 2, last];
+        indices.dedup();
+        for index in indices {
+            let Range { start, end } = parts[index];
+            let part = &right[start..end];
+            let mut add = |change: &str, range, replacement: &[u8]| {
+                mutants.push(Mutant::near_miss(
+                    &format!("{unit} {} {change}", index + 1),
+                    range,
+                    replacement,
                 ));
+            };
+            add("changed", start..end, &changed(part));
+            add(
+                "dropped",
+                start..end + usize::from(right[end..].starts_with(gap)),
+                b"",
+            );
+            add("doubled", end..end, &[gap, part].concat());
+            if let Some(next) = parts.get(index + 1) {
+                let swapped = [&right[next.clone()], &right[end..next.start], part].concat();
+                add("swapped with the next", start..next.end, &swapped);
             }
             if unit == "token" {
-                changes.push((
-                    "made -1000000000000",
-                    with(range.clone(), b"-1000000000000"),
-                ));
-                changes.push(("made 2^64", with(range.clone(), b"18446744073709551616")));
-            }
-            for (change, bytes) in changes {
-                if bytes != right && mutants.iter().all(|known| known.bytes != bytes) {
-                    mutants.push(Mutant {
-                        what: format!("{unit} {} {change}", place + 1),
-                        bytes,
-                        is_junk: false,
-                    });
-                }
+                add("made -1000000000000", start..end, b"-1000000000000");
+                add("made 2^64", start..end, b"18446744073709551616");
             }
         }
     }
@@ -147,21 +203,15 @@ pub fn untidy(right: &[u8]) -> Vec<Mutant> {
         ("an empty last line", "\n\n"),
     ];
     endings
-        .map(|(what, ending)| Mutant {
-            what: what.to_owned(),
-            bytes: [body, ending.as_bytes()].concat(),
-            is_junk: false,
-        })
+        .map(|(what, ending)| Mutant::near_miss(what, body.len()..right.len(), ending.as_bytes()))
         .into()
 }
 
 /// The text with its first digit or, if it has none, its first byte replaced by another of the
 /// kind.
 fn changed(part: &[u8]) -> Vec<u8> {
-    let (mut bytes, at) = (
-        part.to_vec(),
-        part.iter().position(u8::is_ascii_digit).unwrap_or(0),
-    );
+    let mut bytes = part.to_vec();
+    let at = part.iter().position(u8::is_ascii_digit).unwrap_or(0);
     bytes[at] = match bytes[at] {
         b'9' => b'8',
         digit @ b'0'..=b'8' => digit + 1,
@@ -169,4 +219,41 @@ fn changed(part: &[u8]) -> Vec<u8> {
         _ => b'x',
     };
     bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text_of(mutants: &[Mutant], what: &str, right: &str) -> String {
+        let mutant = mutants.iter().find(|mutant| mutant.what == what).unwrap();
+        String::from_utf8(mutant.apply(&right.into()).unwrap().to_vec().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn each_edit_gives_the_text_that_it_names() {
+        let right = "3\n10 20 30\n";
+        let near = near_misses(right.as_bytes());
+        assert_eq!(text_of(&near, "token 3 dropped", right), "3\n10 30\n");
+        assert_eq!(
+            text_of(&near, "token 3 swapped with the next", right),
+            "3\n10 30 20\n"
+        );
+        assert_eq!(text_of(&near, "line 1 doubled", right), "3\n3\n10 20 30\n");
+        assert_eq!(
+            text_of(&junk(&right.into()).unwrap(), TRUNCATED, right),
+            "3\n10\n"
+        );
+        assert_eq!(
+            text_of(&untidy(right.as_bytes()), "CRLF at the end", right),
+            "3\n10 20 30\r\n"
+        );
+    }
+
+    #[test]
+    fn huge_junk_has_its_stated_size() {
+        for mutant in huge_junk(&"1\n".into()) {
+            assert_eq!(mutant.apply(&"1\n".into()).unwrap().len(), 16 << 20);
+        }
+    }
 }

@@ -1,99 +1,159 @@
 //! Feeding the checker and the validator what they should refuse.
 
 use super::mutations::{self, Mutant};
-use super::{Check, Severity, Subject};
-use crate::common::error::{Error, Result};
-use crate::common::units::counted;
-use crate::jury::Jury;
+use super::subject::Subject;
+use crate::common::data::Data;
+use crate::common::error::{CatchFault, JuryFault, Result};
+use crate::common::units::{MIB, counted};
+use crate::common::verdict::Verdict;
+use crate::jury::{Jury, TestCase};
+use crate::workflow::check::{Check, Severity};
+use crate::workflow::test::Test;
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-/// How many tests are spoilt, of those whose texts are no larger than this.
+/// How many tests are corrupted.
 const TESTS: usize = 4;
-const LARGEST: usize = 1 << 20;
-/// No answer within this long is a hang.
+/// A larger test is used only if there is no other.
+const MAX_QUICK_BYTES: u64 = MIB;
+/// No answer on a quick test within this long is a hang.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
-struct Specimen<'a> {
-    name: &'a str,
-    flags: &'a crate::problem::Flags,
-    input: Vec<u8>,
-    answer: Vec<u8>,
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Checker,
+    Validator,
 }
 
-/// Tests from the smallest to the largest that is still quick to check.
-fn specimens(subject: Subject<'_>) -> Result<Vec<Specimen<'_>>> {
-    let read = |index: usize| {
-        let (test, cache) = (&subject.tests[index], &subject.context.toolchain.cache);
-        let answer = test
-            .answer
-            .as_ref()
-            .map(|answer| answer.read(cache))
-            .transpose()?
-            .unwrap_or_default();
-        Ok(Specimen {
-            name: &test.name,
-            flags: &test.flags,
-            input: test.input.read(cache)?,
-            answer,
+impl Target {
+    fn role(self) -> &'static str {
+        ["checker", "validator"][self as usize]
+    }
+
+    /// What it reads.
+    fn noun(self) -> &'static str {
+        ["output", "input"][self as usize]
+    }
+
+    fn right_text(self, case: &TestCase) -> Data {
+        match self {
+            Target::Checker => case.answer.clone().unwrap_or_default(),
+            Target::Validator => case.input.clone(),
+        }
+    }
+
+    /// A text too large for memory gets junk only.
+    fn mutants(self, right: &Data, with_huge: bool) -> Result<Vec<Mutant>> {
+        let mut mutants = mutations::junk(right)?;
+        if with_huge {
+            mutants.extend(mutations::huge_junk(right));
+        }
+        if let Some(bytes) = right.in_memory() {
+            mutants.extend(mutations::near_misses(bytes));
+            if self == Target::Validator {
+                mutants.extend(mutations::untidy(bytes));
+            }
+        }
+        Ok(mutants)
+    }
+
+    fn accepts(
+        self,
+        jury: &mut Jury,
+        case: &TestCase,
+        text: &Data,
+    ) -> Result<Result<bool, JuryFault>> {
+        let (Target::Checker, Some(checker)) = (self, jury.task.checker_mut()) else {
+            let objection = jury.validator.objection(text, &case.flags).catch_fault()?;
+            return Ok(objection.map(|objection| objection.is_none()));
+        };
+        let ruling = checker.check(case, text)?;
+        Ok(if ruling.verdict == Verdict::Je {
+            Err(JuryFault(ruling.message))
+        } else {
+            Ok(ruling.is_accepted())
         })
-    };
-    let size =
-        |index| read(index).map(|specimen| (specimen.input.len() + specimen.answer.len(), index));
-    let mut sizes = (0..subject.tests.len())
-        .map(size)
-        .collect::<Result<Vec<_>>>()?;
-    sizes.sort_unstable();
-    sizes.truncate(sizes.partition_point(|&(size, _)| size <= LARGEST).max(1));
-    let mut chosen: Vec<usize> = (0..TESTS)
-        .map(|step| sizes[step * (sizes.len() - 1) / (TESTS - 1)].1)
-        .collect();
-    chosen.dedup();
-    chosen.into_iter().map(read).collect()
+    }
 }
 
-/// `role` is the program under test, `noun` what it reads, and `accepts` runs it.
-fn probe(
-    subject: Subject,
-    check: &mut Check,
-    [role, noun]: [&str; 2],
-    mutants: impl Fn(&Specimen, bool) -> Vec<Mutant>,
-    accepts: impl Fn(&mut Jury, &Specimen, &[u8]) -> Result<bool>,
-) -> Result<()> {
+/// Tests from the smallest to the largest that is still quick to check, each with its size.
+fn chosen_tests(subject: Subject<'_>) -> Result<Vec<(u64, &Test)>> {
+    let mut sized = Vec::new();
+    for test in subject.tests {
+        let case = test.load(&subject.context.toolchain.cache)?;
+        sized.push((
+            case.input.len() + case.answer.map_or(0, |answer| answer.len()),
+            test,
+        ));
+    }
+    sized.sort_by_key(|&(size, _)| size);
+    sized.truncate(
+        sized
+            .partition_point(|&(size, _)| size <= MAX_QUICK_BYTES)
+            .max(1),
+    );
+    let mut indices: Vec<usize> = (0..TESTS)
+        .map(|step| step * (sized.len() - 1) / (TESTS - 1))
+        .collect();
+    indices.dedup();
+    Ok(indices.into_iter().map(|index| sized[index]).collect())
+}
+
+fn probe(subject: Subject, check: &mut Check, target: Target) -> Result<()> {
+    let role = target.role();
+    let noun = target.noun();
+    let tests = chosen_tests(subject)?;
     let mut problem = subject.context.problem.clone();
-    problem.limits.jury_time = problem.limits.jury_time.min(TIMEOUT);
+    if tests[0].0 <= MAX_QUICK_BYTES {
+        problem.limits.jury_time = problem.limits.jury_time.min(TIMEOUT);
+    }
     let mut jury = Jury::of(&problem, subject.context.toolchain);
-    let (mut count, mut reported) = (0, Vec::new());
-    'tests: for (index, specimen) in specimens(subject)?.iter().enumerate() {
-        jury.use_flags(specimen.flags);
+    let mut count = 0;
+    let mut reported = HashSet::new();
+    let mut remark = "";
+    'tests: for (index, (_, test)) in tests.iter().enumerate() {
+        let name = &test.name;
+        let case = test.load(&subject.context.toolchain.cache)?;
+        let right = target.right_text(&case);
+        let mut seen = HashSet::new();
+        match right.in_memory() {
+            Some(_) => drop(seen.insert(right.key()?)),
+            None => remark = "; with no test under 1 MiB, near misses are not tried",
+        }
         let mut passed = Vec::new();
-        for mutant in mutants(specimen, index == 0) {
-            let (name, text, started) = (specimen.name, mutant.described_as(noun), Instant::now());
+        for mutant in target.mutants(&right, index == 0)? {
+            let text = mutant.apply(&right)?;
+            if !mutant.is_junk && !seen.insert(text.key()?) {
+                continue;
+            }
             count += 1;
-            let (severity, message, advice) = match accepts(&mut jury, specimen, &mutant.bytes) {
+            let described = mutant.described_as(noun);
+            let started = Instant::now();
+            let (severity, message, advice) = match target.accepts(&mut jury, &case, &text)? {
+                Ok(false) => continue,
                 // Half of an input that runs to the end of the file is an input too.
-                Ok(true) if role == "validator" && mutant.what == mutations::TRUNCATED => (
+                Ok(true) if target == Target::Validator && mutant.what == mutations::TRUNCATED => (
                     Severity::Warning,
-                    format!("on test {name}, the validator accepts {text}"),
+                    format!("on test {name}, the validator accepts {described}"),
                     "make it count what it reads, unless the statement lets an input end anywhere",
                 ),
                 Ok(true) if mutant.is_junk => (
                     Severity::Fault,
-                    format!("on test {name}, the {role} accepts junk: {text}"),
+                    format!("on test {name}, the {role} accepts junk: {described}"),
                     "make it read and check everything, up to the end",
                 ),
-                Err(Error::Judge(cause) | Error::Usage(cause)) => (
-                    Severity::Fault,
-                    format!("on test {name}, given {text}, {cause}"),
-                    "make it reject whatever it cannot read, and never crash or wait",
-                ),
-                accepted => {
-                    passed.extend(accepted?.then_some(mutant.what));
+                Ok(true) => {
+                    passed.push(mutant.what);
                     continue;
                 }
+                Err(JuryFault(cause)) => (
+                    Severity::Fault,
+                    format!("on test {name}, given {described}, {cause}"),
+                    "make it reject whatever it cannot read, and never crash or wait",
+                ),
             };
-            if !reported.contains(&mutant.what) {
+            if reported.insert(mutant.what) {
                 check.add(severity, message, advice);
-                reported.push(mutant.what);
             }
             if started.elapsed() >= problem.limits.jury_time {
                 break 'tests;
@@ -101,8 +161,7 @@ fn probe(
         }
         if !passed.is_empty() {
             let message = format!(
-                "on test {}, the {role} accepts an {noun} with {}",
-                specimen.name,
+                "on test {name}, the {role} accepts an {noun} with {}",
                 passed.join("; ")
             );
             check.add(
@@ -118,30 +177,13 @@ fn probe(
             .cmp(&a.severity)
             .then_with(|| a.advice.cmp(&b.advice))
     });
-    check.summary = counted(count, &format!("spoilt {noun}"));
+    check.summary = counted(count, &format!("corrupted {noun}")) + remark;
     Ok(())
 }
 
 pub fn checker(subject: Subject) -> Result<Check> {
     subject.remembered("checker-probes", &(), |check| {
-        let mutants = |specimen: &Specimen, huge| {
-            mutations::junk(&specimen.answer, huge)
-                .into_iter()
-                .chain(mutations::near_misses(&specimen.answer))
-                .collect()
-        };
-        probe(
-            subject,
-            check,
-            ["checker", "output"],
-            mutants,
-            |jury, specimen, mut output| {
-                Ok(jury
-                    .checker
-                    .check(&specimen.input, &mut output, Some(&specimen.answer))?
-                    .is_accepted())
-            },
-        )
+        probe(subject, check, Target::Checker)
     })
 }
 
@@ -150,22 +192,6 @@ pub fn validator(subject: Subject) -> Result<Check> {
         return Ok(Check::new("validator-probes", "there is no validator"));
     }
     subject.remembered("validator-probes", &(), |check| {
-        let mutants = |Specimen { input, .. }: &Specimen, huge| {
-            [
-                mutations::junk(input, huge),
-                mutations::near_misses(input),
-                mutations::untidy(input),
-            ]
-            .into_iter()
-            .flatten()
-            .collect()
-        };
-        probe(
-            subject,
-            check,
-            ["validator", "input"],
-            mutants,
-            |jury, _, input| Ok(jury.validator.objection(input)?.is_none()),
-        )
+        probe(subject, check, Target::Validator)
     })
 }

@@ -1,19 +1,22 @@
 //! Checks of the solutions that come with a problem.
 
-use super::time_limit::FAST_MARGIN;
-use super::{Check, Severity, Subject};
+use super::subject::Subject;
 use crate::common::error::{Error, Result};
+use crate::common::parallel;
 use crate::common::units::counted;
 use crate::common::verdict::Verdict;
-use crate::common::{parallel, text};
 use crate::problem::scoring::fraction;
 use crate::problem::{Expected, KnownSolution};
 use crate::toolchain::Source;
+use crate::workflow::check::{Check, Severity};
 use crate::workflow::event::{Event, Sink};
 use crate::workflow::judge::{Judge, Judgement};
 use crate::workflow::stress::{self, Inputs, Plan};
 use std::ops::ControlFlow;
 use std::time::Duration;
+
+/// The limit is at least this many times an accepted solution's time.
+pub const FAST_MARGIN: f64 = 2.0;
 
 #[derive(Default)]
 pub struct Judged {
@@ -22,9 +25,10 @@ pub struct Judged {
     skipped: Vec<String>,
 }
 
-pub fn judge_all(subject: Subject, court: &Judge, report: Sink) -> Result<Judged> {
+pub fn judge_all(subject: Subject, judge: &Judge, report: Sink) -> Result<Judged> {
     let context = subject.context;
-    let (problem, mut judged) = (context.problem, Judged::default());
+    let problem = context.problem;
+    let mut judged = Judged::default();
     context.progress.stage(
         "judging the solutions",
         Some(problem.solutions.len() as u64),
@@ -51,9 +55,9 @@ pub fn judge_all(subject: Subject, court: &Judge, report: Sink) -> Result<Judged
                         && !(known.expected.is_accepted()
                             && earlier.peaks().0.mul_f64(FAST_MARGIN) > earlier.limits.time)
                 };
-                let earlier = court.recall(&source)?.map(label).filter(is_settled);
+                let earlier = judge.recall(&source)?.map(label).filter(is_settled);
                 let judgement = earlier
-                    .map_or_else(|| court.judge_and_remember(&source, worker).map(label), Ok)?;
+                    .map_or_else(|| judge.judge_and_remember(&source, worker).map(label), Ok)?;
                 Ok((source, judgement))
             });
         context.progress.step();
@@ -75,7 +79,7 @@ pub fn judge_all(subject: Subject, court: &Judge, report: Sink) -> Result<Judged
             outcome => outcome.map(Ok),
         }
     };
-    let mut workers = court.workers(problem.solutions.len());
+    let mut workers = judge.workers(problem.solutions.len());
     parallel::in_order(
         &mut workers,
         64,
@@ -115,7 +119,8 @@ pub fn verdicts(judged: &Judged) -> Check {
             .failures()
             .find(|test| test.ruling.verdict == Verdict::Je)
         {
-            let (submission, cause) = (&judgement.submission, &test.ruling.message);
+            let submission = &judgement.submission;
+            let cause = &test.ruling.message;
             let message = format!(
                 "the jury fails on {submission}; test {}: {cause}",
                 test.name
@@ -214,7 +219,7 @@ pub fn strength(subject: Subject, judged: &Judged) -> Result<Check> {
                 "add more tests of that kind, unless there are none",
             );
         } else if judgement.ruling.is_accepted() {
-            let (found, advice) = hunt(subject, source, judgement)?;
+            let (found, advice) = seek_counterexample(subject, source, judgement)?;
             check.add(
                 Severity::Fault,
                 format!("{name} passes every test; {found}"),
@@ -226,7 +231,11 @@ pub fn strength(subject: Subject, judged: &Judged) -> Result<Check> {
 }
 
 /// What `stress` makes of a wrong solution, and what to do with that.
-fn hunt(subject: Subject, source: &Source, judgement: &Judgement) -> Result<(String, String)> {
+fn seek_counterexample(
+    subject: Subject,
+    source: &Source,
+    judgement: &Judgement,
+) -> Result<(String, String)> {
     let by_hand = "write a test that it fails, or move it among the accepted solutions".to_owned();
     let problem = subject.context.problem;
     if problem.generator.is_none() {
@@ -236,7 +245,7 @@ fn hunt(subject: Subject, source: &Source, judgement: &Judgement) -> Result<(Str
         ));
     }
     let is_wrong_answer = judgement.expected == Some(Expected::Overall(Verdict::Wa));
-    if is_wrong_answer && subject.jury.solver.is_none() && subject.jury.checker.needs_answer()? {
+    if is_wrong_answer && subject.jury.solver.is_none() && subject.jury.task.needs_answer()? {
         return Ok((
             "there is no solver to tell a counterexample by".to_owned(),
             by_hand,
@@ -261,10 +270,8 @@ fn hunt(subject: Subject, source: &Source, judgement: &Judgement) -> Result<(Str
     }
     Ok(match (findings.counterexample(), &findings.ending) {
         (Some(found), _) => {
-            let (verdict, input) = (
-                found.failure.ruling.verdict,
-                text::head(&found.failure.input, 8, 0),
-            );
+            let verdict = found.failure.ruling.verdict;
+            let input = found.failure.input.excerpt(8)?;
             let advice = format!(
                 "copy {} into {}",
                 found.path.display(),

@@ -1,18 +1,17 @@
 //! Whether the time limit has a margin on both sides.
 
-use super::solutions::Judged;
-use super::{Check, Severity, Subject};
+use super::solutions::{FAST_MARGIN, Judged};
+use super::subject::Subject;
 use crate::common::error::Result;
 use crate::common::units::Time;
 use crate::common::verdict::Verdict;
 use crate::jury::Solution;
 use crate::problem::{LimitTable, Limits};
-use crate::toolchain::Source;
+use crate::toolchain::{Source, Variant};
+use crate::workflow::check::{Check, Severity};
 use crate::workflow::judge::{Judgement, run_test};
 use std::time::Duration;
 
-/// The limit is at least this many times an accepted solution's time.
-pub const FAST_MARGIN: f64 = 2.0;
 /// A solution that is meant to be too slow takes at least this many times the limit.
 const SLOW_MARGIN: f64 = 1.5;
 /// How far past the limit a solution is followed.
@@ -38,7 +37,8 @@ impl Timed<'_> {
     }
 
     fn describe(&self) -> String {
-        let (name, limit) = (&self.judgement.submission, self.judgement.limits.time);
+        let name = &self.judgement.submission;
+        let limit = self.judgement.limits.time;
         let time = self.time.map_or_else(
             || format!("over {}", Time(FOLLOWED * limit)),
             |time| Time(time).to_string(),
@@ -78,7 +78,8 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
             timed.collect::<Result<Vec<_>>>()?.into_iter().partition(|timed| timed.judgement.should_pass());
         let limits = &subject.context.problem.limits;
         let by_share = |a: &&Timed, b: &&Timed| a.share(limits).total_cmp(&b.share(limits));
-        let (slowest_fast, fastest_slow) = (fast.iter().max_by(by_share), slow.iter().min_by(by_share));
+        let slowest_fast = fast.iter().max_by(by_share);
+let fastest_slow = slow.iter().min_by(by_share);
         let ends: Vec<String> = slowest_fast.iter().chain(&fastest_slow).map(|timed| timed.describe()).collect();
         check.summary = if ends.is_empty() { "there is no solution to time".to_owned() } else { ends.join("; ") };
 
@@ -128,26 +129,25 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
 /// only adds time.
 fn slowest(subject: Subject, source: &Source, judgement: &Judgement) -> Result<Option<Duration>> {
     let toolchain = subject.context.toolchain;
-    let Ok(program) = toolchain.build(source)? else {
+    let limits = Limits {
+        time: FOLLOWED * judgement.limits.time,
+        ..judgement.limits
+    };
+    let Ok(mut solution) = Solution::build(toolchain, source, Variant::Plain, limits)? else {
         return Ok(Some(judgement.peaks().0));
     };
-    let mut solution = Solution::new(
-        program,
-        Limits {
-            time: FOLLOWED * judgement.limits.time,
-            ..judgement.limits
-        },
-    );
-    let (mut jury, mut slowest) = (subject.jury.clone(), Duration::ZERO);
+    let mut task = subject.jury.task.clone();
+    let mut slowest = Duration::ZERO;
     for (test, first) in subject.tests.iter().zip(&judgement.tests) {
         let was_stopped = first.ruling.verdict == Verdict::Tle;
         let is_close =
             judgement.should_pass() && first.cpu.mul_f64(FAST_MARGIN) > judgement.limits.time;
         let mut time = first.cpu;
         if was_stopped || is_close {
-            let second = run_test(&toolchain.cache, &mut solution, &mut jury.checker, test)?;
+            let second = run_test(&toolchain.cache, &mut solution, &mut task, test)?;
             time = match second.ruling.verdict {
                 Verdict::Tle if was_stopped => return Ok(None),
+                Verdict::Je => time,
                 _ if was_stopped => time.max(second.cpu),
                 _ => time.min(second.cpu),
             };

@@ -10,7 +10,7 @@ const COUNTS: usize = 6;
 /// Lines of tokens.
 type Lines = Vec<Vec<Vec<u8>>>;
 /// A line, and a token in it.
-type Place = (usize, usize);
+type Position = (usize, usize);
 
 struct Search<'a, 'b> {
     shrinker: &'a mut Shrinker<'b>,
@@ -26,7 +26,7 @@ pub fn shrink(shrinker: &mut Shrinker) -> Step<()> {
     };
     let lines = shrinker
         .best
-        .input
+        .to_vec()?
         .split_inclusive(|&byte| byte == b'\n')
         .map(tokens)
         .collect();
@@ -56,7 +56,7 @@ impl Search<'_, '_> {
             .iter()
             .flat_map(|line| [line.join(&b' '), vec![b'\n']].concat())
             .collect();
-        let adopted = lines != self.lines && self.shrinker.adopts(&input)?;
+        let adopted = lines != self.lines && self.shrinker.adopts(&input.into())?;
         if adopted {
             self.lines = lines;
         }
@@ -65,21 +65,21 @@ impl Search<'_, '_> {
 
     /// Tries `lines`, from which something at `from` was cut: with a count before it lowered by one
     /// of `amounts`, or with none.
-    fn adopts_cut(&mut self, lines: Lines, from: Place, amounts: &[usize]) -> Step<bool> {
-        let places =
+    fn adopts_cut(&mut self, lines: Lines, from: Position, amounts: &[usize]) -> Step<bool> {
+        let positions =
             |line: usize| (0..lines.get(line).map_or(0, Vec::len)).map(move |token| (line, token));
-        let nearby = (from.0.saturating_sub(1)..=from.0).flat_map(|line| places(line).take(3));
-        let mut counts: Vec<Place> = (0..=from.0)
-            .flat_map(places)
+        let nearby = (from.0.saturating_sub(1)..=from.0).flat_map(|line| positions(line).take(3));
+        let mut counts: Vec<Position> = (0..=from.0)
+            .flat_map(positions)
             .take(COUNTS)
             .chain(nearby)
-            .filter(|&place| place < from)
+            .filter(|&position| position < from)
             .collect();
         counts.sort_unstable();
         counts.dedup();
         for ((line, token), &amount) in counts
             .into_iter()
-            .flat_map(|place| amounts.iter().map(move |amount| (place, amount)))
+            .flat_map(|position| amounts.iter().map(move |amount| (position, amount)))
         {
             if let Some(count) = number(&lines[line][token]).filter(|&count| count >= amount as i64)
             {
@@ -121,11 +121,9 @@ impl Search<'_, '_> {
             for size in halves(self.lines[line].len().div_ceil(2)) {
                 let mut start = 0;
                 while start + size <= self.lines[line].len() {
-                    let (length, mut alone, mut all) = (
-                        self.lines[line].len(),
-                        self.lines.clone(),
-                        self.lines.clone(),
-                    );
+                    let length = self.lines[line].len();
+                    let mut alone = self.lines.clone();
+                    let mut all = self.lines.clone();
                     alone[line].drain(start..start + size);
                     all[line..]
                         .iter_mut()
@@ -145,13 +143,13 @@ impl Search<'_, '_> {
 
     /// Brings numbers toward zero, and cuts characters from words.
     fn simplify_tokens(&mut self) -> Step<()> {
-        let places: Vec<Place> = self
+        let positions: Vec<Position> = self
             .lines
             .iter()
             .enumerate()
             .flat_map(|(line, tokens)| (0..tokens.len()).map(move |token| (line, token)))
             .collect();
-        for (line, token) in places {
+        for (line, token) in positions {
             if let Some(value) = number(&self.lines[line][token]) {
                 lower(value.unsigned_abs(), |size| {
                     let mut lines = self.lines.clone();
@@ -179,5 +177,31 @@ impl Search<'_, '_> {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::common::data::Data;
+    use std::time::{Duration, Instant};
+
+    #[test]
+    fn a_count_is_lowered_with_the_numbers_that_it_counts() {
+        let mut is_valid_with_a_large_number = |input: &Data| {
+            let text = String::from_utf8(input.to_vec()?).unwrap();
+            let numbers: Vec<usize> = text
+                .split_whitespace()
+                .map(|token| token.parse().unwrap())
+                .collect();
+            let is_valid =
+                text.lines().count() == 2 && numbers.first() == Some(&(numbers.len().max(1) - 1));
+            Ok(is_valid && numbers[1..].iter().any(|&number| number > 40))
+        };
+        let deadline = Instant::now() + Duration::from_secs(600);
+        let input = "6\n3 17 95 8 62 4\n".into();
+        let mut shrinker = Shrinker::new(&mut is_valid_with_a_large_number, input, deadline);
+        assert!(shrink(&mut shrinker).is_ok());
+        assert_eq!(shrinker.best.in_memory(), Some(&b"1\n41\n"[..]));
     }
 }

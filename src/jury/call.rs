@@ -1,0 +1,36 @@
+//! One call of a program, and how it ended.
+
+use crate::common::data::Data;
+use crate::sandbox::{Finished, RunLimits, Sandbox};
+use crate::toolchain::{Program, RuntimeReport};
+
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub args: &'a [String],
+    pub input: &'a Data,
+    pub limits: RunLimits,
+    /// It is killed if it prints more than this.
+    pub max_output: u64,
+}
+
+/// What the sandbox and the program's runtime say of a run.
+pub struct Ended {
+    pub finished: Finished,
+    pub report: RuntimeReport,
+}
+
+impl Ended {
+    /// `sandbox` must not have run anything since.
+    pub fn new(program: &Program, sandbox: &Sandbox, finished: Finished) -> Ended {
+        Ended {
+            report: program.report(sandbox, &finished),
+            finished,
+        }
+    }
+}
+
+/// A run, with all that it printed to standard output.
+pub struct Captured {
+    pub ended: Ended,
+    pub output: Data,
+}

@@ -1,0 +1,79 @@
+//! All of a problem's programs together.
+
+use super::checker::Checker;
+use super::interactor::Interactor;
+use super::program::JuryProgram;
+use super::solver::Solver;
+use super::task::Task;
+use super::validator::Validator;
+use crate::common::error::Result;
+use crate::common::key::Key;
+use crate::problem::{CheckerSpec, Problem};
+use crate::toolchain::Toolchain;
+
+/// The programs that say what is a valid input, and what is a right output.
+#[derive(Clone)]
+pub struct Jury {
+    pub validator: Validator,
+    pub solver: Option<Solver>,
+    pub task: Task,
+}
+
+impl Jury {
+    /// Builds nothing yet: each program is built when it is first needed.
+    pub fn of(problem: &Problem, toolchain: &'static Toolchain) -> Jury {
+        let program = |role, path| JuryProgram::of(problem, toolchain, role, path);
+        let scale = problem.flags.scale.unwrap_or(problem.scale);
+        let checker = match &problem.checker {
+            CheckerSpec::Builtin(builtin) => {
+                Checker::Builtin(problem.flags.comparison.unwrap_or(*builtin))
+            }
+            CheckerSpec::Program {
+                path,
+                protocol,
+                args,
+                needs_answer,
+            } => Checker::of_program(
+                program("checker", path),
+                *protocol,
+                args.clone(),
+                *needs_answer,
+                scale,
+            ),
+        };
+        let task = match &problem.interactor {
+            None => Task::Batch(Some(checker)),
+            Some(spec) => {
+                let interactor = program("interactor", &spec.path);
+                Task::Interactive(Interactor::new(interactor, spec.protocol, scale, checker).into())
+            }
+        };
+        let validators = problem
+            .validators
+            .iter()
+            .map(|path| program("validator", path));
+        let solver = problem
+            .solver
+            .as_ref()
+            .map(|path| program("reference solver", path));
+        Jury {
+            validator: Validator::new(validators),
+            solver: solver.map(Solver::new),
+            task,
+        }
+    }
+
+    /// It changes whenever one of the programs does.
+    pub fn key(&self) -> Result<Key> {
+        let solver = self
+            .solver
+            .as_ref()
+            .map(|solver| solver.program.build())
+            .transpose()?;
+        Ok(Key::of(&(
+            self.validator.key()?,
+            solver.map(|built| built.key),
+            self.task.key()?,
+        )))
+    }
+}

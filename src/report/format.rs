@@ -1,0 +1,21 @@
+//! What every form of report has in common.
+
+use crate::common::error::Result;
+use crate::workflow::event::Event;
+
+/// The command whose results a report holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Judge,
+    Verify,
+    Stress,
+}
+
+/// One form in which results are reported. Every one is given the same events in the same order.
+pub trait Report: Send {
+    fn event(&mut self, event: &Event) -> Result<()>;
+
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
+    }
+}

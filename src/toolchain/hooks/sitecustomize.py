@@ -1,0 +1,60 @@
+"""Python loads this before a jury program. It notes an uncaught exception in the file that the judge names."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+
+# Importing `typing` would slow every start.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import TracebackType
+    from typing import Any
+
+CRASH_FILE = os.environ.get("HARDCASE_CRASH_FILE")
+report_in_main = sys.excepthook
+report_in_thread = threading.excepthook
+
+
+def note(kind: type[BaseException]) -> None:
+    if CRASH_FILE and not issubclass(kind, SystemExit):
+        with open(CRASH_FILE, "a") as file:
+            file.write("broken\n" if issubclass(kind, (ImportError, NameError, MemoryError)) else "exception\n")
+
+
+def on_exception(kind: type[BaseException], value: BaseException, trace: TracebackType | None) -> None:
+    note(kind)
+    report_in_main(kind, value, trace)
+
+
+def on_thread_exception(failure: threading.ExceptHookArgs) -> None:
+    note(failure.exc_type)
+    report_in_thread(failure)
+
+
+def use_unnamed_semaphores() -> None:
+    """Gives `multiprocessing` its locks where /dev/shm is closed. Forked processes share them."""
+    import _multiprocessing
+
+    module: Any = _multiprocessing
+    named = module.SemLock
+    pages = []
+
+    def unnamed(kind: int, value: int, max_value: int, *_: object) -> object:
+        import ctypes
+        import mmap
+
+        pages.append(mmap.mmap(-1, mmap.PAGESIZE))
+        address = ctypes.addressof(ctypes.c_char.from_buffer(pages[-1]))
+        ctypes.CDLL(None).sem_init(ctypes.c_void_p(address), 1, value)
+        return named._rebuild(address, kind, max_value, None)
+
+    vars(unnamed)["SEM_VALUE_MAX"] = named.SEM_VALUE_MAX
+    module.SemLock = unnamed
+
+
+sys.excepthook = on_exception
+threading.excepthook = on_thread_exception
+if os.environ.get("HARDCASE_NO_SHM") and sys.implementation.name == "cpython":
+    use_unnamed_semaphores()

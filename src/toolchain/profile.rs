@@ -1,0 +1,40 @@
+//! The ways in which one source can be built.
+
+use serde::Serialize;
+
+/// Whatever a profile changes in a build is part of that build's cache key.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct BuildProfile {
+    pub owner: Owner,
+    pub variant: Variant,
+}
+
+/// Whose program it is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Owner {
+    Contestant,
+    /// It gets its runtime's crash hook, so that a crash cannot pass for a verdict.
+    Jury,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub enum Variant {
+    /// What verdicts rest on.
+    Plain,
+    /// It can fork each case from a loaded process. Where the language cannot, this is `Plain`.
+    Warm,
+}
+
+impl BuildProfile {
+    pub const SUBMISSION: BuildProfile = BuildProfile {
+        owner: Owner::Contestant,
+        variant: Variant::Plain,
+    };
+
+    pub fn plain(self) -> BuildProfile {
+        BuildProfile {
+            variant: Variant::Plain,
+            ..self
+        }
+    }
+}

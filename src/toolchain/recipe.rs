@@ -1,0 +1,95 @@
+//! A language's commands and a source's files, as a build profile changes them.
+
+use super::kits;
+use super::language::{Entry, Language};
+use super::profile::{BuildProfile, Owner, Variant};
+use super::source::Tree;
+use super::warm::Warm;
+use std::collections::BTreeMap;
+
+pub struct Recipe {
+    pub tree: Tree,
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+    /// The variables that the profile adds to the language's.
+    pub environment: BTreeMap<String, String>,
+    /// How the program is started warm, if it can be.
+    pub warm: Option<Warm>,
+}
+
+impl Recipe {
+    pub fn new(language: &Language, tree: Tree, profile: BuildProfile) -> Recipe {
+        let mut recipe = Recipe {
+            tree,
+            build: language.build.clone(),
+            run: language.run.clone(),
+            environment: BTreeMap::new(),
+            warm: None,
+        };
+        if profile.variant == Variant::Warm {
+            recipe.add_warm_start(language);
+        }
+        recipe.add_runtime_reports(language, profile.owner);
+        recipe
+    }
+
+    fn add_warm_start(&mut self, language: &Language) {
+        // A kit program is resident, which is better still.
+        let uses_kit = kits::crates_named_in(language, &self.tree.files)
+            .next()
+            .is_some()
+            || self.tree.files.keys().any(|name| kits::is_port(name));
+        if !uses_kit && let Some(warm) = language.warm {
+            let (name, text) = warm.file();
+            self.tree.files.insert(name.into(), text.into());
+            self.build.extend(owned(warm.build_arguments()));
+            self.warm = Some(warm);
+        }
+    }
+
+    fn add_runtime_reports(&mut self, language: &Language, owner: Owner) {
+        let Some(runtime) = language.runtime else {
+            return;
+        };
+        if self
+            .build
+            .first()
+            .is_some_and(|program| program == "{tool}")
+        {
+            self.build.extend(owned(runtime.build_arguments(owner)));
+        }
+        if runtime.is_started_by(&self.run[0]) {
+            self.run.splice(1..1, owned(runtime.run_arguments(owner)));
+        }
+        for &(name, value) in runtime.environment(owner) {
+            let value = match language.env.get(name) {
+                Some(own) if name.ends_with("PATH") && own != value => format!("{value}:{own}"),
+                _ => value.to_owned(),
+            };
+            self.environment.insert(name.to_owned(), value);
+        }
+        if owner != Owner::Jury {
+            return;
+        }
+        let Some(hook) = self
+            .tree
+            .entry
+            .as_deref()
+            .and_then(|entry| runtime.hook(entry))
+        else {
+            return;
+        };
+        if let Some(entry) = hook.entry {
+            if language.entry != Entry::Java {
+                return;
+            }
+            self.tree.entry = Some(entry.to_owned());
+            self.tree.companions.push(hook.name.to_owned());
+        }
+        self.tree.files.insert(hook.name.into(), hook.text.into());
+    }
+}
+
+fn owned(words: &'static [&'static str]) -> impl Iterator<Item = String> {
+    words.iter().map(|&word| word.to_owned())
+}

@@ -1,0 +1,93 @@
+//! The result of one of `verify`'s checks.
+
+use crate::common::error::Error;
+use serde::{Deserialize, Serialize};
+
+/// How many findings of one check are spelled out.
+const MAX_FINDINGS: usize = 20;
+const UNFINISHED: &str = "problem-loads";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Ok,
+    /// For the author to look over. It may well be right.
+    Note,
+    Warning,
+    /// The problem should not be shipped.
+    Fault,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Finding {
+    pub severity: Severity,
+    pub message: String,
+    /// What to do about it.
+    pub advice: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Check {
+    pub name: String,
+    /// What was looked at.
+    pub summary: String,
+    pub findings: Vec<Finding>,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        ["ok", "note", "warning", "fault"][self as usize]
+    }
+}
+
+impl Check {
+    pub(super) fn new(name: &str, summary: impl Into<String>) -> Check {
+        Check {
+            name: name.to_owned(),
+            summary: summary.into(),
+            findings: Vec::new(),
+        }
+    }
+
+    /// What stands for the checks that an error kept from running.
+    pub fn unfinished(problem: &std::path::Path, error: &Error) -> Check {
+        let mut check = Check::new(UNFINISHED, problem.to_string_lossy());
+        check.add(
+            Severity::Fault,
+            error.to_string(),
+            "fix that, and verify again",
+        );
+        check
+    }
+
+    /// Its summary is then the problem's path.
+    pub fn is_unfinished(&self) -> bool {
+        self.name == UNFINISHED
+    }
+
+    pub(super) fn add(&mut self, severity: Severity, message: impl Into<String>, advice: &str) {
+        let message = match self
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
+        {
+            ..MAX_FINDINGS => message.into(),
+            MAX_FINDINGS => "there are more like these".to_owned(),
+            _ => return,
+        };
+        self.findings.push(Finding {
+            severity,
+            message,
+            advice: advice.to_owned(),
+        });
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.findings
+            .iter()
+            .map(|finding| finding.severity)
+            .max()
+            .unwrap_or(Severity::Ok)
+    }
+}

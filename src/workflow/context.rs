@@ -1,0 +1,27 @@
+//! What every workflow works with.
+
+use crate::problem::Problem;
+use crate::toolchain::Toolchain;
+
+/// Receives the progress of long work.
+pub trait Progress: Sync {
+    /// A new stage begins, of `total` steps if that is known.
+    fn stage(&self, what: &str, total: Option<u64>);
+    fn steps(&self, count: u64);
+    fn step(&self) {
+        self.steps(1);
+    }
+    /// Something that the user may want to know, though it is no result.
+    fn inform(&self, message: &str);
+    /// A warning.
+    fn note(&self, message: &str);
+}
+
+/// What every workflow works with.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub problem: &'a Problem,
+    pub toolchain: &'static Toolchain,
+    pub jobs: usize,
+    pub progress: &'a dyn Progress,
+}

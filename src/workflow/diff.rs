@@ -1,0 +1,179 @@
+//! Showing where an output first differs from the answer. Both are read as streams.
+
+use crate::common::text::{LineExcerpt, LineReader};
+use hardcase_checkers::internal::{Comparison, Layout};
+use similar::{ChangeTag, TextDiff};
+use std::collections::VecDeque;
+use std::io::{self, BufRead};
+use std::time::Duration;
+
+const MAX_SHOWN_LINES: usize = 12;
+const CONTEXT_LINES: usize = 2;
+/// How many lines of each text are compared, from the context before the first difference on.
+const WINDOW_LINES: usize = 4 * MAX_SHOWN_LINES;
+
+/// The lines with one number in the two texts. One that is past its text's end has no length.
+struct LinePair {
+    found: LineExcerpt,
+    expected: LineExcerpt,
+    agree: bool,
+}
+
+/// A few lines from the first on which the output and the answer disagree: `-` for the answer's,
+/// `+` for the output's.
+pub fn diff(
+    comparison: &Comparison,
+    output: &mut dyn BufRead,
+    answer: &mut dyn BufRead,
+) -> io::Result<String> {
+    let mut window = VecDeque::new();
+    let mut start = 0;
+    let mut has_differed = false;
+    while window.len() < WINDOW_LINES {
+        if !has_differed && let skipped @ 1.. = skip_equal_lines(output, answer)? {
+            start += window.len() + skipped;
+            window.clear();
+        }
+        let Some(pair) = next_pair(comparison, output, answer)? else {
+            break;
+        };
+        has_differed |= !pair.agree;
+        window.push_back(pair);
+        if !has_differed && window.len() > CONTEXT_LINES {
+            window.pop_front();
+            start += 1;
+        }
+    }
+    let show = |line: &LineExcerpt| match comparison.layout {
+        Layout::Exact => line.shown_exactly(),
+        _ => line.shown().trim_ascii_end().to_owned(),
+    };
+    // A line that the checker lets pass is no difference, however it is spelled.
+    let as_judged = |pair: &LinePair| match show(&pair.found) {
+        _ if pair.agree => show(&pair.expected),
+        shown if pair.expected.len() > 0 && shown == show(&pair.expected) => {
+            shown + " (differs further on)"
+        }
+        shown => shown,
+    };
+    let old = window
+        .iter()
+        .filter(|pair| pair.expected.len() > 0)
+        .map(|pair| show(&pair.expected));
+    let new = window
+        .iter()
+        .filter(|pair| pair.found.len() > 0)
+        .map(as_judged);
+    Ok(render(
+        &old.collect::<Vec<_>>(),
+        &new.collect::<Vec<_>>(),
+        start,
+    ))
+}
+
+/// Passes over the lines that are the same in both buffers, but for the last few, and counts them.
+fn skip_equal_lines(output: &mut dyn BufRead, answer: &mut dyn BufRead) -> io::Result<usize> {
+    let found = output.fill_buf()?;
+    let same = found
+        .iter()
+        .zip(answer.fill_buf()?)
+        .take_while(|(a, b)| a == b)
+        .count();
+    let Some(end) = memchr::memrchr_iter(b'\n', &found[..same]).nth(CONTEXT_LINES) else {
+        return Ok(0);
+    };
+    let lines = memchr::memchr_iter(b'\n', &found[..=end]).count();
+    output.consume(end + 1);
+    answer.consume(end + 1);
+    Ok(lines)
+}
+
+fn next_pair(
+    comparison: &Comparison,
+    output: &mut dyn BufRead,
+    answer: &mut dyn BufRead,
+) -> io::Result<Option<LinePair>> {
+    let mut found = LineReader::new(output);
+    let mut expected = LineReader::new(answer);
+    let is_accepted = comparison.compare(&mut found, &mut expected).is_ok();
+    let found = found.finish()?;
+    let expected = expected.finish()?;
+    let agree = is_accepted && found.len() > 0 && expected.len() > 0;
+    Ok((found.len() + expected.len() > 0).then_some(LinePair {
+        found,
+        expected,
+        agree,
+    }))
+}
+
+/// `start` lines come before these.
+fn render(old: &[String], new: &[String], start: usize) -> String {
+    let [old, new] = [old, new].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
+    let changes = TextDiff::configure()
+        .timeout(Duration::from_millis(50))
+        .diff_slices(&old, &new);
+    let mut shown = Vec::new();
+    let mut previous_tag = ChangeTag::Equal;
+    let mut run_length = 0;
+    for change in changes.iter_all_changes() {
+        let tag = change.tag();
+        run_length = if tag == previous_tag {
+            run_length + 1
+        } else {
+            1
+        };
+        previous_tag = tag;
+        if shown.len() > MAX_SHOWN_LINES || (tag == ChangeTag::Equal && run_length > CONTEXT_LINES)
+        {
+            break;
+        }
+        let number = start + 1 + change.new_index().or(change.old_index()).unwrap_or(0);
+        match run_length {
+            ..=4 => shown.push(format!("{tag} {number:>4} | {}", change.value())),
+            5 => shown.push(format!("{tag}  ...")),
+            _ => {}
+        }
+    }
+    shown.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn by_tokens(output: &str, answer: &str) -> String {
+        diff(
+            &Comparison::TOKENS,
+            &mut output.as_bytes(),
+            &mut answer.as_bytes(),
+        )
+        .unwrap()
+    }
+
+    #[test]
+    fn a_diff_starts_near_the_first_line_that_the_checker_minds() {
+        let shown = by_tokens("1 \r\n2\n3\n4\n9\n6\n7\n8\n", "1\n2\n3\n4\n5\n6\n7\n8\n");
+        assert_eq!(
+            shown,
+            "     3 | 3\n     4 | 4\n-    5 | 5\n+    5 | 9\n     6 | 6\n     7 | 7"
+        );
+    }
+
+    #[test]
+    fn lines_are_counted_across_a_long_equal_start() {
+        let start = "7\n".repeat(5000);
+        assert_eq!(
+            by_tokens(&start, &format!("{start}8\n")),
+            "  4999 | 7\n  5000 | 7\n- 5001 | 8"
+        );
+    }
+
+    #[test]
+    fn a_difference_beyond_what_is_shown_of_a_line_is_pointed_out() {
+        let start = "7 ".repeat(50_000);
+        assert!(
+            by_tokens(&format!("{start}1\n"), &format!("{start}2\n"))
+                .ends_with("(differs further on)")
+        );
+    }
+}

@@ -1,0 +1,264 @@
+//! A problem made ready for judging.
+
+use super::judgement::{Judgement, TestResult};
+use super::tally::{SkipPolicy, Tally};
+use crate::common::error::{CatchFault, JuryFault, Result};
+use crate::common::key::Key;
+use crate::common::verdict::{Ruling, Verdict};
+use crate::common::{files, parallel};
+use crate::jury::{Jury, Outcome, Solution, Task};
+use crate::problem::scoring::{Group, Score};
+use crate::sandbox::InheritedLimits;
+use crate::toolchain::{Cache, Source, Toolchain, Variant};
+use crate::workflow::context::Context;
+use crate::workflow::evidence::Evidence;
+use crate::workflow::suite::{self, Answers};
+use crate::workflow::test::Test;
+use std::sync::OnceLock;
+
+pub struct Judge<'a> {
+    context: Context<'a>,
+    task: Task,
+    /// The tests, or the JE that every submission gets for want of them.
+    tests: Result<Vec<Test>, JuryFault>,
+    scoring: Option<Group<usize>>,
+    all_tests: bool,
+    key: OnceLock<Result<Key>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn prepare(context: Context<'a>, all_tests: bool) -> Result<Judge<'a>> {
+        let jury = Jury::of(context.problem, context.toolchain);
+        let tests = suite::prepare(context, &jury, Answers::ForChecker).catch_fault()?;
+        Judge::new(context, jury.task, tests, all_tests)
+    }
+
+    /// A judge that runs all of these tests, whatever fails.
+    pub fn of(context: Context<'a>, jury: &Jury, tests: Vec<Test>) -> Result<Judge<'a>> {
+        Judge::new(context, jury.task.clone(), Ok(tests), true)
+    }
+
+    fn new(
+        context: Context<'a>,
+        task: Task,
+        tests: Result<Vec<Test>, JuryFault>,
+        all_tests: bool,
+    ) -> Result<Judge<'a>> {
+        let scoring = match (&tests, &context.problem.scoring) {
+            (Ok(tests), Some(groups)) => {
+                let names: Vec<&str> = tests.iter().map(|test| test.name.as_str()).collect();
+                Some(groups.resolve(&names)?)
+            }
+            _ => None,
+        };
+        Ok(Judge {
+            context,
+            task,
+            tests,
+            scoring,
+            all_tests,
+            key: OnceLock::new(),
+        })
+    }
+
+    pub fn tests(&self) -> &[Test] {
+        self.tests.as_deref().unwrap_or_default()
+    }
+
+    /// Shares the workers out among this many submissions: a set for each that is judged at a time.
+    pub fn workers(&self, submissions: usize) -> Vec<Vec<Task>> {
+        let side_by_side = self.context.jobs.min(submissions).max(1);
+        vec![vec![self.task.clone(); self.context.jobs / side_by_side]; side_by_side]
+    }
+
+    /// It changes with the tests, the checker, the isolation and hardcase itself.
+    pub fn key(&self) -> Result<Key> {
+        let toolchain = self.context.toolchain;
+        let cache = &toolchain.cache;
+        let of_test = |test: &Test| {
+            let answer = match &test.answer {
+                Some(answer) => Some((answer.key(cache)?, answer.load(cache)?.was_normalised)),
+                None => None,
+            };
+            let Test {
+                name, flags, input, ..
+            } = test;
+            Ok(Key::of(&(
+                name,
+                &flags.checker,
+                flags.scale,
+                input.key(cache)?,
+                answer,
+            )))
+        };
+        let compute = || {
+            let tests = self.tests.as_ref().map_err(JuryFault::clone)?;
+            let tests = tests.iter().map(of_test).collect::<Result<Vec<_>>>()?;
+            let machine = (
+                toolchain.host.isolation()?,
+                InheritedLimits::get(),
+                Toolchain::own_identity(),
+            );
+            Ok(Key::of(&(
+                tests,
+                self.task.key()?,
+                &self.scoring,
+                self.all_tests,
+                machine,
+            )))
+        };
+        self.key.get_or_init(compute).clone()
+    }
+
+    fn key_for(&self, source: &Source) -> Result<Key> {
+        let limits = self
+            .context
+            .problem
+            .limits
+            .for_language(&source.language.id);
+        // Messages hold the file's name.
+        Ok(Key::of(&(
+            self.key()?,
+            self.context.toolchain.key_of(source)?,
+            source.path.file_name(),
+            limits,
+        )))
+    }
+
+    /// What an earlier run made of this source, if nothing has changed since.
+    pub fn recall(&self, source: &Source) -> Result<Option<Judgement>> {
+        let key = self.key_for(source).catch_fault()?.ok();
+        let earlier: Option<Judgement> =
+            key.and_then(|key| self.context.toolchain.cache.get_value("results", key));
+        if earlier.is_some() {
+            tracing::debug!("the cache has a result for {}", source.path.display());
+        }
+        Ok(earlier)
+    }
+
+    pub fn judge_and_remember(&self, source: &Source, workers: &mut [Task]) -> Result<Judgement> {
+        let judgement = self.judge(source, workers, &|| {})?;
+        if !judgement.has_jury_fault() {
+            let cache = &self.context.toolchain.cache;
+            // A result that cannot be stored is still a result.
+            if let Err(error) = self
+                .key_for(source)
+                .and_then(|key| cache.put_value("results", key, &judgement))
+            {
+                tracing::debug!(
+                    "the result for {} is not stored: {error}",
+                    judgement.submission
+                );
+            }
+        }
+        Ok(judgement)
+    }
+
+    /// Judges one source, running as many tests at a time as there are `workers`.
+    pub fn judge(
+        &self,
+        source: &Source,
+        workers: &mut [Task],
+        step: &(dyn Fn() + Sync),
+    ) -> Result<Judgement> {
+        let Context {
+            problem, toolchain, ..
+        } = self.context;
+        let mut judgement = Judgement {
+            submission: files::spelt(&source.path),
+            language: source.language.id.clone(),
+            ruling: Ruling::ACCEPTED,
+            isolation: crate::sandbox::Isolation::None,
+            limits: problem.limits.for_language(&source.language.id),
+            tests: Vec::new(),
+            listed: 0,
+            total: self.tests().len(),
+            expected: None,
+            score: None,
+        };
+        if let Err(fault) = self
+            .run_tests(source, workers, step, &mut judgement)
+            .catch_fault()?
+        {
+            judgement.ruling = fault.into();
+        }
+        // The first sandbox settles this, so asking earlier would cost one more.
+        judgement.isolation = toolchain.host.isolation()?;
+        Ok(judgement)
+    }
+
+    fn run_tests(
+        &self,
+        source: &Source,
+        workers: &mut [Task],
+        step: &(dyn Fn() + Sync),
+        judgement: &mut Judgement,
+    ) -> Result<()> {
+        let toolchain = self.context.toolchain;
+        let tests = self.tests.as_ref().map_err(JuryFault::clone)?;
+        let solution = match Solution::build(toolchain, source, Variant::Plain, judgement.limits)? {
+            Ok(solution) => solution,
+            Err(message) => {
+                let no_points = |groups: &Group<usize>| Score {
+                    points: 0.0,
+                    groups: Vec::new(),
+                    ..groups.score(&|_| None)
+                };
+                judgement.ruling = Ruling::new(Verdict::Ce, message);
+                judgement.score = self.scoring.as_ref().map(no_points);
+                return Ok(());
+            }
+        };
+        let mut workers: Vec<_> = workers
+            .iter_mut()
+            .take(tests.len())
+            .map(|task| (solution.clone(), task))
+            .collect();
+        let skip_policy = SkipPolicy::new(self.scoring.as_ref(), self.all_tests, tests.len());
+        let run = |(solution, task): &mut (Solution, &mut Task), (index, test)| {
+            if !skip_policy.is_wanted(index) {
+                return Ok(None);
+            }
+            run_test(&toolchain.cache, solution, task, test).map(Some)
+        };
+        let window = 64 * workers.len();
+        let mut tally = Tally::new(&skip_policy, &source.bytes);
+        let ran = parallel::in_order(
+            &mut workers,
+            window,
+            tests.iter().enumerate(),
+            run,
+            |result| {
+                step();
+                Ok(tally.add(result))
+            },
+        );
+        tally.conclude(judgement);
+        if ran.is_err() {
+            judgement.score = None;
+        }
+        ran
+    }
+}
+
+pub fn run_test(
+    cache: &Cache,
+    solution: &mut Solution,
+    task: &mut Task,
+    test: &Test,
+) -> Result<TestResult> {
+    let _span = tracing::debug_span!("test", name = %test.name).entered();
+    let case = test.load(cache)?;
+    let Outcome { ruling, run } = task.evaluate(solution, &case)?;
+    let mut result = TestResult::new(&test.name, ruling);
+    if let Some(run) = run {
+        let exit = &run.ended.finished.exit;
+        result.cpu = exit.cpu;
+        result.wall = exit.wall;
+        result.memory = exit.memory;
+        if !result.ruling.is_accepted() {
+            result.evidence = Some(Evidence::gather(task, &case, &run)?.into());
+        }
+    }
+    Ok(result)
+}

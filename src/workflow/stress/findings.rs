@@ -1,0 +1,71 @@
+//! What a stress run found.
+
+use super::failure::{Failure, Recurrence};
+use super::shard::Shard;
+use super::space::Space;
+use crate::common::verdict::Ruling;
+use crate::sandbox::Isolation;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub struct Findings {
+    /// How many cases were run, the failing one included.
+    pub cases: u64,
+    pub distinct: Option<u64>,
+    pub seed: Option<u64>,
+    /// For an exhaustive run.
+    pub space: Option<Space>,
+    pub ending: Ending,
+    pub elapsed: Duration,
+    pub isolation: Isolation,
+    /// Whether outputs were checked. With no reference, only crashes and limits are.
+    pub checks_output: bool,
+    pub was_interrupted: bool,
+    pub shard: Shard,
+    /// In a merge, the shards that are missing or unfinished.
+    pub gaps: Vec<String>,
+}
+
+pub enum Ending {
+    /// Every input that was asked for passed.
+    Finished,
+    /// It was stopped before that, with no failure.
+    CutShort,
+    Counterexample(Box<Counterexample>),
+    /// The solution does not compile, or a jury program failed.
+    Unjudged(Ruling),
+}
+
+pub struct Counterexample {
+    pub failure: Failure,
+    /// Where its input is kept.
+    pub path: PathBuf,
+    /// The size of the input that failed first, before shrinking.
+    pub first_size: u64,
+    /// The index of that case in the whole run, from 0.
+    pub index: u64,
+}
+
+impl Findings {
+    /// Whether every input of the generator passed.
+    pub fn is_complete(&self) -> bool {
+        self.space.is_some()
+            && self.shard == Shard::WHOLE
+            && matches!(self.ending, Ending::Finished)
+    }
+
+    /// How many failures were seen once and never again. The first failure ends a run.
+    pub fn unconfirmed(&self) -> u64 {
+        let is_unconfirmed =
+            |found: &Counterexample| found.failure.recurrence == Recurrence::Unconfirmed;
+        self.counterexample().is_some_and(is_unconfirmed).into()
+    }
+
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        if let Ending::Counterexample(found) = &self.ending {
+            Some(found)
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What a stress run is asked to do.
+
+use super::shard::Shard;
+use super::space::Space;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub enum Inputs {
+    Random {
+        seed: u64,
+    },
+    Exhaustive,
+    /// One file, as when a failure is replayed.
+    File(PathBuf),
+}
+
+#[derive(Clone)]
+pub struct Plan {
+    pub inputs: Inputs,
+    pub generator_args: Vec<String>,
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+    pub shrink_time: Duration,
+    pub cold: bool,
+    pub shard: Shard,
+    pub journal: Option<PathBuf>,
+    /// The arguments that say what is judged and how, but not on which inputs.
+    pub command: Vec<OsString>,
+}
+
+impl Plan {
+    pub fn new(inputs: Inputs) -> Plan {
+        Plan {
+            inputs,
+            generator_args: Vec::new(),
+            cases: None,
+            time: None,
+            shrink_time: DEFAULT_TIME,
+            cold: false,
+            shard: Shard::WHOLE,
+            journal: None,
+            command: Vec::new(),
+        }
+    }
+
+    /// How many cases the whole run has, where `--cases` or the size of the space tells.
+    pub(super) fn total(&self, space: Option<Space>) -> Option<u64> {
+        [self.cases, space.and_then(Space::countable)]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        if let Inputs::Random { seed } = self.inputs {
+            Some(seed)
+        } else {
+            None
+        }
+    }
+}

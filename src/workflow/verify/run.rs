@@ -1,0 +1,104 @@
+//! The checks, in the order in which they run.
+
+use super::subject::Subject;
+use super::{data, lock, probes, solutions, time_limit};
+use crate::common::error::{CatchFault, Result};
+use crate::common::key::Key;
+use crate::jury::Jury;
+use crate::toolchain::Toolchain;
+use crate::workflow::check::{Check, Severity};
+use crate::workflow::context::Context;
+use crate::workflow::event::{Event, Sink};
+use crate::workflow::judge::Judge;
+use crate::workflow::suite::{self, Answers};
+use crate::workflow::test::Test;
+use std::time::Instant;
+
+/// Validates the inputs and, if all are valid, answers them. Nothing that the other programs do
+/// with an invalid input means anything.
+fn validate_and_answer<'a>(
+    context: Context<'a>,
+    jury: &Jury,
+    inputs: &[Test],
+    report: Sink,
+) -> Result<Option<Judge<'a>>> {
+    let key = Key::of(&(
+        jury.validator.key()?,
+        context.problem.limits.jury_time,
+        Toolchain::own_identity(),
+    ));
+    let mut validity = data::validity(Subject {
+        context,
+        jury,
+        tests: inputs,
+        key,
+    })?;
+    if validity.severity() == Severity::Fault {
+        validity.summary += "; the other checks wait until all are valid";
+        return report(Event::Checked(validity)).map(|()| None);
+    }
+    report(Event::Checked(validity))?;
+    Judge::of(context, jury, suite::prepare(context, jury, Answers::Both)?).map(Some)
+}
+
+/// With `update`, `tests.lock` is rewritten instead of compared.
+pub fn verify(context: Context, update: bool, report: Sink) -> Result<()> {
+    let jury = Jury::of(context.problem, context.toolchain);
+    let mut builds = Check::new(
+        "jury-runs",
+        "the jury's programs build, and make the tests and their answers",
+    );
+    let inputs = suite::prepare(context, &jury, Answers::None);
+    let generated_at = Instant::now();
+    report(Event::problem(
+        context.problem,
+        inputs.as_deref().unwrap_or_default(),
+    ))?;
+    let prepared = inputs.and_then(|inputs| validate_and_answer(context, &jury, &inputs, report));
+    let judge = match prepared.catch_fault()? {
+        Ok(Some(judge)) => judge,
+        Ok(None) => return Ok(()),
+        Err(fault) => {
+            builds.add(
+                Severity::Fault,
+                fault.0,
+                "fix that program; the other checks need it",
+            );
+            return report(Event::Checked(builds));
+        }
+    };
+    report(Event::Checked(builds))?;
+    let subject = Subject {
+        context,
+        jury: &jury,
+        tests: judge.tests(),
+        key: Key::of(&(judge.key()?, jury.key()?, context.problem.limits.jury_time)),
+    };
+    // An interactive problem has no outputs.
+    if jury.task.checker().is_some() {
+        report(Event::Checked(data::answers(subject)?))?;
+        report(Event::Checked(probes::checker(subject)?))?;
+    }
+    report(Event::Checked(data::duplicates(subject)?))?;
+    report(Event::Checked(probes::validator(subject)?))?;
+    let judged = solutions::judge_all(subject, &judge, report)?;
+    report(Event::Checked(solutions::verdicts(&judged)))?;
+    report(Event::Checked(solutions::strength(subject, &judged)?))?;
+    report(Event::Checked(time_limit::margins(subject, &judged)?))?;
+    let steady = data::determinism(subject, generated_at)?;
+    let is_steady = steady.severity() < Severity::Fault;
+    report(Event::Checked(steady))?;
+    if !is_steady {
+        let mut lock = Check::new(
+            "tests-locked",
+            "tests.lock is neither compared nor rewritten",
+        );
+        lock.add(
+            Severity::Note,
+            "the tests differ from run to run",
+            "see generators-deterministic",
+        );
+        return report(Event::Checked(lock));
+    }
+    report(Event::Checked(lock::compare(subject, update)?))
+}
