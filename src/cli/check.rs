@@ -39,7 +39,8 @@ impl Check {
                 "only one of INPUT, OUTPUT and ANSWER can be standard input"
             ));
         }
-        let (mut problem, toolchain) = global.open(&self.problem)?;
+        let (mut problem, toolchain) =
+            global.open_using(&self.problem, &[&self.checker.checker])?;
         self.checker.apply(&mut problem)?;
         let checked = match single::check(
             global.context(&problem, toolchain),

@@ -42,7 +42,8 @@ pub struct Judge {
 
 impl Judge {
     pub fn run(self, global: &Global) -> Result<ExitStatus> {
-        let (mut problem, toolchain) = global.open(&self.problem)?;
+        let (mut problem, toolchain) =
+            global.open_using(&self.problem, &[&self.solution.checker.checker])?;
         let language = self.solution.apply(&mut problem, toolchain)?;
         let submissions = Submissions::gather(&self.submissions, language, toolchain)?;
         global.settle_time_limit(&mut problem, toolchain)?;

@@ -28,18 +28,20 @@ impl List {
                     continue;
                 }
             };
-            let (time, memory) = (problem.limits.base.time, problem.limits.base.memory);
+            let memory = problem.limits.base.memory;
+            let is_stated = problem.limits.derived.is_none();
+            let time = is_stated.then_some(problem.limits.base.time);
             if global.json {
-                let fields = json!({ "title": problem.title, "time_limit_ms": problem.limits.derived.is_none().then_some(time.as_millis()), "memory_limit_kib": memory / KIB });
+                let fields = json!({
+                    "title": problem.title,
+                    "time_limit_ms": time.map(|time| time.as_millis()),
+                    "memory_limit_kib": memory / KIB,
+                });
                 json::print(Some(&problem), fields)?;
             }
             let cells = [
                 name,
-                if problem.limits.derived.is_some() {
-                    "derived".to_owned()
-                } else {
-                    Time(time).to_string()
-                },
+                time.map_or("derived".to_owned(), |time| Time(time).to_string()),
                 Size(memory).to_string(),
                 problem.origin(),
                 problem.title,

@@ -70,13 +70,20 @@ impl Global {
 
     /// Finds a problem, and says which one that was.
     pub fn open(&self, name: &Path) -> Result<(Problem, &'static Toolchain)> {
+        self.open_using(name, &[])
+    }
+
+    /// The same for a command line that names `programs`, which are then not reported as unread.
+    pub fn open_using(
+        &self,
+        name: &Path,
+        programs: &[&Option<PathBuf>],
+    ) -> Result<(Problem, &'static Toolchain)> {
         let toolchain = self.toolchain()?;
         let problem = problem::find(name, toolchain)?;
         console::inform(&problem.to_string());
-        problem
-            .warnings
-            .iter()
-            .for_each(|warning| console::warn(warning));
+        let programs: Vec<&Path> = programs.iter().filter_map(|path| path.as_deref()).collect();
+        warn_about(&problem, &programs);
         Ok((problem, toolchain))
     }
 
@@ -103,6 +110,14 @@ impl Global {
     }
 }
 
+/// Prints what was odd about a problem's folder. `in_use` are files named on the command line.
+pub fn warn_about(problem: &Problem, in_use: &[&Path]) {
+    let unread = problem::unread_warning(problem, in_use);
+    for warning in problem.warnings.iter().chain(&unread) {
+        console::warn(warning);
+    }
+}
+
 #[derive(Args)]
 pub struct CheckerOptions {
     /// Use this checker: tokens, tokens-nocase, lines, exact, float:1e-6, or a source file
@@ -118,7 +133,12 @@ impl CheckerOptions {
         if let Some(named) = &self.checker {
             problem.drop_checker_flags();
             problem.checker = match named.to_string_lossy().parse::<Builtin>() {
-                Ok(builtin) => CheckerSpec::Builtin(builtin),
+                Ok(builtin) => {
+                    if let Some(warning) = builtin.tolerance_warning() {
+                        console::warn(&format!("--checker {}: {warning}", named.display()));
+                    }
+                    CheckerSpec::Builtin(builtin)
+                }
                 Err(_) if named.is_file() => CheckerSpec::program(named.clone(), None),
                 Err(cause) => {
                     return Err(usage!(

@@ -144,7 +144,9 @@ impl Stress {
     /// its own.
     fn problem(&self, global: &Global) -> Result<(Problem, &'static Toolchain)> {
         let (mut problem, toolchain) = match &self.operands[..] {
-            [problem, _] => global.open(problem)?,
+            [problem, _] => {
+                global.open_using(problem, &[&self.solution.checker.checker, &self.validator])?
+            }
             _ if self.generator.is_none() && self.input.is_none() => {
                 return Err(usage!(
                     "give a PROBLEM and a SOLUTION, or a SOLUTION and --generator FILE"

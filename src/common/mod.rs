@@ -1,6 +1,7 @@
 //! Small things that every layer needs.
 
 pub mod config;
+pub mod config_text;
 pub mod error;
 pub mod files;
 pub mod interrupt;

@@ -1,28 +1,57 @@
-//! Zip files, which are unpacked into the cache. Nothing in one can name a place outside it.
+//! Zip files, which are streamed into the cache. Nothing in one can name a place outside it.
+//!
+//! The archive's index is checked in full before the first byte is unpacked.
 
-use crate::common::error::{Blame, Result, usage};
+use super::config_names;
+use super::paths::{MAX_PATH_BYTES, inside, is_hidden};
+use crate::common::error::{Blame, Error, Result, usage};
 use crate::common::files;
 use crate::common::key::Key;
 use crate::common::units::{GIB, Size};
-use crate::toolchain::Cache;
-use std::collections::BTreeMap;
+use crate::toolchain::{Cache, Draft};
+use std::collections::{BTreeMap, HashMap};
 use std::convert::Infallible;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
-const MAX_BYTES: u64 = GIB;
+/// What any archive may unpack to, however well it is compressed.
+const BYTES_ALWAYS_ALLOWED: u64 = 3 * GIB / 2;
+/// Beyond that, how many times its own size. A zip bomb unpacks to a thousand times or more.
+const MAX_RATIO: u64 = 100;
+const MAX_BYTES: u64 = 16 * GIB;
 const MAX_ENTRIES: usize = 100_000;
+const MAX_LINK_DEPTH: usize = 8;
+const BROKEN: &str = "this is not a zip file that can be read";
+
+type Archive = ZipArchive<BufReader<File>>;
+
+pub fn has_archive_name(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("kpp")
+}
 
 pub fn is_archive(path: &Path) -> bool {
-    path.is_file()
-        && path.extension().is_some_and(|extension| {
-            ["zip", "kpp"]
-                .iter()
-                .any(|known| extension.eq_ignore_ascii_case(known))
-        })
+    has_archive_name(path) && path.is_file()
+}
+
+/// Whether `path` is an archive with the configuration of a format that hardcase reads. A `.kpp`
+/// file is one by its name.
+pub fn holds_package(path: &Path) -> bool {
+    if !is_archive(path) {
+        return false;
+    }
+    let is_config = |name: &str| {
+        let last = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        config_names::ALL.contains(&last)
+    };
+    let archive = File::open(path).map(|file| ZipArchive::new(BufReader::new(file)));
+    match archive {
+        Ok(Ok(archive)) => archive.file_names().flatten().any(|name| is_config(&name)),
+        _ => path.extension().is_some_and(|extension| extension == "kpp"),
+    }
 }
 
 /// The folder that holds the archive's files, or their one top folder.
@@ -39,22 +68,37 @@ pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
         stamp.ctime(),
         stamp.ctime_nsec(),
     ));
-    let Ok((folder, top)) = cache.folder("archives", key, || {
-        let contents = read(file).map_err(|error| error.about(path.display()))?;
-        let top = top_folder(contents.keys()).to_string_lossy().into_owned();
-        Ok(Ok::<_, Infallible>((contents.into_iter().collect(), top)))
+    let unpack_into = |drafts: &Path| {
+        let mut archive = ZipArchive::new(BufReader::new(file)).or_usage(|| BROKEN)?;
+        let index = Index::read(&mut archive, allowed_bytes(stamp.len()))?;
+        tracing::debug!(
+            "unpacking {}: {} files, {}",
+            path.display(),
+            index.files.len(),
+            Size(index.bytes)
+        );
+        let draft = extract(&mut archive, &index, drafts, cache)?;
+        let top = top_folder(index.files.keys());
+        Ok((draft, top.to_string_lossy().into_owned()))
+    };
+    let Ok((folder, top)) = cache.drafted_folder("archives", key, |drafts| {
+        let unpacked = unpack_into(drafts).map_err(|error: Error| error.about(path.display()))?;
+        Ok(Ok::<_, Infallible>(unpacked))
     })?;
-    Ok(folder.join(top))
+    // Without the trailing slash that an empty `top` leaves.
+    Ok(folder.join(top).components().collect())
+}
+
+fn allowed_bytes(archive_bytes: u64) -> u64 {
+    archive_bytes
+        .saturating_mul(MAX_RATIO)
+        .clamp(BYTES_ALWAYS_ALLOWED, MAX_BYTES)
 }
 
 /// The deepest folder that holds everything. Archivers add hidden files beside it, which do not
 /// count.
 fn top_folder<'a>(names: impl Iterator<Item = &'a PathBuf> + Clone) -> &'a Path {
-    let visible = names.filter(|name| {
-        !name
-            .iter()
-            .any(|part| part.as_encoded_bytes().starts_with(b"."))
-    });
+    let visible = names.filter(|name| !name.iter().any(is_hidden));
     let holds_all = |folder: &&Path| visible.clone().all(|name| name.starts_with(folder));
     visible
         .clone()
@@ -63,97 +107,207 @@ fn top_folder<'a>(names: impl Iterator<Item = &'a PathBuf> + Clone) -> &'a Path 
         .unwrap_or(Path::new(""))
 }
 
-fn read(file: File) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
-    let broken = || "this is not a zip file that can be read";
-    let too_large = || {
+#[derive(Clone, Copy)]
+struct Entry {
+    number: usize,
+    bytes: u64,
+}
+
+/// The files to write. A link is replaced by the files that it points at.
+struct Index {
+    files: BTreeMap<PathBuf, Entry>,
+    bytes: u64,
+    allowed_bytes: u64,
+}
+
+impl Index {
+    fn read(archive: &mut Archive, allowed_bytes: u64) -> Result<Index> {
+        let mut index = Index {
+            files: BTreeMap::new(),
+            bytes: 0,
+            allowed_bytes,
+        };
+        if archive.len() > MAX_ENTRIES {
+            return Err(index.too_large());
+        }
+        let mut links = BTreeMap::new();
+        for number in 0..archive.len() {
+            let entry = archive.by_index_raw(number).or_usage(|| BROKEN)?;
+            let given = entry.name().or_usage(|| BROKEN)?.replace('\\', "/");
+            let bytes = entry.size();
+            let is_link = entry.is_symlink();
+            drop(entry);
+            let name = inside(Path::new(""), &given)
+                .ok_or_else(|| usage!("its entry `{given}` leads outside it"))?;
+            if given.ends_with('/') || name.starts_with("__MACOSX") || name.as_os_str().is_empty() {
+                continue;
+            }
+            if is_link {
+                let target = link_target(archive, number, &name)?;
+                links.insert(name, target);
+            } else {
+                index.add(name, Entry { number, bytes })?;
+            }
+        }
+        index.replace_links(links)?;
+        let is_under_file = |name: &&PathBuf| {
+            let mut folders = name.ancestors().skip(1);
+            folders.any(|folder| index.files.contains_key(folder))
+        };
+        match index.files.keys().find(is_under_file) {
+            Some(name) => Err(usage!("its entry `{}` lies under a file", name.display())),
+            None => Ok(index),
+        }
+    }
+
+    fn add(&mut self, name: PathBuf, entry: Entry) -> Result<()> {
+        if name.as_os_str().len() > MAX_PATH_BYTES {
+            return Err(name_too_long(&name));
+        }
+        self.bytes = self.bytes.saturating_add(entry.bytes);
+        self.files.insert(name, entry);
+        if self.bytes > self.allowed_bytes || self.files.len() > MAX_ENTRIES {
+            return Err(self.too_large());
+        }
+        Ok(())
+    }
+
+    fn too_large(&self) -> Error {
         usage!(
-            "it holds more than the limit of {} in {MAX_ENTRIES} files; unpack it yourself",
-            Size(MAX_BYTES)
+            "it holds more than the limit of {} in {MAX_ENTRIES} files for a zip file of its \
+             size; unpack it yourself",
+            Size(self.allowed_bytes)
         )
-    };
-    let mut archive = ZipArchive::new(BufReader::new(file)).or_usage(broken)?;
-    if archive.len() > MAX_ENTRIES {
-        return Err(too_large());
     }
-    (0..archive.len()).try_fold(MAX_BYTES, |room, index| {
-        room.checked_sub(archive.by_index_raw(index).or_usage(broken)?.size())
-            .ok_or_else(too_large)
-    })?;
-    let (mut contents, mut links, mut room) = (BTreeMap::new(), Vec::new(), MAX_BYTES);
-    for index in 0..archive.len() {
-        let mut entry = archive.by_index(index).or_usage(broken)?;
-        let given = entry.name().or_usage(broken)?.replace('\\', "/");
-        let name = inside(Path::new(""), &given)
-            .ok_or_else(|| usage!("its entry `{given}` leads outside it"))?;
-        if given.ends_with('/') || name.starts_with("__MACOSX") || name.as_os_str().is_empty() {
-            continue;
-        }
-        // The sizes in the index may lie.
-        let mut bytes = Vec::new();
-        entry
-            .by_ref()
-            .take(room + 1)
-            .read_to_end(&mut bytes)
-            .or_usage(|| format!("cannot unpack `{given}`"))?;
-        room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
-        if entry.is_symlink() {
-            let target = inside(
-                name.parent().unwrap_or(Path::new("")),
-                &String::from_utf8_lossy(&bytes),
-            );
-            links.push((
-                name,
-                target.ok_or_else(|| usage!("its link `{given}` leads outside it"))?,
-            ));
-        } else {
-            contents.insert(name, bytes);
-        }
-    }
-    // A link becomes a copy of what it points at. Each round settles the links to links of the
-    // round before.
-    for _ in 0..8 {
-        for (name, target) in std::mem::take(&mut links) {
-            let below = contents.range(target.clone()..).map_while(
-                |(path, bytes): (&PathBuf, &Vec<u8>)| {
-                    Some((path.strip_prefix(&target).ok()?, bytes))
-                },
-            );
-            room = room
-                .checked_sub(below.clone().map(|(_, bytes)| bytes.len() as u64).sum())
-                .ok_or_else(too_large)?;
-            let copies: Vec<(PathBuf, Vec<u8>)> = below
-                .map(|(rest, bytes)| (name.iter().chain(rest).collect(), bytes.clone()))
-                .collect();
-            if copies.is_empty() {
-                links.push((name, target));
-            }
-            contents.extend(copies);
-            if contents.len() > MAX_ENTRIES {
-                return Err(too_large());
+
+    /// A link to a folder waits for the links in that folder, so that its copy is complete. Links
+    /// in a cycle would wait for ever, so the last round does not wait.
+    fn replace_links(&mut self, mut links: BTreeMap<PathBuf, PathBuf>) -> Result<()> {
+        for round in 1..=MAX_LINK_DEPTH {
+            for (name, target) in links.clone() {
+                let waits = below(&links, &target).any(|(inner, _)| target.join(inner) != name);
+                if waits && round < MAX_LINK_DEPTH {
+                    continue;
+                }
+                let copies: Vec<(PathBuf, Entry)> = below(&self.files, &target)
+                    .map(|(inner, entry)| (name.iter().chain(inner).collect(), *entry))
+                    .collect();
+                if !copies.is_empty() {
+                    links.remove(&name);
+                }
+                for (copy, entry) in copies {
+                    self.add(copy, entry)?;
+                }
             }
         }
-    }
-    if let Some((name, _)) = links.first() {
-        return Err(usage!("its link `{}` leads to nothing", name.display()));
-    }
-    match contents.keys().find(|name| {
-        name.ancestors()
-            .skip(1)
-            .any(|folder| contents.contains_key(folder))
-    }) {
-        Some(name) => Err(usage!("its entry `{}` lies under a file", name.display())),
-        None => Ok(contents),
+        match links.keys().next() {
+            Some(name) => Err(usage!("its link `{}` leads to nothing", name.display())),
+            None => Ok(()),
+        }
     }
 }
 
-/// `name` as seen from `base`, unless it climbs out or is absolute.
-pub fn inside(base: &Path, name: &str) -> Option<PathBuf> {
-    Path::new(name)
-        .components()
-        .try_fold(base.to_owned(), |mut path, part| match part {
-            Component::Normal(part) => Some(path.join(part)).filter(|_| !name.contains('\0')),
-            Component::CurDir => Some(path),
-            Component::ParentDir => path.pop().then_some(path),
-            _ => None,
-        })
+/// The items at or below `top`, with their paths from there.
+fn below<'a, T>(
+    items: &'a BTreeMap<PathBuf, T>,
+    top: &'a Path,
+) -> impl Iterator<Item = (&'a Path, &'a T)> {
+    items
+        .range(top.to_owned()..)
+        .map_while(move |(path, item)| Some((path.strip_prefix(top).ok()?, item)))
+}
+
+fn link_target(archive: &mut Archive, number: usize, name: &Path) -> Result<PathBuf> {
+    let mut target = Vec::new();
+    archive
+        .by_index(number)
+        .or_usage(|| BROKEN)?
+        .take(MAX_PATH_BYTES as u64 + 1)
+        .read_to_end(&mut target)
+        .or_usage(|| format!("cannot unpack `{}`", name.display()))?;
+    if target.len() > MAX_PATH_BYTES {
+        return Err(usage!("its link `{}` is too long", name.display()));
+    }
+    let folder = name.parent().unwrap_or(Path::new(""));
+    inside(folder, &String::from_utf8_lossy(&target))
+        .ok_or_else(|| usage!("its link `{}` leads outside it", name.display()))
+}
+
+fn name_too_long(name: &Path) -> Error {
+    usage!("the name of its entry `{}` is too long", name.display())
+}
+
+fn extract(archive: &mut Archive, index: &Index, drafts: &Path, cache: &Cache) -> Result<Draft> {
+    let mut draft = Draft::new(drafts).map_err(|error| cache.cannot_write(error))?;
+    let mut written: HashMap<usize, &Path> = HashMap::new();
+    let mut buffer = vec![0; 1 << 16];
+    for (name, entry) in &index.files {
+        let cannot_write = |error: io::Error| match error.kind() {
+            io::ErrorKind::InvalidFilename => name_too_long(name),
+            _ => cache.cannot_write(error),
+        };
+        if let Some(original) = written.get(&entry.number) {
+            draft.duplicate(original, name).map_err(cannot_write)?;
+            continue;
+        }
+        let doing = || format!("cannot unpack `{}`", name.display());
+        let mut source = archive.by_index(entry.number).or_usage(|| BROKEN)?;
+        let mut file = draft.create(name).map_err(cannot_write)?;
+        let mut room = entry.bytes;
+        // Not `io::copy`: a failed read is the archive's fault, and a failed write the machine's.
+        loop {
+            let count = source.read(&mut buffer).or_usage(doing)?;
+            if count == 0 {
+                break;
+            }
+            room = room
+                .checked_sub(count as u64)
+                .ok_or("it is larger than the archive's index says")
+                .or_usage(doing)?;
+            file.write_all(&buffer[..count]).map_err(cannot_write)?;
+        }
+        written.insert(entry.number, name);
+    }
+    Ok(draft)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::common::units::MIB;
+
+    fn with_links(files: &[&str], links: &[[&str; 2]]) -> Result<Vec<String>> {
+        let mut index = Index {
+            files: BTreeMap::new(),
+            bytes: 0,
+            allowed_bytes: 6,
+        };
+        for (number, name) in files.iter().enumerate() {
+            index.add(name.into(), Entry { number, bytes: 1 })?;
+        }
+        let links = links.iter().map(|[name, to]| (name.into(), to.into()));
+        index.replace_links(links.collect())?;
+        let names = index.files.keys().map(|name| name.display().to_string());
+        Ok(names.collect())
+    }
+
+    #[test]
+    fn a_link_to_a_folder_gets_the_links_in_that_folder_too() {
+        let names = with_links(&["b/1", "c"], &[["a", "b"], ["b/2", "c"]]).unwrap();
+        assert_eq!(names, ["a/1", "a/2", "b/1", "b/2", "c"]);
+    }
+
+    #[test]
+    fn links_count_toward_the_limit_and_must_lead_somewhere() {
+        let error = |files, links| with_links(files, links).unwrap_err().to_string();
+        assert!(error(&["a/1", "a/2", "a/3"], &[["b", "a"], ["c", "a"]]).contains("limit"));
+        assert!(error(&["c"], &[["a", "b"], ["b", "a"]]).contains("leads to nothing"));
+    }
+
+    #[test]
+    fn only_a_large_archive_may_unpack_to_much() {
+        assert_eq!(allowed_bytes(4 * MIB), 1536 * MIB);
+        assert_eq!(allowed_bytes(50 * MIB), 5000 * MIB);
+        assert_eq!(allowed_bytes(u64::MAX), MAX_BYTES);
+    }
 }

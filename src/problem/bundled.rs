@@ -1,7 +1,8 @@
 //! The problems inside the binary. They are unpacked into the cache, and are ordinary folders from
 //! then on.
 
-use super::{Problem, native};
+use super::model::Problem;
+use super::native;
 use crate::common::error::Result;
 use crate::common::key::Key;
 use crate::toolchain::Toolchain;
@@ -16,16 +17,14 @@ pub fn ids() -> impl Iterator<Item = &'static str> {
 
 pub fn load(id: &str, toolchain: &Toolchain) -> Result<Problem> {
     let mut files = Vec::new();
-    PROBLEMS
-        .get_dir(id)
-        .into_iter()
-        .for_each(|folder| gather(folder, &mut files));
-    let key = Key::of(
-        &files
-            .iter()
-            .map(|file| (file.path(), Key::of_bytes(file.contents())))
-            .collect::<Vec<_>>(),
-    );
+    if let Some(folder) = PROBLEMS.get_dir(id) {
+        gather(folder, &mut files);
+    }
+    let hashes: Vec<_> = files
+        .iter()
+        .map(|file| (file.path(), Key::of_bytes(file.contents())))
+        .collect();
+    let key = Key::of(&hashes);
     let contents = || {
         files
             .iter()
@@ -35,6 +34,7 @@ pub fn load(id: &str, toolchain: &Toolchain) -> Result<Problem> {
     let Ok((folder, ())) = toolchain
         .cache
         .folder("bundled", key, || Ok(Ok::<_, Infallible>((contents(), ()))))?;
+    tracing::debug!("the bundled problem {id} is in {}", folder.display());
     Ok(Problem {
         is_bundled: true,
         ..native::load(&folder.join(id), &toolchain.languages)?

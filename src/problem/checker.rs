@@ -6,6 +6,12 @@ use serde::{Deserialize, Deserializer, Serialize};
 use std::path::PathBuf;
 use std::str::FromStr;
 
+const TOLERANCE_FLAGS: [&str; 3] = [
+    "float_tolerance",
+    "float_absolute_tolerance",
+    "float_relative_tolerance",
+];
+
 #[derive(Clone, Debug)]
 pub enum CheckerSpec {
     Builtin(Builtin),
@@ -67,7 +73,7 @@ impl Scale {
 pub struct Flags {
     /// Further arguments for the checker or interactor.
     pub checker: Vec<String>,
-    /// What those come to for a built-in checker.
+    /// The built-in comparison that those arguments select.
     pub comparison: Option<Builtin>,
     /// What its score means, in place of the problem's scale.
     pub scale: Option<Scale>,
@@ -104,31 +110,58 @@ impl Builtin {
             match flag.as_str() {
                 "case_sensitive" => comparison.ignore_case = false,
                 "space_change_sensitive" => comparison.layout = Layout::Icpc { same_spaces: true },
-                "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
+                name if TOLERANCE_FLAGS.contains(&name) => {
                     let bound = flags
                         .next()
                         .and_then(|number| tolerance(number))
                         .ok_or(format!("`{flag}` needs a number that is not negative"))?;
-                    let both = comparison.tolerance.get_or_insert(Tolerance {
+                    let bounds = comparison.tolerance.get_or_insert(Tolerance {
                         absolute: 0.0,
                         relative: 0.0,
                     });
-                    both.absolute = if flag.contains("relative") {
-                        both.absolute
-                    } else {
-                        bound
-                    };
-                    both.relative = if flag.contains("absolute") {
-                        both.relative
-                    } else {
-                        bound
-                    };
+                    if flag != "float_relative_tolerance" {
+                        bounds.absolute = bound;
+                    }
+                    if flag != "float_absolute_tolerance" {
+                        bounds.relative = bound;
+                    }
                 }
                 _ => return Err(format!("the default output validator has no flag `{flag}`")),
             }
         }
         Ok(Builtin(comparison))
     }
+
+    /// A warning if its tolerance is so large that a minus sign was probably lost.
+    pub fn tolerance_warning(self) -> Option<String> {
+        let bounds = self.0.tolerance?;
+        large_tolerance_warning(bounds.absolute.max(bounds.relative))
+    }
+}
+
+/// The same warning for ICPC flags, which custom validators often take too.
+pub fn tolerance_warning_for_flags(flags: &[String]) -> Option<String> {
+    flags
+        .windows(2)
+        .filter(|pair| TOLERANCE_FLAGS.contains(&pair[0].as_str()))
+        .find_map(|pair| large_tolerance_warning(tolerance(&pair[1])?))
+}
+
+fn large_tolerance_warning(bound: f64) -> Option<String> {
+    if bound < 1.0 {
+        return None;
+    }
+    let scientific = format!("{bound:e}");
+    let (given, meant) = match scientific.split_once('e') {
+        Some((digits, exponent)) if bound >= 100.0 => {
+            (scientific.clone(), format!("{digits}e-{exponent}"))
+        }
+        _ => (bound.to_string(), "1e-6".to_owned()),
+    };
+    Some(format!(
+        "a tolerance of {given} accepts numbers that are far from the answer; \
+         {meant} was probably meant"
+    ))
 }
 
 fn tolerance(number: &str) -> Option<f64> {
@@ -160,8 +193,7 @@ impl FromStr for Builtin {
                 ..tokens
             },
             (_, Some(number)) => {
-                let bound = tolerance(number);
-                let bound = bound.ok_or(format!(
+                let bound = tolerance(number).ok_or(format!(
                     "the tolerance in `{name}` must be a number that is not negative"
                 ))?;
                 Comparison {
@@ -186,5 +218,65 @@ impl FromStr for Builtin {
 impl<'de> Deserialize<'de> for Builtin {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Builtin, D::Error> {
         crate::common::units::deserialize_parsed(from)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(flags: &str) -> Vec<String> {
+        flags.split_whitespace().map(str::to_owned).collect()
+    }
+
+    fn bounds(flags: &str) -> [f64; 2] {
+        let bounds = Builtin::icpc(&words(flags)).unwrap().0.tolerance.unwrap();
+        [bounds.absolute, bounds.relative]
+    }
+
+    #[test]
+    fn each_icpc_tolerance_flag_sets_its_own_bounds() {
+        assert_eq!(bounds("float_tolerance 0.5"), [0.5, 0.5]);
+        assert_eq!(bounds("float_absolute_tolerance 0.5"), [0.5, 0.0]);
+        assert_eq!(
+            bounds("float_tolerance 0.5 float_relative_tolerance 0.25"),
+            [0.5, 0.25]
+        );
+    }
+
+    #[test]
+    fn icpc_ignores_case_unless_told_otherwise() {
+        assert!(Builtin::icpc(&[]).unwrap().0.ignore_case);
+        assert!(
+            !Builtin::icpc(&words("case_sensitive"))
+                .unwrap()
+                .0
+                .ignore_case
+        );
+    }
+
+    #[test]
+    fn an_icpc_flag_that_cannot_be_read_is_named() {
+        for flags in ["float_tolerance", "float_tolerance -1", "exact"] {
+            let error = Builtin::icpc(&words(flags)).unwrap_err();
+            assert!(error.contains(&words(flags)[0]), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_tolerance_of_1_or_more_is_told_what_was_probably_meant() {
+        let warning = |name: &str| name.parse::<Builtin>().unwrap().tolerance_warning();
+        for (name, meant) in [
+            ("float:1e6", "1e-6 was"),
+            ("float:1000000000", "1e-9 was"),
+            ("float:5e4", "5e-4 was"),
+            ("float:1", "1e-6 was"),
+        ] {
+            assert!(warning(name).unwrap().contains(meant), "{name}");
+        }
+        assert_eq!(warning("float:0.99"), None);
+        assert_eq!(warning("tokens"), None);
+        assert!(tolerance_warning_for_flags(&words("x float_relative_tolerance 1E9")).is_some());
+        assert_eq!(tolerance_warning_for_flags(&words("max 1e9")), None);
     }
 }

@@ -1,204 +1,273 @@
-//! From the PROBLEM on a command line to a loaded problem.
+//! From the PROBLEM on a command line to the problems that it stands for.
 
-use super::native::CONFIG;
-use super::{
-    Format, KnownSolution, Problem, archive, bundled, icpc, library_checker, links, native, plain,
-    polygon,
-};
+use super::model::Problem;
+use super::paths::{self, entries, file_name, file_stem};
+use super::{archive, bundled, config_names, contest, load};
+use crate::common::config_text::abridged;
 use crate::common::error::{Error, Result, usage};
 use crate::common::files;
 use crate::common::text::suggestion;
 use crate::toolchain::Toolchain;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// The files that say which format a folder is in.
-const CONFIGS: [&str; 5] = [
-    CONFIG,
-    icpc::CONFIGS[0],
-    polygon::CONFIG,
-    library_checker::CONFIG,
-    icpc::CONFIGS[1],
-];
-const SHELF: &str = "problems";
+/// The folder in which a bare name is looked up.
+const PROBLEMS: &str = "problems";
+/// A contest's zip file may hold its problems' zip files, but those may hold no more.
+const MAX_ARCHIVE_DEPTH: usize = 2;
+/// Loaders quote keys and values whole; their messages are abridged here.
+const MAX_MESSAGE_BYTES: usize = 1500;
 
+/// The problems that one name stands for: at least one.
+pub struct Locations {
+    pub problems: Vec<Location>,
+    /// About tests in a folder of problems that belong to none of them.
+    pub warning: Option<String>,
+}
+
+/// Where one problem is. It has not been read yet.
+pub struct Location {
+    /// What messages call it. In an archive, that is not where its files are.
+    pub name: PathBuf,
+    kind: Kind,
+}
+
+enum Kind {
+    Bundled(&'static str),
+    /// A folder, or a zip file that lies in a folder of problems.
+    Path {
+        path: PathBuf,
+        /// A problem inside a plain folder, which is left out of it.
+        package: Option<PathBuf>,
+        /// How many archives were unpacked on the way to it.
+        archive_depth: usize,
+    },
+}
+
+/// The one problem that `name` stands for.
 pub fn find(name: &Path, toolchain: &Toolchain) -> Result<Problem> {
-    let places = [name.to_owned(), Path::new(SHELF).join(name)];
-    // A contestant's own folder of samples must not shadow a bundled problem's special checker.
-    if let Some(id) = bundled::ids().find(|id| name.as_os_str() == *id) {
-        return match places.iter().find(|place| place.join(CONFIG).exists()) {
-            Some(place) => load(place, toolchain),
-            None => bundled::load(id, toolchain),
-        };
+    only(name, locate(name, toolchain)?)?.load(toolchain)
+}
+
+fn only(name: &Path, mut found: Locations) -> Result<Location> {
+    if found.problems.len() == 1 {
+        return Ok(found.problems.remove(0));
     }
-    match places
+    let names: Vec<String> = found
+        .problems
         .iter()
-        .find(|place| place.is_dir() || archive::is_archive(place))
-    {
-        Some(place) => load(place, toolchain),
-        None if name.is_file() && CONFIGS.iter().any(|config| name.ends_with(config)) => {
-            load(files::folder_of(name), toolchain)
+        .map(|location| files::name(&location.name))
+        .collect();
+    let unpack = if name.is_file() { "unpack it and " } else { "" };
+    Err(usage!(
+        "{} holds {} problems, not one: {}; {unpack}give one of them as PROBLEM \
+         (only `verify` takes them all)",
+        name.display(),
+        names.len(),
+        paths::listed(&names)
+    ))
+}
+
+/// The problem that `name` stands for, or each problem in it if it is a folder of problems.
+pub fn locate(name: &Path, toolchain: &Toolchain) -> Result<Locations> {
+    let candidates = [name.to_owned(), Path::new(PROBLEMS).join(name)];
+    let mut candidates = candidates.iter().map(PathBuf::as_path);
+    // A contestant's own folder of samples must not shadow a bundled problem's special checker.
+    let path = if let Some(id) = bundled::ids().find(|id| name.as_os_str() == *id) {
+        match candidates.find(|path| path.join(config_names::NATIVE).exists()) {
+            Some(path) => path,
+            None => return Ok(Locations::one(name, Kind::Bundled(id))),
         }
-        None if name.exists() => Err(usage!(
+    } else if let Some(path) = candidates.find(|path| path.is_dir() || archive::is_archive(path)) {
+        path
+    } else if name.is_file()
+        && config_names::ALL
+            .iter()
+            .any(|config| name.ends_with(config))
+    {
+        files::folder_of(name)
+    } else {
+        return Err(not_found(name));
+    };
+    locate_in(path, path, 0, toolchain)
+}
+
+fn not_found(name: &Path) -> Error {
+    if name.exists() {
+        return usage!(
             "{} is a file; PROBLEM comes first, and is a folder, a zip file or a bundled id",
             name.display()
-        )),
-        None => {
-            let shelf = on_shelf();
-            let mut known: Vec<&str> = bundled::ids().collect();
-            known.extend(shelf.iter().filter_map(|place| place.file_name()?.to_str()));
-            let (name, hint) = (
-                name.display().to_string(),
-                suggestion(&name.to_string_lossy(), known),
-            );
-            Err(usage!(
-                "there is no problem `{name}`: it is not a folder, not under ./{SHELF}/ and not bundled{hint}"
-            ))
+        );
+    }
+    let own: Vec<String> = own_problems().iter().map(|path| file_name(path)).collect();
+    let mut known: Vec<&str> = bundled::ids().collect();
+    known.extend(own.iter().map(String::as_str));
+    usage!(
+        "there is no problem `{}`: it is not a folder, not under ./{PROBLEMS}/ and not bundled{}",
+        name.display(),
+        suggestion(&name.to_string_lossy(), known)
+    )
+}
+
+/// The problems in the folder or zip file at `path`, which messages call `name`.
+fn locate_in(
+    path: &Path,
+    name: &Path,
+    archive_depth: usize,
+    toolchain: &Toolchain,
+) -> Result<Locations> {
+    if archive::is_archive(path) {
+        if archive_depth == MAX_ARCHIVE_DEPTH {
+            return Err(usage!(
+                "{}: zip files are nested too deeply; unpack them yourself",
+                name.display()
+            ));
+        }
+        let folder = archive::unpack(path, &toolchain.cache)
+            .map_err(|error| reworded_error(error, path, name))?;
+        return locate_in(&folder, name, archive_depth + 1, toolchain);
+    }
+    let kind = |path: &Path, package: Option<&PathBuf>| Kind::Path {
+        path: path.to_owned(),
+        package: package.cloned(),
+        archive_depth,
+    };
+    if config_names::first_in(path).is_some() {
+        return Ok(Locations::one(name, kind(path, None)));
+    }
+    let contents = contest::contents(path);
+    if contents.problems.is_empty()
+        || (contents.problems.len() == 1 && contents.loose_tests.is_some())
+    {
+        return Ok(Locations::one(name, kind(path, contents.problems.first())));
+    }
+    tracing::debug!(
+        "{} holds the problems {:?}",
+        name.display(),
+        contents.problems
+    );
+    toolchain.host.keep_private(path);
+    let name_of = |inner: &Path| name.join(inner.strip_prefix(path).unwrap_or(inner));
+    let locations = contents.problems.iter().map(|inner| Location {
+        name: name_of(inner),
+        kind: kind(inner, None),
+    });
+    Ok(Locations {
+        problems: locations.collect(),
+        warning: contents.loose_tests.map(|tests| {
+            format!(
+                "{} is ignored: it belongs to none of the problems in {}",
+                name_of(&tests).display(),
+                name.display()
+            )
+        }),
+    })
+}
+
+impl Locations {
+    fn one(name: &Path, kind: Kind) -> Locations {
+        let name = name.to_owned();
+        Locations {
+            problems: vec![Location { name, kind }],
+            warning: None,
         }
     }
 }
 
-/// The problems under `./problems/`, then the bundled ones that those do not stand in for. Each
+impl Location {
+    pub fn load(&self, toolchain: &Toolchain) -> Result<Problem> {
+        let (path, package, archive_depth) = match &self.kind {
+            Kind::Bundled(id) => return bundled::load(id, toolchain),
+            Kind::Path {
+                path,
+                package,
+                archive_depth,
+            } => (path, package, *archive_depth),
+        };
+        if archive::is_archive(path) {
+            let inside = locate_in(path, &self.name, archive_depth, toolchain)?;
+            return only(&self.name, inside)?.load(toolchain);
+        }
+        let mut problem = load::folder(path, package.as_deref(), toolchain)
+            .map_err(|error| reworded_error(error, path, &self.name))?;
+        for message in problem
+            .warnings
+            .iter_mut()
+            .chain(&mut problem.missing_tests)
+        {
+            *message = reworded(message, path, &self.name);
+        }
+        if archive_depth > 0 {
+            // A problem that is a whole archive is named after that.
+            if archive::has_archive_name(&self.name) {
+                if problem.title == problem.name {
+                    problem.title = file_stem(&self.name);
+                }
+                problem.name = file_stem(&self.name);
+            }
+            problem.archive = Some(self.name.clone());
+        }
+        Ok(problem)
+    }
+}
+
+/// A loader's message as it is shown: short, and with an archive's files named by their place in
+/// it, not by that of their copy in the cache.
+fn reworded(message: &str, path: &Path, name: &Path) -> String {
+    let renamed = message.replace(&*path.to_string_lossy(), &name.to_string_lossy());
+    abridged(&renamed, MAX_MESSAGE_BYTES)
+}
+
+fn reworded_error(error: Error, path: &Path, name: &Path) -> Error {
+    match error {
+        Error::Usage(message) => Error::Usage(reworded(&message, path, name)),
+        other => other,
+    }
+}
+
+/// The problems under `./problems/`, and the bundled ones that those do not stand in for. Each
 /// comes with its name.
 pub fn available(toolchain: &Toolchain) -> Vec<(String, Result<Problem>)> {
-    let is_bundled = |place: &PathBuf| bundled::ids().any(|id| place.ends_with(id));
-    let name_of = |place: &PathBuf| {
-        place
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
-    let own = on_shelf()
-        .into_iter()
-        .filter(|place| !is_bundled(place))
-        .map(|place| (name_of(&place), load(&place, toolchain)));
-    let mut problems: Vec<_> = own
-        .chain(bundled::ids().map(|id| (id.to_owned(), find(Path::new(id), toolchain))))
-        .collect();
+    let mut names = own_problems();
+    names.retain(|path| !bundled::ids().any(|id| path.ends_with(id)));
+    names.extend(bundled::ids().map(PathBuf::from));
+    let short = |name: &Path| files::name(name.strip_prefix(PROBLEMS).unwrap_or(name));
+    let mut problems = Vec::new();
+    for name in names {
+        match locate(&name, toolchain) {
+            Ok(found) => {
+                for location in found.problems {
+                    problems.push((short(&location.name), location.load(toolchain)));
+                }
+            }
+            Err(error) => problems.push((short(&name), Err(error))),
+        }
+    }
     problems.sort_by(|a, b| files::natural_order(&a.0, &b.0));
     problems
 }
 
-/// The working folder if it is a problem, and else the folders under `./problems/`.
+/// What `verify` takes by default: the working folder if it is a problem, else the folders under
+/// `./problems/`, else the working folder if it holds problems.
 pub fn nearby() -> Vec<PathBuf> {
-    let mut places = if CONFIGS.iter().any(|config| Path::new(config).exists()) {
-        vec![".".into()]
-    } else {
-        on_shelf()
-    };
-    places.sort_by(|a, b| files::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-    places
-}
-
-fn on_shelf() -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(SHELF).into_iter().flatten().flatten();
-    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    visible
-        .map(|entry| entry.path())
-        .filter(|place| place.is_dir())
-        .collect()
-}
-
-fn load(place: &Path, toolchain: &Toolchain) -> Result<Problem> {
-    if archive::is_archive(place) {
-        return load_archive(place, toolchain);
+    let here = Path::new(".");
+    if config_names::first_in(here).is_some() {
+        return vec![here.to_owned()];
     }
-    toolchain.host.keep_private(place);
-    let Some(config) = CONFIGS.into_iter().find(|name| place.join(name).exists()) else {
-        let mut problem = plain::load(place)?;
-        problem.warnings.extend(problem_inside(&problem));
-        return Ok(problem);
-    };
-    links::refuse_escapes(place, place)?;
-    let mut problem = match config {
-        CONFIG => native::load(place, &toolchain.languages),
-        polygon::CONFIG => polygon::load(place),
-        library_checker::CONFIG => library_checker::load(place),
-        _ => icpc::load(place, &toolchain.languages),
-    }?;
-    links::refuse_hidden_escapes(&problem)?;
-    if problem.format == Format::Package {
-        problem.solver = solver_that_runs(&problem, toolchain);
+    let own = own_problems();
+    if !own.is_empty() {
+        return own;
     }
-    Ok(problem)
+    let contents = contest::contents(here);
+    match contents.problems.len() {
+        0 | 1 => contents.problems,
+        _ => vec![here.to_owned()],
+    }
 }
 
-/// Messages name a file by its place in the archive, not by that of its copy in the cache.
-fn load_archive(place: &Path, toolchain: &Toolchain) -> Result<Problem> {
-    let folder = archive::unpack(place, &toolchain.cache)?;
-    let folder = folder.components().as_path();
-    let renamed =
-        |message: &String| message.replace(&*folder.to_string_lossy(), &place.to_string_lossy());
-    let problem = load(folder, toolchain).map_err(|error| match error {
-        Error::Usage(message) => Error::Usage(renamed(&message)),
-        other => other,
-    })?;
-    let name = place
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let title = if problem.title == problem.name {
-        name.clone()
-    } else {
-        problem.title.clone()
-    };
-    let warnings = problem.warnings.iter().map(renamed).collect();
-    Ok(Problem {
-        name,
-        title,
-        warnings,
-        archive: Some(place.to_owned()),
-        ..problem
-    })
-}
-
-/// A folder around a package passes for a plain one, and would be judged without the package's
-/// checker and limits.
-fn problem_inside(plain: &Problem) -> Option<String> {
-    let folders: BTreeSet<&Path> = plain
-        .stored_tests()
-        .flat_map(|test| {
-            test.input
-                .ancestors()
-                .skip(1)
-                .take_while(|folder| *folder != plain.root)
-        })
-        .collect();
-    let config = folders
-        .iter()
-        .flat_map(|folder| CONFIGS.map(|name| folder.join(name)))
-        .find(|path| path.exists())?;
-    Some(format!(
-        "{} is ignored, with its checker and limits: give its own folder as PROBLEM",
-        config.display()
-    ))
-}
-
-/// The solver that a package prefers, or else any accepted solution, in a language that is
-/// installed.
-fn solver_that_runs(problem: &Problem, toolchain: &Toolchain) -> Option<PathBuf> {
-    let is_plain = |known: &&KnownSolution| known.expected.is_accepted() && known.entry.is_none();
-    let accepted = problem
-        .solutions
-        .iter()
-        .filter(is_plain)
-        .map(|known| &known.path);
-    let is_installed = |path: &Path| {
-        toolchain
-            .languages
-            .by_extension(path)
-            .is_some_and(Toolchain::is_installed)
-    };
-    let runs = |path: &&PathBuf| {
-        files::walk(path).is_ok_and(|sources| sources.iter().any(|path| is_installed(path)))
-    };
-    problem
-        .solver
-        .iter()
-        .chain(accepted)
-        .find(runs)
-        .filter(|_| problem.interactor.is_none())
-        .cloned()
+/// The folders under `./problems/`, in natural order.
+fn own_problems() -> Vec<PathBuf> {
+    let mut folders = entries(Path::new(PROBLEMS));
+    folders.retain(|path| path.is_dir());
+    folders.sort_by(|a, b| files::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    folders
 }

@@ -1,21 +1,23 @@
 //! Library Checker problems, described by `info.toml`.
 
-use super::{
-    Batch, CheckerSpec, Expected, Format, KnownSolution, Problem, Protocol, StoredTest, TestSpec,
-    archive,
-};
+use super::checker::{CheckerSpec, Protocol};
+use super::model::{self, Batch, Format, MAX_TESTS, Problem, StoredTest, TestSpec};
+use super::solutions::{Expected, KnownSolution};
+use super::{config_names, paths};
 use crate::common::config::ConfigFile;
+use crate::common::config_text;
 use crate::common::error::{Blame, Result};
-use crate::common::files;
 use crate::common::units::GIB;
-use crate::common::verdict::Verdict::*;
+use crate::common::verdict::Verdict::{self, *};
 use crate::toolchain::Extras;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use toml::{Spanned, Value};
 
-pub const CONFIG: &str = "info.toml";
+const CORRECT: &str = "correct.cpp";
+/// The longest file name that Linux takes.
+const MAX_NAME_BYTES: usize = 255;
 
 #[derive(Deserialize)]
 struct Info {
@@ -50,148 +52,155 @@ struct Solution {
     wrong: bool,
 }
 
+struct Loader<'a> {
+    root: &'a Path,
+    file: ConfigFile,
+}
+
 pub fn load(root: &Path) -> Result<Problem> {
-    let file = ConfigFile::read(&root.join(CONFIG))?;
-    let info: Info = file.parse()?;
-    let path = |name: &str| {
-        let relative = archive::inside(Path::new(""), name)
-            .ok_or_else(|| file.error(None, &format!("`{name}` is outside the problem's folder")));
-        relative.map(|relative| root.join(relative))
+    let loader = Loader {
+        root,
+        file: ConfigFile::read(&root.join(config_names::LIBRARY_CHECKER))?,
     };
+    let info: Info = loader.file.parse()?;
     let mut problem = Problem {
         format: Format::LibraryChecker,
         ..Problem::empty(root.to_owned())
     };
     problem.title = info.title.unwrap_or(problem.title);
     if !(0.001..1e6).contains(info.timelimit.as_ref()) {
-        return Err(file.error(
+        return Err(loader.file.error(
             Some(info.timelimit.span()),
             "`timelimit` must be a positive number of seconds",
         ));
     }
-    (problem.limits.base.time, problem.limits.base.memory) =
-        (Duration::from_secs_f64(*info.timelimit.as_ref()), GIB);
+    problem.limits.base.time = Duration::from_secs_f64(*info.timelimit.as_ref());
+    problem.limits.base.memory = GIB;
     problem.limits.base.output = GIB / 4;
-    problem.checker = CheckerSpec::program(
-        path(info.checker.as_deref().unwrap_or("checker.cpp"))?,
-        Some(Protocol::Testlib),
-    );
-    problem
-        .validators
-        .push(path(info.verifier.as_deref().unwrap_or("verifier.cpp"))?);
-    problem.solver = Some(path("sol/correct.cpp")?);
-
-    let mut generators = Vec::new();
-    for Tests { name, number } in &info.tests {
-        let source = path(&format!("gen/{name}"))?;
-        let stem = source
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        if !name.ends_with(".in") {
-            generators.push((
-                !stem.contains("small"),
-                !stem.contains("random"),
-                source.clone(),
-            ));
-            let batch = Batch {
-                name: stem,
-                generator: source,
-                args: Vec::new(),
-                count: Some((*number).into()),
-                is_indexed: true,
-            };
-            problem.tests.push(TestSpec::Generated(batch));
-            continue;
-        }
-        problem.tests.extend((0..*number).map(|index| {
-            let name = format!("{stem}_{index:02}");
-            let input = source.with_file_name(format!("{name}.in"));
-            TestSpec::Stored(StoredTest {
-                name,
-                is_sample: stem == "example",
-                input,
-                answer: None,
-                flags: Default::default(),
-            })
-        }));
-    }
-    // For `stress`, small random cases are best.
-    problem.generator = generators
-        .into_iter()
-        .min_by_key(|&(large, fixed, _)| (fixed, large))
-        .map(|(.., source)| source);
-
-    let correct = Solution {
-        name: "correct.cpp".to_owned(),
-        ..Solution::default()
-    };
-    for solution in [&correct].into_iter().chain(
-        info.solutions
-            .iter()
-            .filter(|solution| solution.name != correct.name),
-    ) {
-        if solution.function {
-            problem.warnings.push(format!(
-                "sol/{} is ignored: it is a function for a grader",
-                solution.name
-            ));
-            continue;
-        }
-        let kinds = [
-            ("WA", solution.allow_wa, &[Wa][..]),
-            ("TLE", solution.allow_tle, &[Tle]),
-            ("RE", solution.allow_re, &[Re, Mle, Ole]),
-        ];
-        if let Some(other) = solution
-            .expect
-            .as_deref()
-            .filter(|name| !["AC", "WA", "TLE", "RE"].contains(name))
-        {
-            return Err(file.error(
-                None,
-                &format!("`expect` must be WA, TLE or RE, not `{other}`"),
-            ));
-        }
-        let required = kinds
-            .iter()
-            .filter(|kind| solution.expect.as_deref() == Some(kind.0))
-            .flat_map(|kind| kind.2)
-            .copied()
-            .collect();
-        let permitted = kinds
-            .iter()
-            .filter(|kind| kind.1 || solution.wrong)
-            .flat_map(|kind| kind.2)
-            .copied()
-            .collect();
-        problem.solutions.push(KnownSolution::new(
-            path(&format!("sol/{}", solution.name))?,
-            Expected::PerTest {
-                required,
-                permitted,
-            },
-        ));
-    }
+    let checker = loader.path(info.checker.as_deref().unwrap_or("checker.cpp"))?;
+    problem.checker = CheckerSpec::program(checker, Some(Protocol::Testlib));
+    let verifier = loader.path(info.verifier.as_deref().unwrap_or("verifier.cpp"))?;
+    problem.validators.push(verifier);
+    problem.solver = Some(loader.path(&format!("sol/{CORRECT}"))?);
+    problem.tests = loader.tests(&info.tests)?;
+    problem.generator = stress_generator(&problem.tests);
+    loader.add_solutions(&mut problem, &info.solutions)?;
 
     let hashes = root.join("hash.json");
     if hashes.exists() {
-        problem.sha256 =
-            serde_json::from_slice(&crate::common::text::as_unix(files::read(&hashes)?))
-                .or_usage(|| hashes.display())?;
+        let text = config_text::read(&hashes, config_text::MAX_BYTES)?;
+        problem.sha256 = serde_json::from_str(&text).or_usage(|| hashes.display())?;
     }
-    let header = (
-        PathBuf::from("params.h"),
-        params_header(&info.params).into_bytes(),
-    );
+    let header = params_header(&info.params).into_bytes();
     problem.extras = Extras {
         includes: common_folder(root).into_iter().collect(),
-        files: vec![header],
+        files: vec![("params.h".into(), header)],
         ..Extras::default()
     }
     .into();
     Ok(problem)
+}
+
+impl Loader<'_> {
+    fn path(&self, name: &str) -> Result<PathBuf> {
+        let cause = match paths::inside(Path::new(""), name) {
+            Some(_) if name.len() > MAX_NAME_BYTES => "is too long a name",
+            Some(relative) => return Ok(self.root.join(relative)),
+            None => "is outside the problem's folder",
+        };
+        Err(self.file.error(None, &format!("`{name}` {cause}")))
+    }
+
+    /// A table that names a `.in` file stands for stored tests, and any other for a generator's.
+    fn tests(&self, tables: &[Tests]) -> Result<Vec<TestSpec>> {
+        let total: u64 = tables.iter().map(|table| u64::from(table.number)).sum();
+        if total > MAX_TESTS {
+            return Err(self.file.error(None, &model::too_many_tests()));
+        }
+        let mut tests = Vec::new();
+        for Tests { name, number } in tables {
+            let source = self.path(&format!("gen/{name}"))?;
+            let stem = paths::file_stem(&source);
+            if !name.ends_with(".in") {
+                tests.push(TestSpec::Generated(Batch {
+                    name: stem,
+                    generator: source,
+                    args: Vec::new(),
+                    count: Some((*number).into()),
+                    is_indexed: true,
+                }));
+                continue;
+            }
+            for index in 0..*number {
+                let name = format!("{stem}_{index:02}");
+                tests.push(TestSpec::Stored(StoredTest {
+                    input: source.with_file_name(format!("{name}.in")),
+                    name,
+                    is_sample: stem == "example",
+                    answer: None,
+                    flags: Default::default(),
+                }));
+            }
+        }
+        Ok(tests)
+    }
+
+    fn add_solutions(&self, problem: &mut Problem, listed: &[Solution]) -> Result<()> {
+        let correct = Solution {
+            name: CORRECT.to_owned(),
+            ..Solution::default()
+        };
+        let others = listed.iter().filter(|solution| solution.name != CORRECT);
+        for solution in [&correct].into_iter().chain(others) {
+            let name = format!("sol/{}", solution.name);
+            if solution.function {
+                let warning = format!("{name} is ignored: it is a function for a grader");
+                problem.warnings.push(warning);
+                continue;
+            }
+            let expected = solution
+                .expected()
+                .map_err(|cause| self.file.error(None, &cause))?;
+            let known = KnownSolution::new(self.path(&name)?, expected);
+            problem.solutions.push(known);
+        }
+        Ok(())
+    }
+}
+
+impl Solution {
+    fn expected(&self) -> Result<Expected, String> {
+        const CRASH: &[Verdict] = &[Re, Mle, Ole];
+        let required: &[Verdict] = match self.expect.as_deref() {
+            None | Some("AC") => &[],
+            Some("WA") => &[Wa],
+            Some("TLE") => &[Tle],
+            Some("RE") => CRASH,
+            Some(other) => return Err(format!("`expect` must be WA, TLE or RE, not `{other}`")),
+        };
+        let mut permitted = Vec::new();
+        if self.allow_wa || self.wrong {
+            permitted.push(Wa);
+        }
+        if self.allow_tle || self.wrong {
+            permitted.push(Tle);
+        }
+        if self.allow_re || self.wrong {
+            permitted.extend(CRASH);
+        }
+        Ok(Expected::per_test(required, &permitted))
+    }
+}
+
+/// The first generator of random cases, and of small ones if possible: they suit `stress` best.
+fn stress_generator(tests: &[TestSpec]) -> Option<PathBuf> {
+    let batches = tests.iter().filter_map(|spec| match spec {
+        TestSpec::Generated(batch) => Some(batch),
+        TestSpec::Stored(_) => None,
+    });
+    batches
+        .min_by_key(|batch| ["random", "small"].map(|word| !batch.name.contains(word)))
+        .map(|batch| batch.generator.clone())
 }
 
 fn params_header(params: &toml::Table) -> String {
@@ -207,7 +216,7 @@ fn params_header(params: &toml::Table) -> String {
 /// names are read there.
 fn common_folder(root: &Path) -> Option<PathBuf> {
     let real = root.canonicalize().ok()?;
-    let is_it = |folder: &PathBuf| {
+    let has_headers = |folder: &PathBuf| {
         !folder.is_symlink()
             && ["random.h", "testlib.h"]
                 .iter()
@@ -216,5 +225,5 @@ fn common_folder(root: &Path) -> Option<PathBuf> {
     real.ancestors()
         .take(4)
         .map(|folder| folder.join("common"))
-        .find(is_it)
+        .find(has_headers)
 }

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+/// The languages that had no allowance in any named set when journals had format 1.
+const WITHOUT_ALLOWANCE_IN_FORMAT_1: [&str; 3] = ["csharp", "go", "rust"];
+
 /// The limits on one run of a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
@@ -23,12 +26,39 @@ impl Limits {
 #[derive(Clone)]
 pub struct LimitTable {
     pub base: Limits,
-    /// By language id.
-    pub allowances: BTreeMap<String, Allowance>,
+    pub allowances: Allowances,
     /// How long a jury program may take over one case.
     pub jury_time: Duration,
     /// Set while the time limit has yet to be measured.
     pub derived: Option<DerivedTime>,
+}
+
+/// The extra time and memory of slower languages, by language id.
+#[derive(Clone, Default)]
+pub struct Allowances {
+    /// A known judge's set.
+    of_judge: BTreeMap<String, Allowance>,
+    /// The problem's own, which hold key by key over the judge's.
+    own: BTreeMap<String, Allowance>,
+    /// The flat limits that hold over both.
+    forced: Allowance,
+}
+
+impl Allowances {
+    pub fn new(
+        of_judge: BTreeMap<String, Allowance>,
+        own: BTreeMap<String, Allowance>,
+    ) -> Allowances {
+        Allowances {
+            of_judge,
+            own,
+            forced: Allowance::default(),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Allowances::default();
+    }
 }
 
 /// The time limit is the slowest solution's time, times `factor`, rounded up to a multiple of
@@ -50,7 +80,7 @@ impl Default for LimitTable {
         };
         LimitTable {
             base,
-            allowances: BTreeMap::new(),
+            allowances: Allowances::default(),
             jury_time: Duration::from_secs(30),
             derived: None,
         }
@@ -59,39 +89,43 @@ impl Default for LimitTable {
 
 impl LimitTable {
     pub fn for_language(&self, id: &str) -> Limits {
-        let (base, allowance) = (
-            self.base,
-            self.allowances.get(id).copied().unwrap_or_default(),
-        );
-        let extra_time = allowance.extra_time.map_or(Duration::ZERO, |extra| extra.0);
-        let time = base
-            .time
-            .mul_f64(allowance.time_factor.map_or(1.0, |factor| factor.0))
-            + extra_time;
-        let memory =
-            (base.memory as f64 * allowance.memory_factor.map_or(1.0, |factor| factor.0)) as u64;
-        Limits {
-            time: allowance.time.map_or(time, |flat| flat.0),
-            memory: allowance.memory.map_or(
-                memory + allowance.extra_memory.map_or(0, |extra| extra.0),
-                |flat| flat.0,
-            ),
-            output: base.output,
+        self.limits_over(id, self.allowances.of_judge.get(id))
+    }
+
+    /// The limits that a format-1 journal recorded for this language: without the judge's
+    /// allowances for C#, Go and Rust.
+    #[cfg_attr(not(test), expect(dead_code, reason = "for reading format-1 journals"))]
+    pub fn for_language_in_format_1(&self, id: &str) -> Limits {
+        if WITHOUT_ALLOWANCE_IN_FORMAT_1.contains(&id) {
+            self.limits_over(id, None)
+        } else {
+            self.for_language(id)
+        }
+    }
+
+    fn limits_over(&self, id: &str, of_judge: Option<&Allowance>) -> Limits {
+        let layers = [self.allowances.own.get(id), of_judge];
+        match layers
+            .into_iter()
+            .flatten()
+            .copied()
+            .reduce(Allowance::over)
+        {
+            Some(allowance) => self.allowances.forced.over(allowance).applied_to(self.base),
+            None => self.base,
         }
     }
 
     /// Sets limits that hold for every language, with no allowance on top.
     pub fn force(&mut self, time: Option<Time>, memory: Option<Size>) {
-        self.derived.take_if(|_| time.is_some());
-        self.base.time = time.map_or(self.base.time, |time| time.0);
-        self.base.memory = memory.map_or(self.base.memory, |memory| memory.0);
-        for allowance in self.allowances.values_mut() {
-            *allowance = Allowance {
-                time,
-                memory,
-                ..Allowance::default()
-            }
-            .over(*allowance);
+        if let Some(Time(limit)) = time {
+            self.base.time = limit;
+            self.allowances.forced.time = time;
+            self.derived = None;
+        }
+        if let Some(Size(limit)) = memory {
+            self.base.memory = limit;
+            self.allowances.forced.memory = memory;
         }
     }
 }
@@ -123,8 +157,21 @@ impl Allowance {
         })
     }
 
+    fn applied_to(self, base: Limits) -> Limits {
+        let factor = |given: Option<Factor>| given.map_or(1.0, |factor| factor.0);
+        let time = base.time.mul_f64(factor(self.time_factor))
+            + self.extra_time.map_or(Duration::ZERO, |extra| extra.0);
+        let memory = (base.memory as f64 * factor(self.memory_factor)) as u64
+            + self.extra_memory.map_or(0, |extra| extra.0);
+        Limits {
+            time: self.time.map_or(time, |flat| flat.0),
+            memory: self.memory.map_or(memory, |flat| flat.0),
+            output: base.output,
+        }
+    }
+
     /// This allowance, with `other`'s keys where it has none.
-    pub fn over(self, other: Allowance) -> Allowance {
+    fn over(self, other: Allowance) -> Allowance {
         Allowance {
             time: self.time.or(other.time),
             time_factor: self.time_factor.or(other.time_factor),
@@ -148,5 +195,65 @@ impl TryFrom<f64> for Factor {
             .contains(&factor)
             .then_some(Factor(factor))
             .ok_or("a factor must be from 0.01 to 100")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// 2 s and 256 MiB, with BOJ's allowances and these of the problem's own.
+    fn boj(own: &str) -> LimitTable {
+        LimitTable {
+            allowances: Allowances::new(
+                Allowance::named("boj").unwrap(),
+                toml::from_str(own).unwrap(),
+            ),
+            ..LimitTable::default()
+        }
+    }
+
+    fn seconds_and_mib(limits: Limits) -> [u64; 2] {
+        [limits.time.as_secs(), limits.memory / MIB]
+    }
+
+    #[test]
+    fn boj_gives_each_language_its_published_allowance() {
+        for (id, expected) in [
+            ("cpp", [2, 256]),
+            ("rust", [2, 272]),
+            ("go", [4, 768]),
+            ("java", [5, 528]),
+            ("kotlin", [5, 528]),
+            ("csharp", [5, 528]),
+            ("python", [8, 544]),
+            ("pypy", [8, 640]),
+            ("node", [8, 512]),
+        ] {
+            assert_eq!(seconds_and_mib(boj("").for_language(id)), expected, "{id}");
+        }
+    }
+
+    #[test]
+    fn the_problem_s_own_keys_replace_the_judge_s_one_by_one() {
+        let table = boj("java = { time_factor = 4, memory = '1GiB' }");
+        assert_eq!(seconds_and_mib(table.for_language("java")), [9, 1024]);
+    }
+
+    #[test]
+    fn a_forced_limit_holds_for_every_language_and_leaves_the_other_limit() {
+        let mut table = boj("go = { time = '9s' }");
+        table.force(Some(Time(Duration::from_secs(3))), None);
+        assert_eq!(seconds_and_mib(table.for_language("go")), [3, 768]);
+        assert_eq!(seconds_and_mib(table.for_language("c")), [3, 256]);
+    }
+
+    #[test]
+    fn format_1_knows_the_problem_s_own_allowance_for_go_but_not_the_judge_s() {
+        let table = boj("go = { time_factor = 3 }");
+        for (id, expected) in [("go", [6, 256]), ("rust", [2, 256]), ("java", [5, 528])] {
+            let limits = table.for_language_in_format_1(id);
+            assert_eq!(seconds_and_mib(limits), expected, "{id}");
+        }
     }
 }

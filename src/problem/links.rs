@@ -1,21 +1,19 @@
 //! Problems get downloaded, and a link in one could hand any of the user's files to its programs.
 
-use super::{CheckerSpec, Problem, TestSpec};
+use super::checker::CheckerSpec;
+use super::model::{Problem, TestSpec};
+use super::paths::is_hidden;
 use crate::common::error::{Result, usage};
 use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
-
-fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
-}
 
 /// Refuses a link at or below `start` that leads outside `root`. A hidden folder, such as `.venv`,
 /// is searched only if a link leads into it.
 pub fn refuse_escapes(root: &Path, start: &Path) -> Result<()> {
     let real_root = root.canonicalize().unwrap_or_default();
-    let (mut waiting, mut seen) = (vec![start.to_owned()], HashSet::new());
+    let mut waiting = vec![start.to_owned()];
+    let mut seen = HashSet::new();
     while let Some(path) = waiting.pop() {
         let Ok(real) = path.canonicalize() else {
             continue;
@@ -23,16 +21,17 @@ pub fn refuse_escapes(root: &Path, start: &Path) -> Result<()> {
         if !real.starts_with(&real_root) {
             let path = path.display();
             return Err(usage!(
-                "{path} is a link that leads outside the problem's folder; put a copy in its place"
+                "{path} is a link that leads outside the problem's folder; \
+                 put a copy in its place"
             ));
         }
         if real.is_dir() && seen.insert(real) {
-            let counts =
+            let is_searched =
                 |entry: &DirEntry| !(entry.file_type().is_dir() && is_hidden(entry.file_name()));
             let entries = WalkDir::new(path)
                 .min_depth(1)
                 .into_iter()
-                .filter_entry(counts)
+                .filter_entry(is_searched)
                 .flatten();
             waiting.extend(
                 entries
@@ -50,10 +49,9 @@ pub fn refuse_hidden_escapes(problem: &Problem) -> Result<()> {
         TestSpec::Stored(test) => [Some(&test.input), test.answer.as_ref()],
         TestSpec::Generated(batch) => [Some(&batch.generator), None],
     });
-    let checker = if let CheckerSpec::Program { path, .. } = &problem.checker {
-        Some(path)
-    } else {
-        None
+    let checker = match &problem.checker {
+        CheckerSpec::Program { path, .. } => Some(path),
+        CheckerSpec::Builtin(_) => None,
     };
     let interactor = problem
         .interactor

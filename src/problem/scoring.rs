@@ -1,11 +1,17 @@
 //! Groups of tests with points, and the score that a submission's results add up to.
 
-use super::Scale;
-use crate::common::error::{Blame, Result, usage};
+use super::checker::Scale;
+use super::paths;
+use crate::common::error::{Result, usage};
+use crate::common::text::shortened;
+use crate::common::units::grouped;
 use crate::common::verdict::{Points, Ruling, Verdict};
-use globset::Glob;
+use globset::GlobBuilder;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
+
+/// The limit on the tests of all groups together, where a test counts once for each of its groups.
+const MAX_MEMBERSHIPS: usize = 2_000_000;
 
 /// A group of tests or of further groups. `T` names tests: by [`TestSelector`] in a problem, and by
 /// index in its suite.
@@ -84,38 +90,78 @@ impl<T> Group<T> {
     }
 }
 
+/// The names of a suite's tests.
+struct Suite<'a> {
+    names: &'a [&'a str],
+    indices: HashMap<&'a str, usize>,
+    memberships: usize,
+}
+
+impl Suite<'_> {
+    /// The indices of the tests that match one of `patterns`, each of which must match some test.
+    fn matching(&mut self, patterns: &[String], group: &str) -> Result<BTreeSet<usize>> {
+        let group = shortened(group.as_bytes());
+        let mut all = BTreeSet::new();
+        for pattern in patterns {
+            let own: Vec<usize> = if pattern.contains(['*', '?', '[', '{', '\\']) {
+                let glob = paths::glob(&GlobBuilder::new(pattern), pattern)
+                    .map_err(|cause| usage!("the group `{group}`: {cause}"))?;
+                (0..self.names.len())
+                    .filter(|&index| glob.is_match(self.names[index]))
+                    .collect()
+            } else {
+                self.indices.get(&**pattern).copied().into_iter().collect()
+            };
+            if own.is_empty() {
+                return Err(usage!(
+                    "the group `{group}` lacks tests: no name matches `{}`",
+                    shortened(pattern.as_bytes())
+                ));
+            }
+            self.memberships += own.len();
+            if self.memberships > MAX_MEMBERSHIPS {
+                return Err(usage!(
+                    "the groups' patterns match more than the limit of {} tests in all",
+                    grouped(MAX_MEMBERSHIPS as u64)
+                ));
+            }
+            all.extend(own);
+        }
+        Ok(all)
+    }
+}
+
 impl Group {
     /// The same groups over the indices of these tests.
     pub fn resolve(&self, tests: &[&str]) -> Result<Group<usize>> {
-        self.resolve_with(tests, &tests.iter().copied().zip(0..).collect())
+        self.resolve_in(&mut Suite {
+            names: tests,
+            indices: tests.iter().copied().zip(0..).collect(),
+            memberships: 0,
+        })
     }
 
-    fn resolve_with(&self, tests: &[&str], places: &HashMap<&str, usize>) -> Result<Group<usize>> {
+    /// Sets what each of its own tests is worth.
+    pub fn set_worth(&mut self, each: f64) {
+        for part in &mut self.parts {
+            if let Part::Tests(_, worth) = part {
+                *worth = each;
+            }
+        }
+    }
+
+    fn resolve_in(&self, suite: &mut Suite) -> Result<Group<usize>> {
         let mut parts = Vec::new();
         for part in &self.parts {
             match part {
-                Part::Group(group) => parts.push(Part::Group(group.resolve_with(tests, places)?)),
+                Part::Group(group) => parts.push(Part::Group(group.resolve_in(suite)?)),
                 Part::Tests(TestSelector::Named(name), worth) => {
-                    parts.extend(places.get(&**name).map(|&place| Part::Tests(place, *worth)))
+                    let index = suite.indices.get(&**name);
+                    parts.extend(index.map(|&index| Part::Tests(index, *worth)));
                 }
                 Part::Tests(TestSelector::Matching(patterns), worth) => {
-                    let mut matching = BTreeSet::new();
-                    for pattern in patterns {
-                        let glob = Glob::new(pattern)
-                            .or_usage(|| format!("the group `{}`", self.name))?
-                            .compile_matcher();
-                        let own: Vec<usize> = (0..tests.len())
-                            .filter(|&place| glob.is_match(tests[place]))
-                            .collect();
-                        if own.is_empty() {
-                            return Err(usage!(
-                                "the group `{}` lacks tests: no name matches `{pattern}`",
-                                self.name
-                            ));
-                        }
-                        matching.extend(own);
-                    }
-                    parts.extend(matching.into_iter().map(|place| Part::Tests(place, *worth)));
+                    let matching = suite.matching(patterns, &self.name)?;
+                    parts.extend(matching.into_iter().map(|index| Part::Tests(index, *worth)));
                 }
             }
         }
@@ -166,20 +212,23 @@ impl Group<usize> {
         }
     }
 
-    /// `done` gains this group's own groups, at any depth.
+    /// Appends the scores of the groups inside it, at any depth, to `done`.
     fn evaluate(
         &self,
         results: Results,
         failed: &[GroupScore],
         done: &mut Vec<GroupScore>,
     ) -> GroupScore {
-        let (mut earned, mut maxima, mut failure, mut is_decided) =
-            (Vec::new(), Vec::new(), None, false);
+        let mut earned = Vec::new();
+        let mut maxima = Vec::new();
+        let mut failure = None;
+        let mut is_decided = false;
         for part in &self.parts {
             let score = match part {
-                Part::Tests(place, worth) => {
-                    // A test that need not be run has no say when it is.
-                    let result = results(*place).filter(|_| !is_decided);
+                Part::Tests(index, worth) => {
+                    // A test that could be skipped is ignored even if it ran, so that the score
+                    // does not depend on the number of jobs.
+                    let result = if is_decided { None } else { results(*index) };
                     is_decided |= self.ends_at_first_loss()
                         && result.is_some_and(|(_, ruling)| is_lost(ruling));
                     self.of_test(result, *worth)
@@ -194,8 +243,9 @@ impl Group<usize> {
             if failure.is_none() || !self.stops_at_failure {
                 earned.push(score.points);
             }
-            failure = failure
-                .or((score.verdict != Verdict::Ac).then_some((score.verdict, score.message)));
+            if failure.is_none() && score.verdict != Verdict::Ac {
+                failure = Some((score.verdict, score.message));
+            }
         }
         let unmet = failed
             .iter()
@@ -250,23 +300,23 @@ impl Group<usize> {
             || (self.fold == Fold::Min && self.rejected == 0.0)
     }
 
-    /// Whether the result of test `place` could still change the score, given those that are known
+    /// Whether the result of test `index` could still change the score, given those that are known
     /// to be lost.
-    pub fn still_counts(&self, place: usize, is_lost: &dyn Fn(usize) -> bool) -> bool {
+    pub fn still_counts(&self, index: usize, is_lost: &dyn Fn(usize) -> bool) -> bool {
         let mut is_decided = false;
         self.parts.iter().any(|part| match part {
-            Part::Group(group) => group.still_counts(place, is_lost),
+            Part::Group(group) => group.still_counts(index, is_lost),
             Part::Tests(own, _) => {
-                is_decided |= *own < place && self.ends_at_first_loss() && is_lost(*own);
-                *own == place && !is_decided
+                is_decided |= *own < index && self.ends_at_first_loss() && is_lost(*own);
+                *own == index && !is_decided
             }
         })
     }
 
-    /// Holds what a checker said of test `place` against what the test is worth.
-    pub fn review(&self, place: usize, ruling: &mut Ruling) {
+    /// Turns the ruling on test `index` into JE if its score is impossible for that test.
+    pub fn review(&self, index: usize, ruling: &mut Ruling) {
         let Some(worth) = self
-            .worth_of(place)
+            .worth_of(index)
             .filter(|_| self.is_bounded && ruling.is_accepted())
         else {
             return;
@@ -287,14 +337,14 @@ impl Group<usize> {
     }
 
     /// `None` for a test whose points count for nothing.
-    fn worth_of(&self, place: usize) -> Option<f64> {
-        self.parts
-            .iter()
-            .filter(|_| self.maximum != Some(0.0))
-            .find_map(|part| match part {
-                Part::Group(group) => group.worth_of(place),
-                Part::Tests(own, worth) => (*own == place).then_some(*worth),
-            })
+    fn worth_of(&self, index: usize) -> Option<f64> {
+        if self.maximum == Some(0.0) {
+            return None;
+        }
+        self.parts.iter().find_map(|part| match part {
+            Part::Group(group) => group.worth_of(index),
+            Part::Tests(own, worth) => (*own == index).then_some(*worth),
+        })
     }
 }
 
@@ -326,4 +376,71 @@ pub fn fraction(points: f64, maximum: Option<f64>) -> String {
         || short(points).to_string(),
         |maximum| format!("{}/{}", short(points), short(maximum)),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Verdict::{Ac, Tle, Wa};
+
+    const TESTS: [&str; 4] = ["a-1", "a-2", "b-1", "b-2"];
+
+    fn group(name: &str, fold: Fold, pattern: &str, worth: f64) -> Group {
+        let tests = TestSelector::Matching(vec![pattern.to_owned()]);
+        Group::new(name, fold, vec![Part::Tests(tests, worth)])
+    }
+
+    fn score(groups: Vec<Group>, verdicts: [Verdict; 4]) -> Score {
+        let whole = Group::new("", Fold::Sum, groups.into_iter().map(Part::Group).collect());
+        let rulings = verdicts.map(|verdict| Ruling::new(verdict, String::new()));
+        let resolved = whole.resolve(&TESTS).unwrap();
+        resolved.score(&|index| Some((TESTS[index], &rulings[index])))
+    }
+
+    #[test]
+    fn each_fold_combines_three_passes_and_a_failure_in_its_own_way() {
+        for (fold, points, maximum) in [
+            (Fold::Sum, 30.0, 40.0),
+            (Fold::Whole, 0.0, 40.0),
+            (Fold::Mean, 7.5, 10.0),
+            (Fold::Min, 0.0, 10.0),
+            (Fold::Max, 10.0, 10.0),
+        ] {
+            let score = score(vec![group("all", fold, "*", 10.0)], [Ac, Wa, Ac, Ac]);
+            assert_eq!(score.points, points, "{fold:?}");
+            assert_eq!(score.maximum, Some(maximum), "{fold:?}");
+        }
+    }
+
+    #[test]
+    fn a_group_fails_with_a_later_one_that_it_requires() {
+        let first = Group {
+            requires: vec!["b".to_owned()],
+            ..group("a", Fold::Min, "a-*", 30.0)
+        };
+        let second = group("b", Fold::Mean, "b-*", 70.0);
+        let score = score(vec![first, second], [Ac, Ac, Ac, Tle]);
+        assert_eq!(score.points, 35.0);
+        assert_eq!(score.groups[0].verdict, Tle);
+        assert_eq!(score.groups[0].message, "it requires b");
+    }
+
+    #[test]
+    fn tests_after_a_loss_count_only_where_they_can_score() {
+        for (fold, counts) in [(Fold::Min, false), (Fold::Mean, true)] {
+            let resolved = group("all", fold, "*", 1.0).resolve(&TESTS).unwrap();
+            assert_eq!(resolved.still_counts(2, &|index| index == 1), counts);
+            assert!(resolved.still_counts(0, &|index| index == 1));
+        }
+    }
+
+    #[test]
+    fn a_pattern_must_match_a_test() {
+        let resolve = |pattern| group("g", Fold::Sum, pattern, 1.0).resolve(&TESTS);
+        assert_eq!(resolve("b-1").unwrap().parts.len(), 1);
+        for pattern in ["b", "c-*"] {
+            let error = resolve(pattern).unwrap_err().to_string();
+            assert!(error.contains("lacks tests"), "{error}");
+        }
+    }
 }

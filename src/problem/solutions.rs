@@ -13,7 +13,7 @@ pub struct KnownSolution {
     pub expected: Expected,
     /// For a folder, the file or class that starts it, where the package says.
     pub entry: Option<String>,
-    /// Whether its time has a say in the time limit.
+    /// Whether its time counts toward a derived time limit.
     pub is_timed: bool,
 }
 
@@ -57,6 +57,13 @@ pub const FOLDERS: [(&str, Verdict); 6] = [
 ];
 
 impl Expected {
+    pub fn per_test(required: &[Verdict], permitted: &[Verdict]) -> Expected {
+        Expected::PerTest {
+            required: required.to_vec(),
+            permitted: permitted.to_vec(),
+        }
+    }
+
     pub fn is_met(&self, overall: Verdict, tests: impl Iterator<Item = Verdict> + Clone) -> bool {
         match self {
             Expected::Overall(wanted) => overall == *wanted,
@@ -68,12 +75,9 @@ impl Expected {
                 let is_allowed = |verdict| {
                     verdict == Ac || required.contains(&verdict) || permitted.contains(&verdict)
                 };
-                is_allowed(overall)
-                    && tests.clone().all(is_allowed)
-                    && (required.is_empty()
-                        || tests
-                            .chain([overall])
-                            .any(|verdict| required.contains(&verdict)))
+                let mut verdicts = tests.chain([overall]);
+                verdicts.clone().all(is_allowed)
+                    && (required.is_empty() || verdicts.any(|verdict| required.contains(&verdict)))
             }
         }
     }
@@ -104,42 +108,64 @@ impl fmt::Display for Expected {
             } if required.is_empty() => [&[Ac], &permitted[..]].concat(),
             Expected::PerTest { required, .. } => required.clone(),
         };
-        f.pad(
-            &verdicts
-                .iter()
-                .map(Verdict::to_string)
-                .collect::<Vec<_>>()
-                .join(" or "),
-        )
+        let names: Vec<String> = verdicts.iter().map(Verdict::to_string).collect();
+        f.pad(&names.join(" or "))
     }
 }
 
 /// The files under `solutions/VERDICT/`.
 pub fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<KnownSolution>> {
-    let mut solutions = Vec::new();
-    for path in if folder.is_dir() {
-        files::walk(folder)?
-    } else {
-        Vec::new()
-    } {
-        match FOLDERS
-            .iter()
-            .position(|(name, _)| path.starts_with(folder.join(name)))
-        {
-            _ if path.iter().any(|part| part == "__pycache__") => {}
-            Some(place) => solutions.push((place, path)),
-            None => {
-                let names = FOLDERS.map(|(name, _)| name).join(", ");
-                warnings.push(format!(
-                    "{} is ignored: a solution belongs in one of {names}",
-                    path.display()
-                ));
-            }
-        }
+    if !folder.is_dir() {
+        return Ok(Vec::new());
     }
-    solutions.sort_by_key(|&(place, _)| place);
-    Ok(solutions
-        .into_iter()
-        .map(|(place, path)| KnownSolution::new(path, Expected::Overall(FOLDERS[place].1)))
-        .collect())
+    let mut paths = files::walk(folder)?;
+    paths.retain(|path| !path.iter().any(|part| part == "__pycache__"));
+    let mut solutions = Vec::new();
+    for (name, verdict) in FOLDERS {
+        let own = folder.join(name);
+        let inside = paths.extract_if(.., |path| path.starts_with(&own));
+        solutions.extend(inside.map(|path| KnownSolution::new(path, Expected::Overall(verdict))));
+    }
+    let names = FOLDERS.map(|(name, _)| name).join(", ");
+    for stray in paths {
+        warnings.push(format!(
+            "{} is ignored: a solution belongs in one of {names}",
+            stray.display()
+        ));
+    }
+    Ok(solutions)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_met(expected: &Expected, tests: &[Verdict]) -> bool {
+        let overall = tests.iter().copied().find(|&verdict| verdict != Ac);
+        expected.is_met(overall.unwrap_or(Ac), tests.iter().copied())
+    }
+
+    #[test]
+    fn an_overall_verdict_is_that_of_the_first_failure() {
+        assert!(is_met(&Expected::Overall(Wa), &[Ac, Wa, Tle]));
+        assert!(!is_met(&Expected::Overall(Tle), &[Ac, Wa, Tle]));
+    }
+
+    #[test]
+    fn a_required_verdict_must_occur_and_any_other_must_be_permitted() {
+        let slow = Expected::per_test(&[Tle], &[Wa]);
+        assert!(is_met(&slow, &[Wa, Ac, Tle]));
+        assert!(!is_met(&slow, &[Wa, Ac]));
+        assert!(!is_met(&slow, &[Tle, Re]));
+        assert!(slow.is_too_slow());
+    }
+
+    #[test]
+    fn a_solution_that_may_fail_is_not_an_accepted_one() {
+        assert!(Expected::per_test(&[], &[]).is_accepted());
+        assert!(!Expected::Partial.is_accepted());
+        let borderline = Expected::per_test(&[], &[Tle]);
+        assert!(!borderline.is_accepted());
+        assert_eq!(borderline.to_string(), "AC or TLE");
+    }
 }

@@ -1,11 +1,16 @@
 //! `--since`: the verdicts of an earlier `judge --json`.
 
+use crate::common::config_text::{Lines, abridged};
 use crate::common::error::{Result, usage};
+use crate::common::files;
+use crate::common::units::MIB;
 use crate::common::verdict::Verdict;
-use crate::common::{files, text};
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
+
+/// A line holds every test of one submission.
+const MAX_LINE_BYTES: u64 = 256 * MIB;
 
 pub struct Earlier(HashMap<PathBuf, Verdict>);
 
@@ -18,17 +23,15 @@ struct Line {
 
 impl Earlier {
     pub fn read(path: &Path) -> Result<Earlier> {
-        let (name, text) = (
-            files::name(path),
-            text::as_utf8(text::as_unix(files::read(path)?)),
-        );
+        let name = files::name(path);
+        let mut lines = Lines::open(path, MAX_LINE_BYTES)?;
         let mut verdicts = HashMap::new();
-        for (line, number) in text
-            .split_inclusive('\n')
-            .zip(1..)
-            .filter(|(line, _)| !line.trim().is_empty())
-        {
-            match serde_json::from_str::<Line>(line) {
+        while let Some(line) = lines.next_line()? {
+            if line.trim().is_empty() {
+                continue;
+            }
+            let number = lines.number();
+            match serde_json::from_str::<Line>(&line) {
                 Ok(Line {
                     schema: 1,
                     submission,
@@ -42,6 +45,7 @@ impl Earlier {
                 // The run that wrote it was killed in mid-line.
                 Err(error) if error.is_eof() && !line.ends_with('\n') && !verdicts.is_empty() => {}
                 Err(error) => {
+                    let error = abridged(&error.to_string(), 400);
                     return Err(usage!(
                         "{name}:{number}: this is not a line of `hardcase judge --json`: {error}"
                     ));

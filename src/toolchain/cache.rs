@@ -4,7 +4,7 @@
 //! share the cache and any part of it can be deleted.
 
 use super::language::xdg_folder;
-use crate::common::error::{Blame, Result, judge_error, usage};
+use crate::common::error::{Blame, Error, Result, judge_error, usage};
 use crate::common::files;
 use crate::common::key::Key;
 use serde::Serialize;
@@ -110,6 +110,24 @@ impl Cache {
         key: Key,
         make: impl FnOnce() -> Result<Result<(Vec<CachedFile>, N), E>>,
     ) -> Result<Result<(PathBuf, N), E>> {
+        self.drafted_folder(kind, key, |drafts| {
+            let (contents, note) = match make()? {
+                Ok(made) => made,
+                Err(reason) => return Ok(Err(reason)),
+            };
+            let draft = draft_of(&contents, drafts).map_err(|error| self.cannot_write(error))?;
+            Ok(Ok((draft, note)))
+        })
+    }
+
+    /// Like [`Cache::folder`], for files too large for memory: `make` writes them to a [`Draft`] in
+    /// the folder that it is given.
+    pub fn drafted_folder<N: Serialize + DeserializeOwned, E>(
+        &self,
+        kind: &str,
+        key: Key,
+        make: impl FnOnce(&Path) -> Result<Result<(Draft, N), E>>,
+    ) -> Result<Result<(PathBuf, N), E>> {
         let folder = self.path(kind, key);
         let stored = || {
             let (sizes, note): (Vec<(String, u64)>, N) = self.get_value("contents", key)?;
@@ -121,12 +139,7 @@ impl Cache {
         if let Some(found) = stored() {
             return Ok(Ok(found));
         }
-        let failed = |error: io::Error| {
-            judge_error!(
-                "cannot write to the cache in {}: {error}",
-                self.root.display()
-            )
-        };
+        let failed = |error| self.cannot_write(error);
         // Whoever comes second waits, and finds the work done.
         let drafts = self.root.join("drafts");
         let turn = fs::create_dir_all(&drafts)
@@ -136,41 +149,87 @@ impl Cache {
         if let Some(found) = stored() {
             return Ok(Ok(found));
         }
-        let (contents, note) = match make()? {
+        let (draft, note) = match make(&drafts)? {
             Ok(made) => made,
             Err(reason) => return Ok(Err(reason)),
         };
         sweep(&drafts);
-        publish(&contents, &drafts, &folder).map_err(failed)?;
-        let sizes: Vec<_> = contents
-            .iter()
-            .map(|(name, bytes)| (name.to_string_lossy(), bytes.len() as u64))
-            .collect();
+        let sizes = publish(draft, &folder).map_err(failed)?;
         self.put_value("contents", key, &(sizes, &note))?;
         Ok(Ok((folder, note)))
     }
+
+    pub fn cannot_write(&self, error: io::Error) -> Error {
+        judge_error!(
+            "cannot write to the cache in {}: {error}",
+            self.root.display()
+        )
+    }
 }
 
-fn publish(contents: &[CachedFile], drafts: &Path, folder: &Path) -> io::Result<()> {
-    let draft = tempfile::tempdir_in(drafts)?;
-    for (name, bytes) in contents {
-        let path = draft.path().join(name);
-        fs::create_dir_all(files::folder_of(&path))?;
-        let mut file = File::options()
+/// A cached folder while it is being written. It is removed unless it gets published.
+pub struct Draft {
+    folder: tempfile::TempDir,
+    names: Vec<PathBuf>,
+}
+
+impl Draft {
+    pub fn new(drafts: &Path) -> io::Result<Draft> {
+        Ok(Draft {
+            folder: tempfile::tempdir_in(drafts)?,
+            names: Vec::new(),
+        })
+    }
+
+    pub fn create(&mut self, name: &Path) -> io::Result<File> {
+        let path = self.add(name)?;
+        File::options()
             .write(true)
             .create_new(true)
             .mode(0o555)
-            .open(path)?;
+            .open(path)
+    }
+
+    /// Adds `name` with the content of the earlier file `original`.
+    pub fn duplicate(&mut self, original: &Path, name: &Path) -> io::Result<()> {
+        let original = self.folder.path().join(original);
+        let path = self.add(name)?;
+        fs::hard_link(&original, &path).or_else(|_| fs::copy(&original, &path).map(drop))
+    }
+
+    fn add(&mut self, name: &Path) -> io::Result<PathBuf> {
+        let path = self.folder.path().join(name);
+        fs::create_dir_all(files::folder_of(&path))?;
+        self.names.push(name.to_owned());
+        Ok(path)
+    }
+}
+
+fn draft_of(contents: &[CachedFile], drafts: &Path) -> io::Result<Draft> {
+    let mut draft = Draft::new(drafts)?;
+    for (name, bytes) in contents {
+        let mut file = draft.create(name)?;
         file.write_all(bytes)?;
-        // Too slow for an archive's thousands of files, whose sizes are checked when they are read.
+        // Too slow for thousands of files, whose sizes are checked when they are read.
         if contents.len() < 100 {
             file.sync_data()?;
         }
     }
+    Ok(draft)
+}
+
+/// Moves a draft to `folder`, and returns the name and size of each of its files.
+fn publish(draft: Draft, folder: &Path) -> io::Result<Vec<(String, u64)>> {
+    let mut sizes = Vec::new();
+    for name in &draft.names {
+        let size = fs::metadata(draft.folder.path().join(name))?.len();
+        sizes.push((name.to_string_lossy().into_owned(), size));
+    }
     fs::create_dir_all(files::folder_of(folder))?;
     // What stands there has lost some of its files.
     let _ = fs::remove_dir_all(folder);
-    fs::rename(draft.path(), folder)
+    fs::rename(draft.folder.path(), folder)?;
+    Ok(sizes)
 }
 
 /// Removes the drafts and locks that killed processes left behind.

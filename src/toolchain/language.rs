@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt};
 use toml::Spanned;
 
+const MAX_LANGUAGES: usize = 500;
 const PLACEHOLDERS: [&str; 10] = [
     "tool",
     "home",
@@ -117,7 +118,9 @@ impl Languages {
             Some(xdg_folder("XDG_CONFIG_HOME", ".config")?.join("languages.toml"))
                 .filter(|path| path.exists())
         };
-        if let Some(path) = named.or_else(usual) {
+        if let Some(path) = named {
+            languages.overlay(&ConfigFile::read_stream(&path)?)?;
+        } else if let Some(path) = usual() {
             languages.overlay(&ConfigFile::read(&path)?)?;
         }
         Ok(languages)
@@ -127,7 +130,12 @@ impl Languages {
         // Read once with types, for errors that have a place, and once without, to learn which keys
         // were given.
         file.parse::<Table<Language>>()?;
-        for (id, given) in file.parse::<Table<toml::Table>>()?.0 {
+        let tables = file.parse::<Table<toml::Table>>()?.0;
+        if tables.len() > MAX_LANGUAGES {
+            let cause = format!("it has more than the limit of {MAX_LANGUAGES} languages");
+            return Err(file.error(None, &cause));
+        }
+        for (id, given) in tables {
             let at = self.0.iter().position(|known| known.id == *id.as_ref());
             let blank = Language {
                 name: id.as_ref().clone(),

@@ -14,7 +14,7 @@ mod source;
 mod warm;
 
 use crate::common::key::Key;
-pub use cache::Cache;
+pub use cache::{Cache, Draft};
 pub use kits::Kit;
 pub use language::{Language, Languages};
 pub use program::Program;

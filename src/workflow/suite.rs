@@ -69,6 +69,7 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
         jobs,
         progress,
     } = context;
+    problem.require_all_tests()?;
     let mut members: HashMap<&PathBuf, JuryProgram> = HashMap::new();
     let mut generators: HashMap<&str, Generator> = HashMap::new();
     for spec in &problem.tests {

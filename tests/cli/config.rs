@@ -33,11 +33,40 @@ fn a_mistyped_word_is_shown_with_the_nearest_right_one() {
         "2:12",
         "unknown value `testlb`",
     );
-    refused(
-        "[limits.languages.pyhton]\ntime = '1s'",
-        "1:19",
-        "did you mean `python`?",
-    );
+}
+
+#[test]
+fn limits_for_an_unknown_language_load_with_a_warning() {
+    for (id, hint) in [
+        ("cpp20", "did you mean `cpp`?"),
+        ("pyhton", "did you mean `python`?"),
+        ("zig", "unknown language `zig`"),
+    ] {
+        Workspace::new()
+            .write(
+                "p/problem.toml",
+                format!("[limits.languages.{id}]\ntime = '9s'"),
+            )
+            .write("p/tests/1.in", "1 2\n")
+            .write("p/tests/1.ans", "3\n")
+            .write("main.c", SUM_C)
+            .run("judge p main.c --json")
+            .verdict_is("AC")
+            .stderr_has(&format!("[limits.languages.{id}] has no effect"))
+            .stderr_has(hint);
+    }
+}
+
+#[test]
+fn rust_gets_boj_s_extra_memory() {
+    let space = Workspace::new();
+    space.write("main.rs", "fn main() {}");
+    let report = space
+        .run("judge 1525 main.rs --json")
+        .verdict_is("WA")
+        .json();
+    assert_eq!(report["time_limit_ms"], 1000);
+    assert_eq!(report["memory_limit_kib"], (32 + 16) << 10);
 }
 
 #[test]

@@ -1,19 +1,18 @@
 //! Problems in zip files.
 
 use crate::fixtures::*;
-use crate::support::Workspace;
+use crate::support::{HARDCASE, Outcome, Workspace};
 use std::fs::{self, File};
 use std::io::Write;
+use std::process::Command;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 /// Packs `p` into `p.zip`, with `prefix` before each name and then further entries. A text `->
 /// TARGET` makes a link.
-fn pack(space: &Workspace, prefix: &str, further: &[(&str, &str)]) {
-    let (mut zip, options) = (
-        ZipWriter::new(File::create(space.path("p.zip")).unwrap()),
-        SimpleFileOptions::default(),
-    );
+pub fn pack(space: &Workspace, prefix: &str, further: &[(&str, &str)]) {
+    let mut zip = ZipWriter::new(File::create(space.path("p.zip")).unwrap());
+    let options = SimpleFileOptions::default();
     let files = walkdir::WalkDir::new(space.path("p"))
         .into_iter()
         .flatten()
@@ -154,4 +153,50 @@ fn a_file_that_is_no_zip_is_refused() {
         .run("judge p.zip sum.c")
         .exits(2)
         .stderr_has("not a zip file");
+}
+
+#[test]
+fn an_entry_that_is_larger_than_the_index_says_is_refused() {
+    let space = icpc("");
+    pack(&space, "", &[("data/secret/2.in", &"1 ".repeat(1000))]);
+    let mut bytes = fs::read(space.path("p.zip")).unwrap();
+    let is_record = |mark: &[u8]| mark == b"PK\x01\x02";
+    let record = bytes.windows(4).rposition(is_record).unwrap();
+    bytes[record + 24..record + 28].copy_from_slice(&10u32.to_le_bytes());
+    space
+        .write("p.zip", &bytes)
+        .run("judge p.zip sum.c")
+        .exits(2)
+        .stderr_has("cannot unpack `data/secret/2.in`");
+}
+
+#[test]
+fn a_test_larger_than_the_memory_at_hand_is_unpacked_and_so_is_a_link_to_it() {
+    const MIB: usize = 1 << 20;
+    let space = Workspace::with_private_cache();
+    space.write("problems/set/p.zip", "");
+    let mut zip = ZipWriter::new(File::create(space.path("problems/set/p.zip")).unwrap());
+    let options = SimpleFileOptions::default().compression_level(Some(1));
+    zip.start_file("problem.toml", options).unwrap();
+    zip.add_symlink("tests/2.in", "1.in", options).unwrap();
+    zip.start_file("tests/1.in", options).unwrap();
+    let block = vec![b'7'; MIB];
+    for _ in 0..100 {
+        zip.write_all(&block).unwrap();
+    }
+    zip.finish().unwrap();
+    // `list` loads each problem and runs nothing. Its heap is limited to 32 MiB.
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", r#"ulimit -S -d 32768 && exec "$0" list"#, HARDCASE])
+        .current_dir(space.root())
+        .env("HARDCASE_CACHE", space.cache());
+    Outcome::of(&mut command).exits(0).stdout_has("set/p.zip");
+    let sizes: Vec<u64> = walkdir::WalkDir::new(space.cache())
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.path().extension().is_some_and(|found| found == "in"))
+        .map(|entry| entry.metadata().unwrap().len())
+        .collect();
+    assert_eq!(sizes, [100 * MIB as u64; 2]);
 }

@@ -4,8 +4,11 @@
 mod support;
 
 mod archives;
+mod contests;
 mod export;
 mod fixtures;
+mod foreign;
+mod huge;
 mod icpc;
 mod icpc_programs;
 mod library_checker;
@@ -14,3 +17,4 @@ mod links;
 mod plain;
 mod polygon;
 mod problemtools;
+mod ungenerated;

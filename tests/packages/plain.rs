@@ -44,8 +44,25 @@ fn an_input_without_an_answer_is_not_passed_over() {
 }
 
 #[test]
-fn a_folder_around_a_package_draws_a_warning() {
-    icpc("")
-        .run("judge . sum.c")
-        .stderr_has("p/problem.yaml is ignored");
+fn a_tolerance_that_lost_its_minus_sign_draws_a_warning_and_still_holds() {
+    let space = icpc("validator_flags: float_tolerance 1e9");
+    space
+        .sum_problem()
+        .write("native/problem.toml", "[checker]\nbuiltin = 'float:1e4'")
+        .write("native/tests/1.in", "-5 30\n")
+        .write("native/tests/1.ans", "25\n");
+    for (arguments, meant) in [
+        ("sum --checker float:1e6", "1e-6"),
+        ("native", "1e-4"),
+        ("p", "1e-9"),
+    ] {
+        let outcome = space.run(&format!("judge {arguments} wrong.c --json"));
+        let warning = format!("{meant} was probably meant");
+        outcome.verdict_is("AC");
+        assert_eq!(outcome.stderr.matches(&warning).count(), 1, "{outcome}");
+    }
+    space
+        .run("judge sum wrong.c --checker float:1e-6 --json")
+        .verdict_is("WA")
+        .never_says("warning");
 }

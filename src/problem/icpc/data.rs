@@ -1,158 +1,172 @@
 //! A package's `data/`: its tests, their flags, and their groups.
 
-use super::entries;
-use super::yaml::Yaml;
-use crate::common::error::{Result, usage};
+use super::constants::Constants;
+use super::groups;
+use super::yaml::{self, Yaml};
+use crate::common::config_text::{self, MAX_BYTES};
+use crate::common::error::{Blame, Result, usage};
+use crate::common::units::Size;
+use crate::problem::checker::{Builtin, CheckerSpec, Flags, tolerance_warning_for_flags};
+use crate::problem::model::{Problem, StoredTest, TestSpec};
+use crate::problem::paths::{dangles, entries, file_name, file_stem, has_extension};
+use crate::problem::placeholders;
 use crate::problem::scoring::{Fold, Group, Part, TestSelector};
-use crate::problem::{Builtin, CheckerSpec, Flags, Problem, StoredTest, TestSpec};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score \
-    range max_score score_aggregation require_pass args input_validator_args output_validator_args full_feedback hint \
-    description static_validation_score static_validator_args input_visualizer_args output_visualizer_args scoring";
-/// The keys that describe one group, and that the groups inside it do not inherit.
-const OWN_KEYS: [&str; 3] = ["max_score", "score_aggregation", "require_pass"];
+const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags \
+    accept_score reject_score range max_score score_aggregation require_pass args \
+    input_validator_args output_validator_args full_feedback hint description \
+    static_validation_score static_validator_args input_visualizer_args output_visualizer_args \
+    scoring";
+/// The keys that are read, and that hold in the groups inside too.
+const INHERITED_KEYS: &str = "on_reject grader_flags input_validator_flags \
+    output_validator_flags accept_score reject_score range input_validator_args \
+    output_validator_args";
+const MAX_GROUP_DEPTH: u32 = 20;
+/// Each group, and each test with settings, keeps a copy of its flags.
+const MAX_FLAG_BYTES: usize = 16 << 10;
+
+/// What `problem.yaml` says about the tests.
+pub struct Rules<'a> {
+    pub constants: &'a Constants,
+    /// The legacy `validator_flags`, which come before each group's.
+    pub common_flags: Vec<String>,
+    pub is_legacy: bool,
+    pub is_scored: bool,
+}
 
 struct Loader<'a> {
     problem: &'a mut Problem,
-    constants: &'a [(String, String)],
-    /// The legacy `validator_flags`, which come before each group's.
-    common_flags: Vec<String>,
-    is_legacy: bool,
-    is_scored: bool,
+    rules: &'a Rules<'a>,
 }
 
-pub fn load(
-    problem: &mut Problem,
-    config: &Yaml,
-    constants: &[(String, String)],
-    is_legacy: bool,
-    is_scored: bool,
-) -> Result<()> {
+pub fn load(problem: &mut Problem, rules: Rules) -> Result<()> {
     let data = problem.root.join("data");
     let mut loader = Loader {
         problem,
-        constants,
-        common_flags: config.words("validator_flags").unwrap_or_default(),
-        is_legacy,
-        is_scored,
+        rules: &rules,
     };
-    let (top, mut parts) = (loader.settings(&data, &Yaml::default())?, Vec::new());
-    let ignores_samples = !is_legacy
-        || top
-            .words("grader_flags")
-            .is_some_and(|flags| flags.iter().any(|flag| flag == "ignore_sample"));
+    loader.note_if_dangling(&data);
+    let top = loader.folder_settings(&data, &Yaml::default())?;
+    let grader_flags = top.words("grader_flags").unwrap_or_default();
+    let ignores_samples =
+        !rules.is_legacy || grader_flags.iter().any(|flag| flag == "ignore_sample");
+    let mut parts = Vec::new();
     for name in ["sample", "secret"] {
-        let settings = loader.settings(&data.join(name), &top)?;
-        let mut group = loader.group(&data.join(name), name, &settings, 0)?;
+        let folder = data.join(name);
+        loader.note_if_dangling(&folder);
+        let settings = loader.folder_settings(&folder, &top)?;
+        let mut group = loader.group(&folder, name, &settings, 0)?;
         loader.problem.flags = loader.flags(&settings)?;
         if name == "sample" && ignores_samples {
-            // It is kept, for a group may require it.
-            group.parts.iter_mut().for_each(worthless);
+            // The group is kept, because another may require it.
+            group.set_worth(0.0);
             group.maximum = Some(0.0);
         }
-        parts.extend(
-            Some(group)
-                .filter(|group| !group.parts.is_empty())
-                .map(Part::Group),
-        );
+        if !group.parts.is_empty() {
+            parts.push(Part::Group(group));
+        }
     }
-    if problem.tests.is_empty() {
-        return Err(usage!(
-            "{} has no tests under data/sample or data/secret",
-            problem.root.display()
-        ));
-    }
-    let root = if is_legacy && !ignores_samples {
-        legacy_group("data", parts, &top)?
-    } else {
+    let whole = if ignores_samples {
         Group::new("data", Fold::Sum, parts)
+    } else {
+        groups::legacy("data", parts, &top)?
     };
-    let is_bounded = !is_legacy;
-    problem.scoring = is_scored.then_some(Group {
-        maximum: legacy_maximum(&top).or(root.maximum),
-        is_bounded,
-        ..root
+    problem.scoring = rules.is_scored.then_some(Group {
+        maximum: groups::legacy_maximum(&top).or(whole.maximum),
+        is_bounded: !rules.is_legacy,
+        ..whole
     });
     Ok(())
 }
 
-fn worthless(part: &mut Part) {
-    if let Part::Tests(_, worth) = part {
-        *worth = 0.0;
-    }
+fn settings_file(folder: &Path) -> Option<PathBuf> {
+    ["test_group.yaml", "testdata.yaml"]
+        .map(|name| folder.join(name))
+        .into_iter()
+        .find(|path| path.exists())
 }
 
 impl Loader<'_> {
-    /// The keys in force in `folder`.
-    fn settings(&mut self, folder: &Path, outer: &Yaml) -> Result<Yaml> {
-        let names = ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name));
-        self.settings_in(
-            names.iter().find(|path| path.exists()).unwrap_or(&names[0]),
-            outer,
-        )
+    fn note_if_dangling(&mut self, path: &Path) {
+        if self.problem.missing_tests.is_none() {
+            self.problem.missing_tests = placeholders::dangling_link(path);
+        }
     }
 
-    fn settings_in(&mut self, path: &Path, outer: &Yaml) -> Result<Yaml> {
-        let mut own = Yaml::read(path, self.constants)?;
-        self.problem.warnings.extend(own.strays(KEYS));
-        if own.text("grading").as_deref() == Some("custom") {
-            return Err(own.refuse("custom graders"));
-        }
-        let overrules = |flag: &String| {
-            !self.is_scored && ["always_accept", "accept_if_any_accepted"].contains(&&**flag)
+    /// The keys in force in `folder`.
+    fn folder_settings(&mut self, folder: &Path, outer: &Yaml) -> Result<Yaml> {
+        let path = settings_file(folder).unwrap_or_else(|| folder.join("test_group.yaml"));
+        self.settings(&path, outer)
+    }
+
+    /// The keys of the file at `path`, which may be missing, over those that it inherits.
+    fn settings(&mut self, path: &Path, outer: &Yaml) -> Result<Yaml> {
+        let source = if path.exists() {
+            yaml::source_of(path)?
+        } else {
+            String::new()
         };
-        if let Some(flag) = own
-            .words("grader_flags")
-            .unwrap_or_default()
-            .into_iter()
-            .find(overrules)
-        {
-            return Err(own.refuse(&format!("the grader flag `{flag}` in a pass-fail problem")));
+        let Some(source) = self.rules.constants.fill(source, MAX_BYTES as usize) else {
+            let too_large = config_text::too_large(path, MAX_BYTES);
+            return Err(usage!("with its constants filled in, {too_large}"));
+        };
+        let mut own = Yaml::parse(path, &source)?;
+        self.problem.warnings.extend(own.unknown_keys(KEYS));
+        if let Some(feature) = self.unsupported_feature(&own) {
+            return Err(own.refuse(&feature));
         }
-        if own.words("args").is_some_and(|args| !args.is_empty()) {
-            return Err(own.refuse("arguments for submissions (`args`)"));
-        }
-        for (key, value) in outer
-            .keys
-            .iter()
-            .filter(|(key, _)| !OWN_KEYS.contains(&key.as_str()))
-        {
-            own.keys.entry(key).or_insert_with(|| value.clone());
+        for key in INHERITED_KEYS.split_whitespace() {
+            if let Some(value) = outer.keys.get(key) {
+                own.keys.entry(key).or_insert_with(|| value.clone());
+            }
         }
         Ok(own)
+    }
+
+    fn unsupported_feature(&self, settings: &Yaml) -> Option<String> {
+        if settings.text("grading").as_deref() == Some("custom") {
+            return Some("custom graders".to_owned());
+        }
+        for flag in settings.words("grader_flags").unwrap_or_default() {
+            if !self.rules.is_scored && matches!(&*flag, "always_accept" | "accept_if_any_accepted")
+            {
+                return Some(format!("the grader flag `{flag}` in a pass-fail problem"));
+            }
+        }
+        let has_args = settings.words("args").is_some_and(|args| !args.is_empty());
+        has_args.then(|| "arguments for submissions (`args`)".to_owned())
     }
 
     fn flags(&mut self, settings: &Yaml) -> Result<Arc<Flags>> {
         let own = settings
             .words("output_validator_args")
             .or(settings.words("output_validator_flags"));
-        let checker = [self.common_flags.clone(), own.unwrap_or_default()].concat();
-        let is_default = matches!(self.problem.checker, CheckerSpec::Builtin(_))
-            && self.problem.interactor.is_none();
-        let comparison = is_default
-            .then(|| Builtin::icpc(&checker))
-            .transpose()
-            .map_err(|cause| settings.error(&cause))?;
-        let key = if settings.get("input_validator_args").is_some() {
-            "input_validator_args"
-        } else {
-            "input_validator_flags"
-        };
-        let by_name = settings.table(key);
-        let for_one = |path: &std::path::PathBuf| match settings.get(key) {
-            Some(serde_json::Value::Object(_)) => {
-                by_name.words(&path.file_stem()?.to_string_lossy())
-            }
-            _ => settings.words(key),
-        };
-        let validators = self
+        let checker = [self.rules.common_flags.clone(), own.unwrap_or_default()].concat();
+        let validators: Vec<Vec<String>> = self
             .problem
             .validators
             .iter()
-            .map(|path| for_one(path).unwrap_or_default())
+            .map(|path| input_validator_args(settings, path).unwrap_or_default())
             .collect();
+        let all = checker.iter().chain(validators.iter().flatten());
+        if all.map(|flag| flag.len() + 1).sum::<usize>() > MAX_FLAG_BYTES {
+            let limit = Size(MAX_FLAG_BYTES as u64);
+            let cause = format!("the validators' flags are longer than the limit of {limit}");
+            return Err(settings.error(&cause));
+        }
+        let mut comparison = None;
+        if matches!(self.problem.checker, CheckerSpec::Builtin(_))
+            && self.problem.interactor.is_none()
+        {
+            comparison = Some(Builtin::icpc(&checker).map_err(|cause| settings.error(&cause))?);
+        }
+        if let Some(warning) = tolerance_warning_for_flags(&checker) {
+            let root = self.problem.root.display();
+            let warning = format!("{root}: in the output validator's flags, {warning}");
+            self.problem.warnings.push(warning);
+        }
         Ok(Arc::new(Flags {
             checker,
             comparison,
@@ -162,157 +176,115 @@ impl Loader<'_> {
     }
 
     fn group(&mut self, folder: &Path, name: &str, settings: &Yaml, depth: u32) -> Result<Group> {
-        let (flags, mut parts) = (self.flags(settings)?, Vec::new());
+        if folder.exists() {
+            std::fs::read_dir(folder).or_usage(|| format!("cannot list {}", folder.display()))?;
+        }
+        let flags = self.flags(settings)?;
+        // Tests and groups run in the order of their names, without a test's extension.
         let mut paths = entries(folder);
         paths.sort_by_cached_key(|path| {
             if path.is_dir() {
-                path.clone()
+                path.clone().into_os_string()
             } else {
-                path.with_extension("")
+                path.with_extension("").into_os_string()
             }
-            .into_os_string()
         });
+        let mut parts = Vec::new();
         for path in paths {
-            let inner = |part: Option<&std::ffi::OsStr>| {
-                format!("{name}/{}", part.unwrap_or_default().to_string_lossy())
-            };
-            if path.is_dir()
-                && path
-                    .extension()
-                    .is_some_and(|extension| extension == "files")
+            self.note_if_dangling(&path);
+            if path.is_dir() {
+                let inner_name = format!("{name}/{}", file_name(&path));
+                parts.extend(self.subfolder(&path, &inner_name, settings, depth + 1)?);
+            } else if has_extension(&path, &["in"]) {
+                let test_name = format!("{name}/{}", file_stem(&path));
+                parts.push(Part::Tests(TestSelector::Named(test_name.clone()), 0.0));
+                self.add_test(path, test_name, settings, &flags)?;
+            } else if has_extension(&path, &["ans"])
+                && name.starts_with("secret")
+                && path.with_extension("in").symlink_metadata().is_err()
             {
-                return Err(usage!(
-                    "{}: hardcase does not support files for a test, without which verdicts would change",
+                self.problem.warnings.push(format!(
+                    "{} has no .in file beside it, and is ignored",
                     path.display()
                 ));
-            } else if path.is_dir() && depth == 20 {
-                return Err(usage!(
-                    "{}: groups are nested too deeply, as when a link leads in a circle",
-                    path.display()
-                ));
-            } else if path.is_dir() {
-                let inner_settings = self.settings(&path, settings)?;
-                let group =
-                    self.group(&path, &inner(path.file_name()), &inner_settings, depth + 1)?;
-                // In 2025-09 a folder with no settings only sorts the tests of the group around it.
-                if self.is_legacy
-                    || path.join("test_group.yaml").exists()
-                    || path.join("testdata.yaml").exists()
-                {
-                    parts.push(Part::Group(group));
-                } else {
-                    parts.extend(group.parts);
-                }
-            } else if path.extension().is_some_and(|extension| extension == "in") {
-                let own = Some(path.with_extension("yaml"))
-                    .filter(|path| !self.is_legacy && path.exists());
-                let flags = own.map_or(Ok(flags.clone()), |own| {
-                    self.settings_in(&own, settings)
-                        .and_then(|own| self.flags(&own))
-                })?;
-                let (test, answer) = (
-                    inner(path.file_stem()),
-                    Some(path.with_extension("ans")).filter(|answer| answer.exists()),
-                );
-                parts.push(Part::Tests(TestSelector::Named(test.clone()), 0.0));
-                let is_sample = test.starts_with("sample/");
-                self.problem.tests.push(TestSpec::Stored(StoredTest {
-                    name: test,
-                    is_sample,
-                    input: path,
-                    answer,
-                    flags,
-                }));
             }
         }
-        if self.is_legacy {
-            legacy_group(name, parts, settings)
+        if self.rules.is_legacy {
+            groups::legacy(name, parts, settings)
         } else {
-            modern_group(name, parts, settings)
+            groups::modern(name, parts, settings)
         }
     }
-}
 
-fn with_worth(mut parts: Vec<Part>, each: f64) -> Vec<Part> {
-    for part in &mut parts {
-        if let Part::Tests(_, worth) = part {
-            *worth = each;
+    /// What a folder adds to the group around it.
+    fn subfolder(
+        &mut self,
+        path: &Path,
+        name: &str,
+        outer: &Yaml,
+        depth: u32,
+    ) -> Result<Vec<Part>> {
+        if has_extension(path, &["files"]) {
+            return Err(usage!(
+                "{}: hardcase does not support files for a test, without which verdicts would \
+                 change",
+                path.display()
+            ));
+        }
+        if depth > MAX_GROUP_DEPTH {
+            return Err(usage!(
+                "{}: groups are nested too deeply, as when a link leads in a circle",
+                path.display()
+            ));
+        }
+        let settings = self.folder_settings(path, outer)?;
+        let group = self.group(path, name, &settings, depth)?;
+        if group.parts.is_empty() {
+            let warning = format!("{} has no tests; are they generated?", path.display());
+            self.problem.warnings.push(warning);
+        }
+        // In 2025-09 a folder with no settings only sorts the tests of the group around it.
+        if self.rules.is_legacy || settings_file(path).is_some() {
+            Ok(vec![Part::Group(group)])
+        } else {
+            Ok(group.parts)
         }
     }
-    parts
-}
 
-fn legacy_maximum(settings: &Yaml) -> Option<f64> {
-    settings
-        .words("range")?
-        .get(1)?
-        .parse()
-        .ok()
-        .filter(|maximum: &f64| maximum.is_finite())
-}
-
-fn legacy_group(name: &str, parts: Vec<Part>, settings: &Yaml) -> Result<Group> {
-    let folds = [
-        ("sum", Fold::Sum),
-        ("avg", Fold::Mean),
-        ("min", Fold::Min),
-        ("max", Fold::Max),
-    ];
-    let named = |flag: &String| {
-        folds
-            .iter()
-            .find(|(name, _)| name == flag)
-            .map(|&(_, fold)| fold)
-    };
-    let fold = settings
-        .words("grader_flags")
-        .unwrap_or_default()
-        .iter()
-        .rev()
-        .find_map(named)
-        .unwrap_or(Fold::Sum);
-    Ok(Group {
-        stops_at_failure: settings.text("on_reject").as_deref() != Some("continue"),
-        rejected: settings.number("reject_score")?.unwrap_or(0.0),
-        ..Group::new(
+    fn add_test(
+        &mut self,
+        input: PathBuf,
+        name: String,
+        group_settings: &Yaml,
+        group_flags: &Arc<Flags>,
+    ) -> Result<()> {
+        let own_settings = input.with_extension("yaml");
+        let flags = if !self.rules.is_legacy && own_settings.exists() {
+            let settings = self.settings(&own_settings, group_settings)?;
+            self.flags(&settings)?
+        } else {
+            group_flags.clone()
+        };
+        let answer = input.with_extension("ans");
+        self.problem.tests.push(TestSpec::Stored(StoredTest {
+            is_sample: name.starts_with("sample/"),
             name,
-            fold,
-            with_worth(parts, settings.number("accept_score")?.unwrap_or(1.0)),
-        )
-    })
+            input,
+            answer: (answer.exists() || dangles(&answer)).then_some(answer),
+            flags,
+        }));
+        Ok(())
+    }
 }
 
-fn modern_group(name: &str, parts: Vec<Part>, settings: &Yaml) -> Result<Group> {
-    let is_unbounded = settings.text("max_score").as_deref() == Some("unbounded");
-    let stated = if is_unbounded {
-        None
+/// The settings give one list for all input validators, or a list for each by name.
+fn input_validator_args(settings: &Yaml, validator: &Path) -> Option<Vec<String>> {
+    let key = ["input_validator_args", "input_validator_flags"]
+        .into_iter()
+        .find(|key| settings.get(key).is_some())?;
+    if settings.get(key)?.is_object() {
+        settings.table(key).words(&file_stem(validator))
     } else {
-        settings.number("max_score")?
-    };
-    let maximum = stated.unwrap_or(if name == "secret" && !is_unbounded {
-        100.0
-    } else {
-        f64::INFINITY
-    });
-    let share = maximum / parts.len().max(1) as f64;
-    let (fold, worth) = match settings
-        .text("score_aggregation")
-        .as_deref()
-        .unwrap_or(if name == "secret" { "sum" } else { "pass-fail" })
-    {
-        "sum" => (Fold::Sum, share),
-        "min" => (Fold::Min, maximum),
-        "pass-fail" => (Fold::Whole, share),
-        other => {
-            return Err(settings.error(&format!(
-                "`score_aggregation` must be pass-fail, sum or min, not `{other}`"
-            )));
-        }
-    };
-    let requires = settings.words("require_pass").unwrap_or_default();
-    Ok(Group {
-        requires,
-        maximum: Some(maximum),
-        ..Group::new(name, fold, with_worth(parts, worth))
-    })
+        settings.words(key)
+    }
 }

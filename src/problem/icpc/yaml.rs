@@ -1,9 +1,30 @@
 //! A package's YAML files, read leniently: real ones carry stray keys.
 
+use crate::common::config_text::{self, MAX_BYTES, MAX_DEPTH};
 use crate::common::error::{Error, Result, usage};
-use crate::common::{files, text};
+use crate::common::text;
+use crate::common::units::{Size, grouped};
 use serde_json::{Map, Value};
+use serde_saphyr::budget::BudgetBreach;
 use std::path::{Path, PathBuf};
+
+/// The limit on a file's keys, values, lists and tables, with its aliases expanded.
+const MAX_NODES: usize = 100_000;
+/// The limit on the text of its keys and values, with its aliases expanded.
+const MAX_SCALAR_BYTES: usize = 8 << 20;
+
+/// Why a text gives no keys.
+pub enum ParseError {
+    PastLimit(Error),
+    Malformed(Error),
+}
+
+impl From<ParseError> for Error {
+    fn from(error: ParseError) -> Error {
+        let (ParseError::PastLimit(error) | ParseError::Malformed(error)) = error;
+        error
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct Yaml {
@@ -12,30 +33,51 @@ pub struct Yaml {
 }
 
 impl Yaml {
-    /// A file that is missing or empty has no keys. `constants` are filled in first.
-    pub fn read(path: &Path, constants: &[(String, String)]) -> Result<Yaml> {
-        let mut source = source_of(path)?;
-        for (marker, value) in constants {
-            source = source.replace(marker, value);
-        }
-        let is_empty = source
-            .lines()
-            .map(str::trim)
-            .all(|line| line.is_empty() || line.starts_with('#') || line == "---");
-        let keys = match if is_empty {
-            Ok(Value::Null)
-        } else {
-            serde_saphyr::from_str(&source)
-        } {
-            Ok(Value::Object(keys)) => keys,
-            Ok(Value::Null) => Map::new(),
-            Ok(_) => return Err(usage!("{}: expected keys with values", path.display())),
-            Err(error) => return Err(usage!("{}: {error}", path.display())),
-        };
-        Ok(Yaml {
+    /// A file that is missing or empty has no keys.
+    pub fn read(path: &Path) -> Result<Yaml> {
+        Ok(Yaml::parse(path, &source_of(path)?)?)
+    }
+
+    pub fn parse(path: &Path, source: &str) -> Result<Yaml, ParseError> {
+        let mut yaml = Yaml {
             path: path.to_owned(),
-            keys,
-        })
+            keys: Map::new(),
+        };
+        let is_blank = |line: &str| line.is_empty() || line.starts_with('#') || line == "---";
+        if source.lines().map(str::trim).all(is_blank) {
+            return Ok(yaml);
+        }
+        let options = serde_saphyr::options! {
+            budget: serde_saphyr::budget! {
+                max_depth: MAX_DEPTH,
+                max_nodes: MAX_NODES,
+                max_total_scalar_bytes: MAX_SCALAR_BYTES,
+                // Real files use one anchor for hundreds of tests.
+                enforce_alias_anchor_ratio: false,
+            },
+        };
+        match serde_saphyr::from_str_with_options(source, options) {
+            Ok(Value::Object(keys)) => yaml.keys = keys,
+            Ok(Value::Null) => {}
+            Ok(_) => {
+                return Err(ParseError::Malformed(
+                    yaml.error("expected keys with values"),
+                ));
+            }
+            Err(error) => {
+                return Err(match limit_broken_by(&error) {
+                    Some(cause) => ParseError::PastLimit(yaml.error(&cause)),
+                    None => ParseError::Malformed(yaml.error(&error.to_string())),
+                });
+            }
+        }
+        Ok(yaml)
+    }
+
+    #[cfg(test)]
+    pub fn of(source: &str) -> Yaml {
+        let parsed = Yaml::parse(Path::new("test.yaml"), source);
+        parsed.map_err(Error::from).unwrap()
     }
 
     /// The `key = value` lines of DOMjudge's own file, which may be missing.
@@ -55,6 +97,10 @@ impl Yaml {
 
     pub fn error(&self, message: &str) -> Error {
         usage!("{}: {message}", self.path.display())
+    }
+
+    pub fn warning(&self, message: &str) -> String {
+        format!("{}: {message}", self.path.display())
     }
 
     /// The error for what hardcase lacks and cannot ignore.
@@ -111,33 +157,90 @@ impl Yaml {
     }
 
     /// A warning for each key that is not among the words of `known`.
-    pub fn strays(&self, known: &str) -> Vec<String> {
-        let strays = self
-            .keys
-            .keys()
-            .filter(|key| !known.split_whitespace().any(|word| word == *key));
-        strays
-            .map(|key| {
-                format!(
-                    "{}: the unknown key `{key}` is ignored{}",
-                    self.path.display(),
-                    text::suggestion(key, known.split_whitespace())
-                )
-            })
-            .collect()
+    pub fn unknown_keys(&self, known: &str) -> Vec<String> {
+        let is_unknown = |key: &&String| !known.split_whitespace().any(|word| word == *key);
+        let warning = |key: &String| {
+            let key = text::shortened(key.as_bytes());
+            let hint = text::suggestion(&key, known.split_whitespace());
+            self.warning(&format!("the unknown key `{key}` is ignored{hint}"))
+        };
+        self.keys.keys().filter(is_unknown).map(warning).collect()
     }
 }
 
-fn source_of(path: &Path) -> Result<String> {
-    Ok(if path.exists() {
-        text::as_utf8(text::as_unix(files::read_up_to(path, 1 << 20)?))
+/// The text of a file, which is empty if the file is missing.
+pub fn source_of(path: &Path) -> Result<String> {
+    if path.symlink_metadata().is_ok() {
+        config_text::read(path, MAX_BYTES)
     } else {
-        String::new()
-    })
+        Ok(String::new())
+    }
 }
 
+fn limit_broken_by(error: &serde_saphyr::Error) -> Option<String> {
+    use serde_saphyr::Error::*;
+    match error.without_snippet() {
+        AliasError { error, .. } => limit_broken_by(error),
+        Budget {
+            breach: BudgetBreach::Depth { .. },
+            ..
+        } => Some(config_text::too_deep()),
+        Budget { .. }
+        | AliasReplayLimitExceeded { .. }
+        | AliasExpansionLimitExceeded { .. }
+        | AliasReplayStackDepthExceeded { .. } => Some(format!(
+            "with its aliases expanded, it is larger than the limit of {} values and {}",
+            grouped(MAX_NODES as u64),
+            Size(MAX_SCALAR_BYTES as u64)
+        )),
+        _ => None,
+    }
+}
+
+/// A string without its quotes, or any other value as JSON.
 pub fn plain(value: &Value) -> String {
     value
         .as_str()
         .map_or_else(|| value.to_string(), str::to_owned)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_past_a_limit(source: &str) -> bool {
+        let parsed = Yaml::parse(Path::new("test.yaml"), source);
+        matches!(parsed, Err(ParseError::PastLimit(_)))
+    }
+
+    #[test]
+    fn aliases_count_as_what_they_stand_for() {
+        let mut laughs = "k0: &k0 [x, x]\n".to_owned();
+        for level in 1..30 {
+            laughs += &format!("k{level}: &k{level} [*k{0}, *k{0}]\n", level - 1);
+        }
+        assert!(is_past_a_limit(&laughs));
+        let echoes = |bytes| format!("a: &a {}\nb: [{}]", "x".repeat(bytes), "*a, ".repeat(500));
+        assert!(is_past_a_limit(&echoes(100_000)));
+        assert_eq!(Yaml::of(&echoes(10)).words("b").unwrap().len(), 500);
+    }
+
+    #[test]
+    fn nesting_is_limited_and_a_syntax_error_is_no_limit() {
+        assert!(is_past_a_limit(&format!("a:\n  {}x", "- ".repeat(10_000))));
+        assert!(is_past_a_limit(&format!(
+            "a: {}{}",
+            "[".repeat(99),
+            "]".repeat(99)
+        )));
+        assert!(!is_past_a_limit("a: [1"));
+    }
+
+    #[test]
+    fn words_come_from_a_list_or_a_string() {
+        let yaml = Yaml::of("list: [a b, 2]\ntext: a b\nnothing:");
+        assert_eq!(yaml.words("list").unwrap(), ["a b", "2"]);
+        assert_eq!(yaml.words("text").unwrap(), ["a", "b"]);
+        assert_eq!(yaml.words("nothing"), None);
+    }
 }

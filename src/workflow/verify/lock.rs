@@ -2,7 +2,7 @@
 //! is not stored.
 
 use super::{Check, Severity, Subject};
-use crate::common::config::ConfigFile;
+use crate::common::config::LongTable;
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::common::key::Key;
@@ -17,6 +17,9 @@ const FORMAT: u32 = 1;
 const ADVICE: &str = "if that is meant, verify again with --update, and commit tests.lock";
 /// How many tests are named for each kind of change.
 const MAX_NAMES: usize = 100;
+/// Room for the largest suite, at the longest test names.
+const MAX_BYTES: u64 = 128 << 20;
+const MAX_LINES: usize = 2 * crate::problem::MAX_TESTS as usize;
 
 /// Read first and alone, so that a lock of a newer format is not taken for a damaged one and
 /// overwritten.
@@ -87,17 +90,7 @@ pub fn compare(subject: Subject, update: bool) -> Result<Check> {
         }
         return Ok(check);
     }
-    let version = ConfigFile::read(&path).and_then(|file| file.parse::<Version>());
-    if let Some(Version { format }) = version.ok().filter(|version| version.format != FORMAT) {
-        return Err(usage!(
-            "{}: format {format} is unknown; this hardcase reads format {FORMAT}",
-            path.display()
-        ));
-    }
-    let mut locked = match path
-        .exists()
-        .then(|| ConfigFile::read(&path)?.parse::<Lock>())
-    {
+    let mut locked = match path.exists().then(|| read(&path)).transpose()? {
         Some(Ok(lock)) => lock.tests,
         Some(Err(error)) if !update => {
             check.add(
@@ -143,6 +136,30 @@ pub fn compare(subject: Subject, update: bool) -> Result<Check> {
         write(&path, &now)?;
     }
     Ok(check)
+}
+
+/// The inner error is damage, which `--update` repairs. The outer one ends the command.
+fn read(path: &Path) -> Result<Result<Lock>> {
+    let mut table = LongTable::open(path, "[tests]", MAX_BYTES, MAX_LINES)?;
+    let mut tests = BTreeMap::new();
+    let mut is_first = true;
+    while let Some(piece) = table.next_piece()? {
+        if is_first
+            && let Ok(Version { format }) = piece.parse()
+            && format != FORMAT
+        {
+            return Err(usage!(
+                "{}: format {format} is unknown; this hardcase reads format {FORMAT}",
+                path.display()
+            ));
+        }
+        is_first = false;
+        match piece.parse::<Lock>() {
+            Ok(part) => tests.extend(part.tests),
+            Err(damage) => return Ok(Err(damage)),
+        }
+    }
+    Ok(Ok(Lock { tests }))
 }
 
 fn write(path: &Path, tests: &[(&String, Hashes)]) -> Result<()> {

@@ -1,0 +1,61 @@
+//! A package's limits, from `problem.yaml`, `.timelimit` and `domjudge-problem.ini`.
+
+use super::yaml::Yaml;
+use crate::common::config_text;
+use crate::common::error::{Result, usage};
+use crate::common::units::{MIB, Time};
+use crate::problem::limits::{DerivedTime, LimitTable};
+use std::path::Path;
+use std::time::Duration;
+
+/// The keys under `limits`.
+pub const KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution \
+    time_safety_margin memory output code compilation_time compilation_memory validation_time \
+    validation_memory validation_output validation_passes";
+
+pub fn load(root: &Path, config: &Yaml, ini: &Yaml, is_legacy: bool) -> Result<LimitTable> {
+    let table = config.table("limits");
+    let or_default = |key, default| table.positive(key).map(|given| given.unwrap_or(default));
+    let mut limits = LimitTable::default();
+    limits.base.memory = (or_default("memory", 2048.0)? * MIB as f64) as u64;
+    limits.base.output = (or_default("output", 8.0)? * MIB as f64) as u64;
+    limits.jury_time = Duration::from_secs_f64(or_default("validation_time", 60.0)?);
+    let stated = stated_time(root, &table, ini)?;
+    let factor = if is_legacy {
+        or_default("time_multiplier", 5.0)?
+    } else {
+        let multipliers = table.table("time_multipliers");
+        multipliers.positive("ac_to_time_limit")?.unwrap_or(2.0)
+    };
+    let step = Duration::from_secs_f64(or_default("time_resolution", 1.0)?);
+    match stated {
+        Some(time) => limits.base.time = time,
+        None => {
+            tracing::debug!("the package states no time limit, so one is to be derived");
+            limits.derived = Some(DerivedTime {
+                factor,
+                step,
+                counts_wrong_solutions: !is_legacy,
+            });
+        }
+    }
+    Ok(limits)
+}
+
+fn stated_time(root: &Path, table: &Yaml, ini: &Yaml) -> Result<Option<Duration>> {
+    if let Some(seconds) = table.positive("time_limit")? {
+        return Ok(Some(Duration::from_secs_f64(seconds)));
+    }
+    let path = root.join(".timelimit");
+    if !path.exists() {
+        return Ok(ini.positive("timelimit")?.map(Duration::from_secs_f64));
+    }
+    let seconds = config_text::read(&path, config_text::MAX_BYTES)?;
+    match format!("{}s", seconds.trim()).parse() {
+        Ok(Time(time)) => Ok(Some(time)),
+        Err(_) => Err(usage!(
+            "{}: the time limit must be a number of seconds",
+            path.display()
+        )),
+    }
+}

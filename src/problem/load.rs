@@ -1,0 +1,96 @@
+//! From one problem's folder to a [`Problem`], through the loader of its format.
+
+use super::model::{Format, Problem};
+use super::{config_names, icpc, library_checker, links, native, placeholders, plain, polygon};
+use crate::common::error::Result;
+use crate::common::files;
+use crate::toolchain::Toolchain;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+const MAX_WARNINGS: usize = 20;
+
+/// `package` is a problem inside a plain folder, which is left out of it.
+pub fn folder(root: &Path, package: Option<&Path>, toolchain: &Toolchain) -> Result<Problem> {
+    toolchain.host.keep_private(root);
+    let mut problem = match config_names::first_in(root) {
+        Some(config) => configured(root, config, toolchain)?,
+        None => {
+            tracing::debug!("{} has no configuration: a plain folder", root.display());
+            plain::load(root, package)?
+        }
+    };
+    if problem.missing_tests.is_none() {
+        problem.missing_tests = placeholders::among_tests(&problem);
+    }
+    limit_warnings(&mut problem.warnings);
+    tracing::debug!(
+        "loaded {}: {} stored tests, {} solutions, {:?}, {:?}",
+        root.display(),
+        problem.stored_tests().count(),
+        problem.solutions.len(),
+        problem.limits.base,
+        problem.checker
+    );
+    Ok(problem)
+}
+
+fn configured(root: &Path, config: &str, toolchain: &Toolchain) -> Result<Problem> {
+    tracing::debug!("{config} decides the format of {}", root.display());
+    links::refuse_escapes(root, root)?;
+    let mut problem = match config {
+        config_names::NATIVE => native::load(root, &toolchain.languages),
+        config_names::POLYGON => polygon::load(root),
+        config_names::LIBRARY_CHECKER => library_checker::load(root),
+        _ => icpc::load(root, &toolchain.languages),
+    }?;
+    links::refuse_hidden_escapes(&problem)?;
+    if problem.format == Format::Package {
+        problem.solver = solver_that_runs(&problem, toolchain);
+        tracing::debug!("the package's solver is {:?}", problem.solver);
+    }
+    Ok(problem)
+}
+
+/// Drops repeated warnings, and replaces all but the first few by their number.
+fn limit_warnings(warnings: &mut Vec<String>) {
+    let mut seen = HashSet::new();
+    warnings.retain(|warning| seen.insert(warning.clone()));
+    if warnings.len() > MAX_WARNINGS + 1 {
+        let more = warnings.len() - MAX_WARNINGS;
+        warnings.truncate(MAX_WARNINGS);
+        warnings.push(format!("{more} more warnings are not shown"));
+    }
+}
+
+/// The solver that a package prefers, or else any accepted solution, in a language that is
+/// installed. An interactive problem has none.
+fn solver_that_runs(problem: &Problem, toolchain: &Toolchain) -> Option<PathBuf> {
+    if problem.interactor.is_some() {
+        return None;
+    }
+    let accepted = problem
+        .solutions
+        .iter()
+        .filter(|known| known.expected.is_accepted() && known.entry.is_none())
+        .map(|known| &known.path);
+    let is_installed = |path: &PathBuf| {
+        let language = toolchain.languages.by_extension(path);
+        language.is_some_and(Toolchain::is_installed)
+    };
+    let runs =
+        |path: &&PathBuf| files::walk(path).is_ok_and(|sources| sources.iter().any(is_installed));
+    problem.solver.iter().chain(accepted).find(runs).cloned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn warnings_are_shown_once_and_counted_past_the_limit() {
+        let mut warnings: Vec<String> = (0..100).map(|n| (n / 2).to_string()).collect();
+        limit_warnings(&mut warnings);
+        assert_eq!(warnings[19..], ["19", "30 more warnings are not shown"]);
+    }
+}

@@ -1,0 +1,228 @@
+//! What a problem is, whichever kind of folder it came from.
+
+use super::checker::{Builtin, CheckerSpec, Flags, Interactor, Scale};
+use super::limits::LimitTable;
+use super::solutions::KnownSolution;
+use super::{paths, scoring};
+use crate::common::error::{Result, usage};
+use crate::common::files;
+use crate::common::units::grouped;
+use crate::toolchain::{Extras, IncludeScope, Source, Toolchain};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The most tests that a problem's configuration may call for.
+pub const MAX_TESTS: u64 = 500_000;
+
+pub fn too_many_tests() -> String {
+    format!(
+        "the tests are more than the limit of {} in all",
+        grouped(MAX_TESTS)
+    )
+}
+
+#[derive(Clone)]
+pub struct Problem {
+    /// The name of its folder.
+    pub name: String,
+    pub title: String,
+    pub root: PathBuf,
+    pub is_bundled: bool,
+    /// The zip file that it was unpacked from, followed by its folder there if there are several.
+    pub archive: Option<PathBuf>,
+    pub format: Format,
+    pub limits: LimitTable,
+    pub checker: CheckerSpec,
+    pub interactor: Option<Interactor>,
+    pub scale: Scale,
+    pub scoring: Option<scoring::Group>,
+    /// The flags for an input that is not one of its tests.
+    pub flags: Arc<Flags>,
+    /// What its programs are built with.
+    pub extras: Arc<Extras>,
+    /// The SHA-256 that each `NAME.in` and `NAME.out` should have, where the problem says.
+    pub sha256: BTreeMap<String, String>,
+    /// An input is valid if all of them accept it.
+    pub validators: Vec<PathBuf>,
+    pub solver: Option<PathBuf>,
+    /// What `stress`, `gen --random` and `gen --exhaustive` draw from.
+    pub generator: Option<PathBuf>,
+    /// In the order in which they are judged.
+    pub tests: Vec<TestSpec>,
+    /// Why `tests` are not all of its tests, and how to get the rest.
+    pub missing_tests: Option<String>,
+    pub solutions: Vec<KnownSolution>,
+    /// Another judge's configuration and programs in a plain folder, relative to `root`.
+    pub unread: Vec<PathBuf>,
+    /// What was odd about the folder, but did not stop it from loading.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Native,
+    /// A folder of tests and nothing else.
+    Plain,
+    /// An ICPC or a Polygon package.
+    Package,
+    LibraryChecker,
+    /// Files named on the command line, with no folder.
+    Loose,
+}
+
+#[derive(Clone)]
+pub enum TestSpec {
+    Stored(StoredTest),
+    Generated(Batch),
+}
+
+#[derive(Clone)]
+pub struct StoredTest {
+    pub name: String,
+    pub is_sample: bool,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub flags: Arc<Flags>,
+}
+
+/// Tests from one generator with one set of arguments.
+#[derive(Clone)]
+pub struct Batch {
+    pub name: String,
+    pub generator: PathBuf,
+    pub args: Vec<String>,
+    /// How many seeded tests, or `None` for every input of a kit generator.
+    pub count: Option<u64>,
+    /// Whether the seeds are 0, 1, 2 and so on, as in Library Checker.
+    pub is_indexed: bool,
+}
+
+impl Batch {
+    /// The name of its test `index`, counted from 0.
+    pub fn test_name(&self, index: u64) -> String {
+        if self.is_indexed {
+            format!("{}_{index:02}", self.name)
+        } else {
+            format!("{}-{:02}", self.name, index + 1)
+        }
+    }
+}
+
+impl Problem {
+    /// A problem with nothing in it yet, default limits and the default checker.
+    pub fn empty(root: PathBuf) -> Problem {
+        let real = root.canonicalize().unwrap_or_else(|_| root.clone());
+        let name = paths::file_name(&real);
+        Problem {
+            title: name.clone(),
+            name,
+            root,
+            is_bundled: false,
+            archive: None,
+            format: Format::Plain,
+            interactor: None,
+            scale: Scale::OutOf(1.0),
+            scoring: None,
+            flags: Arc::default(),
+            extras: Arc::default(),
+            sha256: BTreeMap::new(),
+            limits: LimitTable::default(),
+            checker: CheckerSpec::Builtin(Builtin::TOKENS),
+            validators: Vec::new(),
+            solver: None,
+            generator: None,
+            tests: Vec::new(),
+            missing_tests: None,
+            solutions: Vec::new(),
+            unread: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Which files its programs may use.
+    pub fn include_scope(&self) -> IncludeScope {
+        if self.is_loose() {
+            IncludeScope::Beside
+        } else {
+            IncludeScope::Folder(self.root.clone())
+        }
+    }
+
+    pub fn source_of(
+        &self,
+        solution: &KnownSolution,
+        toolchain: &'static Toolchain,
+    ) -> Result<Source> {
+        if self.format == Format::LibraryChecker {
+            return self.jury_source(&solution.path, toolchain);
+        }
+        let mut source = Source::read(toolchain, &solution.path, None, IncludeScope::Alone)?;
+        if let Some(entry) = &solution.entry {
+            source.start_at(entry)?;
+        }
+        Ok(Source {
+            extras: self.extras.clone(),
+            ..source
+        })
+    }
+
+    pub fn jury_source(&self, path: &Path, toolchain: &'static Toolchain) -> Result<Source> {
+        Ok(Source {
+            extras: self.extras.clone(),
+            ..Source::read(toolchain, path, None, self.include_scope())?
+        })
+    }
+
+    pub fn is_loose(&self) -> bool {
+        self.format == Format::Loose
+    }
+
+    /// Refuses a problem that is known to lack tests. Whatever runs its tests must call this: a
+    /// verdict on the others would be unearned.
+    pub fn require_all_tests(&self) -> Result<()> {
+        match &self.missing_tests {
+            Some(cause) => Err(usage!("{cause}")),
+            None => Ok(()),
+        }
+    }
+
+    /// Drops the flags of its own checker, for when another one replaces it.
+    pub fn drop_checker_flags(&mut self) {
+        let stored = self.tests.iter_mut().filter_map(|spec| match spec {
+            TestSpec::Stored(test) => Some(&mut test.flags),
+            TestSpec::Generated(_) => None,
+        });
+        for flags in stored.chain([&mut self.flags]) {
+            *flags = Arc::new(Flags {
+                validators: flags.validators.clone(),
+                ..Flags::default()
+            });
+        }
+    }
+
+    pub fn stored_tests(&self) -> impl Iterator<Item = &StoredTest> {
+        self.tests.iter().filter_map(|spec| match spec {
+            TestSpec::Stored(test) => Some(test),
+            TestSpec::Generated(_) => None,
+        })
+    }
+
+    /// `bundled`, or the folder's path.
+    pub fn origin(&self) -> String {
+        if self.is_bundled {
+            "bundled".to_owned()
+        } else {
+            files::name(self.archive.as_ref().unwrap_or(&self.root))
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_folder = !self.is_bundled && self.archive.is_none();
+        let kind = if is_folder { "folder " } else { "" };
+        write!(f, "problem {} ({kind}{})", self.name, self.origin())
+    }
+}

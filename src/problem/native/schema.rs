@@ -1,0 +1,129 @@
+//! The keys of `problem.toml`.
+
+use crate::common::config::KeyHomes;
+use crate::common::units::{Size, Time};
+use crate::problem::checker::{Builtin, Protocol};
+use crate::problem::limits::Allowance;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use toml::Spanned;
+
+/// A line added at the end of the file falls under the last heading, so keys often stray.
+pub const HOMES: KeyHomes = &[
+    (
+        "above the first heading",
+        &[
+            "format",
+            "title",
+            "solver",
+            "validator",
+            "generator",
+            "full_score",
+        ],
+    ),
+    (
+        "under [limits]",
+        &["time", "memory", "output", "jury_time", "allowances"],
+    ),
+    (
+        "under [checker]",
+        &["builtin", "program", "protocol", "needs_answer"],
+    ),
+    ("under [[tests]]", &["count", "exhaustive"]),
+    ("under [[groups]]", &["points", "requires", "scoring"]),
+];
+
+/// Read first and alone, so that a newer format is named as such and not as a list of unknown keys.
+#[derive(Deserialize)]
+pub struct Version {
+    pub format: Option<Spanned<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    pub title: Option<String>,
+    pub solver: Option<Spanned<String>>,
+    pub validator: Option<Spanned<String>>,
+    pub generator: Option<Spanned<String>>,
+    #[serde(default)]
+    pub limits: LimitsTable,
+    pub checker: Option<Spanned<CheckerTable>>,
+    #[serde(default)]
+    pub tests: Vec<TestsTable>,
+    pub interactor: Option<InteractorTable>,
+    #[serde(default)]
+    pub groups: Vec<GroupTable>,
+    pub full_score: Option<Spanned<f64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an [interactor] table with `program`"
+)]
+pub struct InteractorTable {
+    pub program: Spanned<String>,
+    pub protocol: Option<Protocol>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[groups]] table")]
+pub struct GroupTable {
+    pub name: Spanned<String>,
+    pub points: Spanned<f64>,
+    pub tests: Option<Vec<Spanned<String>>>,
+    #[serde(default)]
+    pub requires: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub scoring: Scoring,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    /// The worst test decides.
+    #[default]
+    Min,
+    /// Each test has an equal share.
+    Sum,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table of limits")]
+pub struct LimitsTable {
+    pub time: Option<Time>,
+    pub memory: Option<Size>,
+    pub output: Option<Size>,
+    pub jury_time: Option<Time>,
+    pub allowances: Option<Spanned<String>>,
+    #[serde(default)]
+    pub languages: BTreeMap<String, Allowance>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a [checker] table with `builtin` or `program`"
+)]
+pub struct CheckerTable {
+    pub builtin: Option<Builtin>,
+    pub program: Option<Spanned<String>>,
+    pub protocol: Option<Protocol>,
+    pub args: Option<Vec<String>>,
+    pub needs_answer: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[tests]] table")]
+pub struct TestsTable {
+    pub name: Spanned<String>,
+    pub generator: Option<Spanned<String>>,
+    #[serde(default)]
+    pub args: Vec<String>,
+    pub count: Option<Spanned<u64>>,
+    #[serde(default)]
+    pub exhaustive: bool,
+}
