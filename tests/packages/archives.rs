@@ -192,7 +192,7 @@ fn a_test_larger_than_the_memory_at_hand_is_unpacked_and_so_is_a_link_to_it() {
         .current_dir(space.root())
         .env("HARDCASE_CACHE", space.cache());
     Outcome::of(&mut command).exits(0).stdout_has("set/p.zip");
-    let sizes: Vec<u64> = walkdir::WalkDir::new(space.cache())
+    let sizes: Vec<u64> = walkdir::WalkDir::new(space.cache().join("v1/archives"))
         .into_iter()
         .flatten()
         .filter(|entry| entry.path().extension().is_some_and(|found| found == "in"))

@@ -65,10 +65,14 @@ fn missing_tests(problem: &mut Problem) -> Result<Option<String>> {
             file.display()
         )));
     }
-    problem.warnings.push(format!(
-        "{lack}, so a verdict rests on the samples alone; the secret tests may have to be \
+    // First, because only the first few warnings are shown.
+    problem.warnings.insert(
+        0,
+        format!(
+            "{lack}, so a verdict rests on the samples alone; the secret tests may have to be \
          generated or fetched"
-    ));
+        ),
+    );
     Ok(None)
 }
 

@@ -5,7 +5,9 @@ use crate::common::error::{Error, Result, usage};
 use crate::common::text;
 use crate::common::units::{Size, grouped};
 use serde_json::{Map, Value};
+use serde_saphyr::ExternalMessageSource;
 use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::granit_parser::ErrorKind;
 use std::path::{Path, PathBuf};
 
 /// The limit on a file's keys, values, lists and tables, with its aliases expanded.
@@ -185,6 +187,14 @@ fn limit_broken_by(error: &serde_saphyr::Error) -> Option<String> {
             breach: BudgetBreach::Depth { .. },
             ..
         } => Some(config_text::too_deep()),
+        // The scanner reads ahead over brackets, and stops before the budget sees them.
+        ExternalMessage { source, .. } => match &**source {
+            ExternalMessageSource::Parser(error) => {
+                matches!(error.kind(), ErrorKind::RecursionLimitExceeded)
+                    .then(config_text::too_deep)
+            }
+            _ => None,
+        },
         Budget { .. }
         | AliasReplayLimitExceeded { .. }
         | AliasExpansionLimitExceeded { .. }
