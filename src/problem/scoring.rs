@@ -315,10 +315,10 @@ impl Group<usize> {
 
     /// Turns the ruling on test `index` into JE if its score is impossible for that test.
     pub fn review(&self, index: usize, ruling: &mut Ruling) {
-        let Some(worth) = self
-            .worth_of(index)
-            .filter(|_| self.is_bounded && ruling.is_accepted())
-        else {
+        if !self.is_bounded || !ruling.is_accepted() {
+            return;
+        }
+        let Some(worth) = self.worth_of(index) else {
             return;
         };
         let what = match ruling.points {
