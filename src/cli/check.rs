@@ -40,7 +40,8 @@ impl Check {
                 "only one of INPUT, OUTPUT and ANSWER can be standard input"
             ));
         }
-        let (mut problem, toolchain) = global.open(&self.problem)?;
+        let (mut problem, toolchain) =
+            global.open_using(&self.problem, &[&self.checker.checker])?;
         self.checker.apply(&mut problem)?;
         let context = global.context(&problem, toolchain);
         let checked = single::check(context, &self.input, &self.output, self.answer.as_deref());

@@ -3,6 +3,7 @@
 pub mod config;
 pub mod data;
 pub mod draft;
+pub mod config_text;
 pub mod error;
 pub mod files;
 pub mod interrupt;

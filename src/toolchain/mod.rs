@@ -22,7 +22,7 @@ mod texts;
 mod warm;
 
 pub use builds::Builds;
-pub use cache::Cache;
+pub use cache::{Cache, Draft};
 pub use kits::Kit;
 pub use language::{Language, Languages};
 pub use machine::Toolchain;

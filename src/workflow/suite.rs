@@ -11,7 +11,7 @@ use crate::common::units::{MIB, Size};
 use crate::jury::{
     self, Admission, ChoiceSource, Generator, Jury, JuryProgram, Validator, WalkStart,
 };
-use crate::problem::{Batch, Flags, Format, StoredTest, TestSpec};
+use crate::problem::{self, Batch, Flags, Format, StoredTest, TestSpec};
 use crate::toolchain::{Cache, CachedText};
 use sha2::{Digest, Sha256};
 use std::collections::{HashMap, HashSet};
@@ -67,6 +67,7 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
         jobs,
         progress,
     } = context;
+    problem.require_all_tests()?;
     let mut programs: HashMap<&PathBuf, JuryProgram> = HashMap::new();
     let mut generators: HashMap<&str, Generator> = HashMap::new();
     for spec in &problem.tests {
@@ -160,6 +161,7 @@ fn plan<'a>(
             origin,
         };
         planned.extend(origins.into_iter().zip(0..).map(named));
+if planned.len() as u64 > problem::MAX_TESTS { return Err(usage!("{}: {}", context.problem, problem::too_many_tests())); }
     }
     let mut names = HashSet::new();
     match planned.iter().find(|planned| !names.insert(&planned.name)) {

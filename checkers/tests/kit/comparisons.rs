@@ -179,7 +179,7 @@ fn an_endless_output_is_rejected() {
     for comparison in [TOKENS, NO_CASE, LINES, EXACT, FLOAT] {
         for start in ["", "1\n"] {
             let fault = comparison
-                .compare(start.as_bytes().chain(io::repeat(b'1')), b"1\n")
+                .compare(start.as_bytes().chain(io::repeat(b'1')), &b"1\n"[..])
                 .unwrap_err();
             assert_eq!(fault.blame(), Blame::Output);
         }

@@ -35,6 +35,9 @@ pub struct Header {
     /// All that a result depends on, by the name that a message gives it. No path and no compiler
     /// is among it, so that shards can run on different machines.
     pub subject: BTreeMap<String, String>,
+    /// With every allowance, where `subject` leaves some out. Older journals lack this.
+    #[serde(default)]
+    pub limits: Option<LimitsInForce>,
     /// `None` for an exhaustive run.
     pub seed: Option<u64>,
     pub shard: Shard,
@@ -46,6 +49,12 @@ pub struct Header {
     pub quoted_command: Option<String>,
     pub checks_output: bool,
     pub space: Option<Space>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct LimitsInForce {
+    pub time_us: u64,
+    pub memory: u64,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -150,7 +159,23 @@ impl Header {
             }
             _ => None,
         };
-        differing.chain(inputs).collect()
+        let mut differences: Vec<String> = differing.chain(inputs).collect();
+        if let (Some(ours), Some(theirs)) = (self.limits, other.limits)
+            && ours != theirs
+            && differences.is_empty()
+        {
+            differences.push("allowance for the language".to_owned());
+        }
+        differences
+    }
+
+    /// Whether the limits that are in force differ from those that `subject` records.
+    fn has_unrecorded_allowance(&self) -> bool {
+        let recorded = |name: &str| self.subject.get(name).and_then(|value| value.parse().ok());
+        self.limits.is_some_and(|limits| {
+            recorded("time limit") != Some(limits.time_us)
+                || recorded("memory limit") != Some(limits.memory)
+        })
     }
 }
 
@@ -283,7 +308,7 @@ impl Journal {
 
 /// The state in the journal at `path`, which must be of the run that `header` describes.
 pub fn take_up(path: &Path, header: &Header) -> Result<Record> {
-    let Some((earlier, record)) = read(path)? else {
+    let Some((earlier, mut record)) = read(path)? else {
         return Ok(Record::default());
     };
     let mut differences = earlier.differences(header);
@@ -291,6 +316,10 @@ pub fn take_up(path: &Path, header: &Header) -> Result<Record> {
         (earlier.shard != header.shard)
             .then(|| format!("shard ({}, not {})", earlier.shard, header.shard)),
     );
+    if earlier.limits.is_none() && header.has_unrecorded_allowance() {
+        // The earlier run had tighter limits. Its passes stand, but a case that broke one is rerun.
+        record.failure.take_if(|failure| matches!(failure.verdict, Verdict::Tle | Verdict::Mle));
+    }
     if differences.is_empty() {
         return Ok(record);
     }

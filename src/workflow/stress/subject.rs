@@ -1,6 +1,6 @@
 //! What a journal must agree on with the run that takes it up.
 
-use super::journal::Header;
+use super::journal::{Header, LimitsInForce};
 use super::plan::Plan;
 use super::space::Space;
 use crate::common::error::Result;
@@ -45,7 +45,8 @@ pub fn header(
         ])
         .to_string(),
     };
-    let limits = problem.limits.for_language(&source.language.id);
+    let limits = problem.limits.for_language_in_format_1(&source.language.id);
+ let in_force = problem.limits.for_language(&source.language.id);
     let subject = [
         ("solution", toolchain.content_hash(source)?),
         ("generator", of_programs(&mut problem.generator.iter())?),
@@ -67,7 +68,8 @@ pub fn header(
     Ok(Header {
         hardcase_journal: Header::FORMAT,
         subject: BTreeMap::from(subject.map(|(name, value)| (name.to_owned(), value))),
-        seed: plan.seed(),
+        limits: Some(LimitsInForce { time_us: in_force.time.as_micros() as u64, memory: in_force.memory }),
+seed: plan.seed(),
         shard: plan.shard,
         solution: files::name(&source.path),
         command: plan
