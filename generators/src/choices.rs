@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// How many random cases in a row [`Choices::require`] may discard.
-const ATTEMPTS: usize = 100_000;
+const MAX_ATTEMPTS: usize = 100_000;
 /// A cap on ranks holds for this many choices, so that a loop which waits for a fresh value still
 /// ends.
 const CAPPED_CHOICES: u64 = 1000;
@@ -28,7 +28,7 @@ pub(crate) enum Ending {
 #[derive(Clone, Copy)]
 pub(crate) struct Choice {
     pub(crate) rank: u64,
-    pub(crate) most: u64,
+    pub(crate) max_rank: u64,
 }
 
 enum Source {
@@ -68,12 +68,12 @@ impl Choices {
     #[track_caller]
     pub fn integer(&mut self, low: i64, high: i64) -> i64 {
         assert!(low <= high, "integer({low}, {high}): the range is empty");
-        let most = high.abs_diff(low);
+        let max_rank = high.abs_diff(low);
         let rank = match &mut self.source {
             Source::Random {
                 random, capped: 0, ..
             } => {
-                let value = low.wrapping_add(random.up_to(most) as i64);
+                let value = low.wrapping_add(random.up_to(max_rank) as i64);
                 if !self.recording {
                     return value;
                 }
@@ -85,17 +85,17 @@ impl Choices {
                 capped,
             } => {
                 *capped -= 1;
-                random.up_to(most.min(*cap))
+                random.up_to(max_rank.min(*cap))
             }
             Source::Replay { limit, .. } if self.record.len() >= *limit => {
                 abandon(Ending::TooManyChoices)
             }
             Source::Replay { fill, .. } => match self.given.get(self.record.len()) {
-                Some(&rank) => rank.min(most),
-                None => fill.as_mut().map_or(0, |random| random.up_to(most)),
+                Some(&rank) => rank.min(max_rank),
+                None => fill.as_mut().map_or(0, |random| random.up_to(max_rank)),
             },
         };
-        self.note(rank, most);
+        self.record_choice(rank, max_rank);
         value_at(rank, low, high)
     }
 
@@ -148,9 +148,9 @@ impl Choices {
     }
 
     #[inline]
-    pub(crate) fn note(&mut self, rank: u64, most: u64) {
+    pub(crate) fn record_choice(&mut self, rank: u64, max_rank: u64) {
         if self.recording {
-            self.record.push(Choice { rank, most });
+            self.record.push(Choice { rank, max_rank });
         }
     }
 
@@ -170,7 +170,7 @@ impl Choices {
             capped,
         };
         self.recording = recording;
-        for _ in 0..ATTEMPTS {
+        for _ in 0..MAX_ATTEMPTS {
             if self.run(case) == Ending::Made {
                 return Ok(());
             }
@@ -178,7 +178,7 @@ impl Choices {
         }
         Err(io::Error::new(
             io::ErrorKind::Other,
-            format!("`require` discarded {ATTEMPTS} random cases in a row"),
+            format!("`require` discarded {MAX_ATTEMPTS} random cases in a row"),
         ))
     }
 
@@ -200,7 +200,7 @@ impl Choices {
         let Some(last) = self
             .record
             .iter()
-            .rposition(|choice| choice.rank < choice.most)
+            .rposition(|choice| choice.rank < choice.max_rank)
         else {
             return false;
         };
@@ -234,16 +234,21 @@ fn value_at(rank: u64, low: i64, high: i64) -> i64 {
     if high <= 0 {
         return high.wrapping_sub(rank as i64);
     }
+    // Up to this magnitude, the range holds both signs.
     let paired = low.unsigned_abs().min(high as u64);
-    let (size, positive) = if rank <= 2 * paired {
-        (rank / 2 + rank % 2, rank % 2 == 1)
+    let magnitude;
+    let is_positive;
+    if rank <= 2 * paired {
+        magnitude = rank / 2 + rank % 2;
+        is_positive = rank % 2 == 1;
     } else {
-        (rank - paired, high as u64 > paired)
-    };
-    if positive {
-        size as i64
+        magnitude = rank - paired;
+        is_positive = high as u64 > paired;
+    }
+    if is_positive {
+        magnitude as i64
     } else {
-        (size as i64).wrapping_neg()
+        (magnitude as i64).wrapping_neg()
     }
 }
 
@@ -251,11 +256,12 @@ fn rank_of(value: i64, low: i64, high: i64) -> u64 {
     if low >= 0 || high <= 0 {
         return value.abs_diff(0.clamp(low, high));
     }
-    let (size, paired) = (value.unsigned_abs(), low.unsigned_abs().min(high as u64));
-    if size <= paired {
-        2 * size - u64::from(value > 0)
+    let magnitude = value.unsigned_abs();
+    let paired = low.unsigned_abs().min(high as u64);
+    if magnitude <= paired {
+        2 * magnitude - u64::from(value > 0)
     } else {
-        size + paired
+        magnitude + paired
     }
 }
 

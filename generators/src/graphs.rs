@@ -19,7 +19,9 @@ impl Choices {
         for &parent in &parents {
             children[parent] += 1;
         }
-        let (mut scanned, mut freed) = (0, None);
+        let mut scanned = 0;
+        // A vertex below `scanned` that has just become a leaf.
+        let mut freed = None;
         let mut edges = Vec::with_capacity(n - 1);
         for parent in parents {
             let leaf = freed.take().unwrap_or_else(|| {
@@ -82,17 +84,17 @@ fn pairs(n: usize) -> usize {
     n * n.saturating_sub(1) / 2
 }
 
-/// The edges at ascending places in the list (1,2), (1,3), (2,3), (1,4), ..., which is the same for
+/// The edges at ascending indices in the list (1,2), (1,3), (2,3), (1,4), ..., which is the same for
 /// every n.
-fn edges_at(places: &[i64]) -> Vec<(usize, usize)> {
+fn edges_at(indices: &[i64]) -> Vec<(usize, usize)> {
     let mut high = 2;
-    let edge = |&place: &i64| {
-        while pairs(high) <= place as usize {
+    let edge = |&index: &i64| {
+        while pairs(high) <= index as usize {
             high += 1;
         }
-        (place as usize - pairs(high - 1) + 1, high)
+        (index as usize - pairs(high - 1) + 1, high)
     };
-    places.iter().map(edge).collect()
+    indices.iter().map(edge).collect()
 }
 
 fn is_connected(n: usize, edges: &[(usize, usize)]) -> bool {

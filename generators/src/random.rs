@@ -25,8 +25,9 @@ impl Random {
     #[inline]
     fn word(&mut self) -> u64 {
         let [a, b, c, d] = self.state;
-        let (c, d2) = (c ^ a, d ^ b);
-        self.state = [a ^ d2, b ^ c, c ^ (b << 17), d2.rotate_left(45)];
+        let ac = a ^ c;
+        let bd = b ^ d;
+        self.state = [a ^ bd, b ^ ac, ac ^ (b << 17), bd.rotate_left(45)];
         a.wrapping_add(d).rotate_left(23).wrapping_add(a)
     }
 
@@ -40,12 +41,12 @@ impl Random {
         word & 0xFFFF_FFFF
     }
 
-    /// A uniform number from 0 to `most`, by Lemire's multiply-and-reject method: on one half where
-    /// `most` fits 32 bits, else on two.
+    /// A uniform number from 0 to `max`, by Lemire's multiply-and-reject method: on one half where
+    /// `max` fits 32 bits, else on two.
     #[inline]
-    pub(crate) fn up_to(&mut self, most: u64) -> u64 {
-        if most <= 0xFFFF_FFFF {
-            let count = most + 1;
+    pub(crate) fn up_to(&mut self, max: u64) -> u64 {
+        if max <= 0xFFFF_FFFF {
+            let count = max + 1;
             loop {
                 let product = self.half() * count;
                 let low = product & 0xFFFF_FFFF;
@@ -54,7 +55,7 @@ impl Random {
                 }
             }
         }
-        let count = u128::from(most) + 1;
+        let count = u128::from(max) + 1;
         loop {
             let product = u128::from(self.half() | self.half() << 32) * count;
             let low = u128::from(product as u64);
@@ -74,8 +75,8 @@ mod tests {
     #[test]
     fn the_words_are_those_of_rand() {
         for seed in [0, 1, 2, 1525, u64::MAX] {
-            let (mut ours, mut theirs) =
-                (Random::new(seed), Xoshiro256PlusPlus::seed_from_u64(seed));
+            let mut ours = Random::new(seed);
+            let mut theirs = Xoshiro256PlusPlus::seed_from_u64(seed);
             for _ in 0..1000 {
                 assert_eq!(ours.up_to(u64::MAX), theirs.next_u64());
             }
@@ -85,9 +86,9 @@ mod tests {
     #[test]
     fn a_range_that_does_not_divide_the_word_is_still_uniform() {
         // Without rejection, multiples of 3 would come up half of the time.
-        for most in [(3 << 30) - 1, (3 << 62) - 1] {
+        for max in [(3 << 30) - 1, (3 << 62) - 1] {
             let mut random = Random::new(7);
-            let hits = (0..30_000).filter(|_| random.up_to(most) % 3 == 0).count();
+            let hits = (0..30_000).filter(|_| random.up_to(max) % 3 == 0).count();
             assert!((9_600..10_400).contains(&hits), "{hits}");
         }
     }

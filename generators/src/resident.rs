@@ -6,13 +6,13 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::os::fd::{AsFd, FromRawFd};
 use std::os::unix::fs::FileExt;
 
-/// The greeting. Being in the binary is also how hardcase tells a kit program from a plain one.
-const MARKER: &str = "hardcase-kit/1 generator\n";
+/// Sent first. hardcase also looks for it in a binary, to tell a kit program from a plain one.
+const GREETING: &str = "hardcase-kit/1 generator\n";
 const DRAW: u64 = 1;
 const REPLAY: u64 = 2;
 const WALK: u64 = 3;
 /// A walk ends early once it has sent this many bytes of cases.
-const WALK_BYTES: usize = 1 << 20;
+const MAX_WALK_BYTES: usize = 1 << 20;
 
 /// Answers requests until hardcase closes the socket.
 pub(crate) fn serve(choices: &mut Choices, case: Case) -> io::Result<()> {
@@ -25,7 +25,7 @@ pub(crate) fn serve(choices: &mut Choices, case: Case) -> io::Result<()> {
         replies: BufWriter::new(&socket),
         printed,
     };
-    wire.send_blob(std::hint::black_box(MARKER).as_bytes())?;
+    wire.send_blob(std::hint::black_box(GREETING).as_bytes())?;
     loop {
         wire.replies.flush()?;
         if wire.requests.fill_buf()?.is_empty() {
@@ -33,14 +33,17 @@ pub(crate) fn serve(choices: &mut Choices, case: Case) -> io::Result<()> {
         }
         match wire.number()? {
             DRAW => {
-                let (seed, cap, recording) = (wire.number()?, wire.number()?, wire.number()? == 1);
+                let seed = wire.number()?;
+                let cap = wire.number()?;
+                let recording = wire.number()? == 1;
                 choices.draw(case, seed, cap, recording, &mut || {
                     wire.take_printed().map(drop)
                 })?;
                 wire.send_case(choices, Ending::Made)?;
             }
             REPLAY => {
-                let (fill, limit) = (wire.number()?, wire.number()? as usize);
+                let fill = wire.number()?;
+                let limit = wire.number()? as usize;
                 choices.given = wire.numbers()?;
                 let ending = choices.replay(case, fill, limit);
                 wire.send_case(choices, ending)?;
@@ -51,17 +54,19 @@ pub(crate) fn serve(choices: &mut Choices, case: Case) -> io::Result<()> {
     }
 }
 
-/// Runs up to `steps` cases in odometer order. It passes `skip` of them in silence, then sends
+/// Runs up to `steps` cases in odometer order. It skips the first `skip` of them, then sends
 /// every `stride`th.
 fn walk(wire: &mut Wire, choices: &mut Choices, case: Case) -> io::Result<()> {
-    let (steps, mut skip, stride, limit) = (
-        wire.number()?,
-        wire.number()?,
-        wire.number()?,
-        wire.number()? as usize,
-    );
+    let steps = wire.number()?;
+    let mut skip = wire.number()?;
+    let stride = wire.number()?;
+    let limit = wire.number()? as usize;
     choices.given = wire.numbers()?;
-    let (mut made, mut sent, mut more, mut unsent) = (0, 0, true, false);
+    let mut made = 0;
+    let mut sent_bytes = 0;
+    let mut has_more = true;
+    // Whether the last case was not sent, so that what it printed is still in standard output.
+    let mut unsent = false;
     for _ in 0..steps {
         choices.silent = skip > 0;
         if unsent && skip == 0 {
@@ -70,20 +75,20 @@ fn walk(wire: &mut Wire, choices: &mut Choices, case: Case) -> io::Result<()> {
         let ending = choices.replay(case, 0, limit);
         unsent = ending == Ending::Discarded || (ending == Ending::Made && skip > 0);
         if !unsent {
-            sent += wire.send_case(choices, ending)?;
+            sent_bytes += wire.send_case(choices, ending)?;
         }
         if ending == Ending::Made {
             made += 1;
             skip = skip.checked_sub(1).unwrap_or(stride - 1);
         }
-        more = choices.advance();
-        if !more || sent >= WALK_BYTES || ending == Ending::TooManyChoices {
+        has_more = choices.advance();
+        if !has_more || sent_bytes >= MAX_WALK_BYTES || ending == Ending::TooManyChoices {
             break;
         }
     }
     choices.silent = false;
     wire.take_printed()?;
-    wire.send_numbers([0, made, u64::from(more), choices.given.len() as u64])?;
+    wire.send_numbers([0, made, u64::from(has_more), choices.given.len() as u64])?;
     wire.send_numbers(choices.given.iter().copied())
 }
 
@@ -124,7 +129,7 @@ impl Wire<'_> {
             choices
                 .record
                 .iter()
-                .flat_map(|choice| [choice.rank, choice.most]),
+                .flat_map(|choice| [choice.rank, choice.max_rank]),
         )?;
         let mut text = self.take_printed()?;
         text.extend_from_slice(&choices.text);

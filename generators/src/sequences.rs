@@ -38,23 +38,23 @@ impl Choices {
     #[track_caller]
     pub fn distinct(&mut self, count: usize, low: i64, high: i64) -> Vec<i64> {
         let last = last_offset("distinct", count, low, high);
-        // The start of a shuffle of the whole range, storing only the places that changed.
+        // The start of a shuffle of the whole range, storing only the positions that changed.
         let mut moved = HashMap::new();
         (0..count as i64)
             .map(|index| {
                 let other = index + self.integer(0, last - index);
                 let here = moved.remove(&index).unwrap_or(index);
-                low + if other == index {
-                    here
+                if other == index {
+                    low + here
                 } else {
-                    moved.insert(other, here).unwrap_or(other)
+                    low + moved.insert(other, here).unwrap_or(other)
                 }
             })
             .collect()
     }
 
-    /// `count` different integers from `low` to `high`, ascending. They shrink toward `low`, `low +
-    /// 1`, ...
+    /// `count` different integers from `low` to `high`, ascending. They shrink toward `low`,
+    /// `low + 1`, ...
     #[track_caller]
     pub fn subset(&mut self, count: usize, low: i64, high: i64) -> Vec<i64> {
         let last = last_offset("subset", count, low, high);
@@ -94,7 +94,7 @@ impl Choices {
                 let widest = last - (count - index) as i64 - previous;
                 previous = match &sampled {
                     Some(values) => {
-                        self.note((values[index] - previous - 1) as u64, widest as u64);
+                        self.record_choice((values[index] - previous - 1) as u64, widest as u64);
                         values[index]
                     }
                     None => previous + 1 + self.integer(0, widest),

@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
 fn all<T>(make: impl Fn(&mut Choices) -> T) -> Vec<T> {
-    let (mut choices, mut results) = (Choices::new(vec![]), Vec::new());
+    let mut choices = Choices::new(vec![]);
+    let mut results = Vec::new();
     loop {
         assert_ne!(
             choices.replay(&mut |c| results.push(make(c)), 0, 1000),
