@@ -77,7 +77,7 @@ impl JuryProgram {
 
     /// Which of the `fitting` kits the program uses, if it uses a kit.
     pub fn kit(&self, fitting: &[Kit]) -> Result<Option<Kit>> {
-        match self.program()?.kit() {
+        match self.program()?.kit().and_then(|kit| kit.in_role(fitting)) {
             Some(kit) if !fitting.contains(&kit) => {
                 Err(usage!("{self} is written as a {}", kit.name()))
             }

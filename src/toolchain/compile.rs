@@ -2,7 +2,7 @@
 
 use super::cache::CachedFile;
 use super::folder::SCRIPTS;
-use super::kits::{self, Crate, Kit};
+use super::kits::{self, Crate};
 use super::language::{Language, Retry};
 use super::program::{Contents, Invocation, Program, is_static_executable};
 use super::source::{IncludeScope, Source, Tree};
@@ -82,7 +82,7 @@ impl Toolchain {
         }
         let mut tree = source.tree(&self.includes)?;
         let is_submission = source.include_scope == IncludeScope::Alone;
-        let named = kits::crates_named_in(language, &tree.files).filter(|_| !is_submission);
+        let named = tree.kits.crates.iter();
         let crates: Vec<_> = named
             .map(|kit| Ok((kit.name, self.build_crate(kit, language, &tool)?)))
             .collect::<Result<_>>()?;
@@ -131,7 +131,7 @@ impl Toolchain {
                 };
                 // A `run` script decides how the program inside is called, so that one is never
                 // resident.
-                let kit = Kit::marked_in(&files).filter(|_| language.id != SCRIPTS.id);
+                let kit = tree.kit_of(&files).filter(|_| language.id != SCRIPTS.id);
                 let contents = Contents {
                     kit,
                     is_static: files.iter().any(runs_itself),

@@ -1,5 +1,8 @@
 //! What a Java source must be called, and which class starts it.
 
+use super::imports::Token::{self, Mark, Newline, Word};
+use super::imports::{Lexer, Syntax};
+
 #[derive(Debug, PartialEq)]
 pub struct Layout {
     /// The name that javac demands for the file, without `.java`.
@@ -8,117 +11,102 @@ pub struct Layout {
     pub main_class: Option<String>,
 }
 
+/// A method `void main(...)`.
+struct Main<'a> {
+    /// The classes around it, the outermost first.
+    classes: Vec<&'a [u8]>,
+    /// Whether it is static and takes strings, as older versions of Java demand.
+    is_classic: bool,
+}
+
+/// The modifiers of the declaration that is being read.
+#[derive(Default)]
+struct Modifiers {
+    is_public: bool,
+    is_static: bool,
+}
+
 pub fn layout(source: &str) -> Layout {
-    let tokens = tokens(source);
-    let (mut package, mut public, mut mains) = (String::new(), None, Vec::new());
+    let mut package = Vec::new();
+    let mut public_class: Option<&[u8]> = None;
+    let mut mains = Vec::new();
     // One entry for each open brace: the name of the type that it opens, if it opens one.
-    let mut scopes: Vec<Option<&str>> = Vec::new();
-    let (mut declared, mut statement) = (None, 0);
-    for (at, &token) in tokens.iter().enumerate() {
-        let next = tokens.get(at + 1).copied().unwrap_or_default();
-        let before = &tokens[statement..at];
-        match token {
-            "package" if scopes.is_empty() => {
-                package = tokens[at + 1..]
-                    .iter()
-                    .take_while(|&&part| part != ";")
-                    .copied()
-                    .chain(["."])
-                    .collect();
+    let mut scopes: Vec<Option<&[u8]>> = Vec::new();
+    let mut declared = None;
+    let mut modifiers = Modifiers::default();
+    let mut tokens = Lexer::new(Syntax::Java, source.as_bytes());
+    let mut recent = [Newline; 3];
+    while let Some(token) = tokens.next() {
+        recent = [recent[1], recent[2], token];
+        match recent {
+            [.., Word(b"package")] if scopes.is_empty() => {
+                package = words_before(Mark(b';'), &mut tokens);
             }
-            "class" | "interface" | "enum" | "record"
-                if before.last() != Some(&".") && next.starts_with(is_word) =>
-            {
-                declared = Some(next);
-                if scopes.is_empty() && before.contains(&"public") {
-                    public = Some(next);
+            [.., Word(b"public")] => modifiers.is_public = true,
+            [.., Word(b"static")] => modifiers.is_static = true,
+            [before, Word(keyword), Word(name)] if before != Mark(b'.') && is_type(keyword) => {
+                declared = Some(name);
+                if scopes.is_empty() && modifiers.is_public {
+                    public_class = Some(name);
                 }
             }
-            "main"
-                if next == "("
-                    && before.last() == Some(&"void")
-                    && scopes.iter().all(Option::is_some) =>
-            {
-                let path: Vec<&str> = scopes.iter().flatten().copied().collect();
-                let takes_strings = tokens[at..]
-                    .iter()
-                    .take_while(|&&part| part != ")")
-                    .any(|&part| part == "String");
-                mains.push((before.contains(&"static") && takes_strings, path));
+            [Word(b"void"), Word(b"main"), Mark(b'(')] if scopes.iter().all(Option::is_some) => {
+                let parameters = words_before(Mark(b')'), &mut tokens);
+                mains.push(Main {
+                    classes: scopes.iter().flatten().copied().collect(),
+                    is_classic: modifiers.is_static && parameters.contains(&&b"String"[..]),
+                });
             }
-            "{" => scopes.push(declared.take()),
-            "}" => drop(scopes.pop()),
+            [.., Mark(b'{')] => scopes.push(declared.take()),
+            [.., Mark(b'}')] => _ = scopes.pop(),
             _ => {}
         }
-        if matches!(token, "{" | "}" | ";") {
-            statement = at + 1;
+        if let Mark(b'{' | b'}' | b';') = token {
+            modifiers = Modifiers::default();
         }
     }
-    let file_stem = public.unwrap_or("Main");
-    let best = mains.iter().min_by_key(|(classic, path)| {
-        (
-            !classic,
-            *path != [file_stem],
-            *path != ["Main"],
-            path.len(),
-        )
-    });
-    // Newer versions of Java allow a `main` outside any class, and name the class after the file.
-    let name = |path: &[&str]| {
-        if path.is_empty() {
-            file_stem.to_owned()
-        } else {
-            path.join("$")
-        }
-    };
-    Layout {
-        file_stem: file_stem.to_owned(),
-        main_class: best.map(|(_, path)| package + &name(path)),
-    }
-}
-
-fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
-}
-
-/// Words and single marks, without comments and literals.
-fn tokens(source: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    let mut rest = source.trim_start();
-    while let Some(first) = rest.chars().next() {
-        let length = if rest.starts_with("//") {
-            rest.find(['\n', '\r']).unwrap_or(rest.len())
-        } else if let Some(comment) = rest.strip_prefix("/*") {
-            comment.find("*/").map_or(rest.len(), |end| end + 4)
-        } else if let Some(quote) = ["\"\"\"", "\"", "'"]
-            .into_iter()
-            .find(|quote| rest.starts_with(quote))
-        {
-            literal_length(rest, quote)
-        } else {
-            let length = if is_word(first) {
-                rest.find(|c| !is_word(c)).unwrap_or(rest.len())
-            } else {
-                first.len_utf8()
-            };
-            tokens.push(&rest[..length]);
-            length
+    let file_stem = public_class.unwrap_or(b"Main");
+    let main_class = best_of(&mains, file_stem).map(|main| {
+        // Newer versions of Java allow a `main` outside any class, and name the class after the
+        // file.
+        let class = match main.classes[..] {
+            [] => file_stem.to_owned(),
+            _ => main.classes.join(&b'$'),
         };
-        rest = rest[length..].trim_start();
+        let name = [&package[..], &[&class]].concat().join(&b'.');
+        String::from_utf8_lossy(&name).into_owned()
+    });
+    Layout {
+        file_stem: String::from_utf8_lossy(file_stem).into_owned(),
+        main_class,
     }
-    tokens
 }
 
-fn literal_length(text: &str, quote: &str) -> usize {
-    let mut characters = text.char_indices().skip(quote.len());
-    while let Some((at, c)) = characters.next() {
-        if c == '\\' {
-            characters.next();
-        } else if text[at..].starts_with(quote) {
-            return at + quote.len();
-        }
-    }
-    text.len()
+fn is_type(keyword: &[u8]) -> bool {
+    matches!(keyword, b"class" | b"interface" | b"enum" | b"record")
+}
+
+/// Takes the tokens up to `end`, and returns the words among them.
+fn words_before<'a>(end: Token, tokens: &mut Lexer<'a>) -> Vec<&'a [u8]> {
+    let words = tokens
+        .take_while(|&token| token != end)
+        .filter_map(|token| match token {
+            Word(word) => Some(word),
+            _ => None,
+        });
+    words.collect()
+}
+
+/// A classic `main` comes first, then that of the file's own class, of `Main`, and the outermost.
+fn best_of<'a>(mains: &'a [Main<'a>], file_stem: &[u8]) -> Option<&'a Main<'a>> {
+    mains.iter().min_by_key(|main| {
+        let class_rank = match main.classes[..] {
+            [class] if class == file_stem => 0,
+            [b"Main"] => 1,
+            _ => 2 + main.classes.len(),
+        };
+        (!main.is_classic, class_rank)
+    })
 }
 
 #[cfg(test)]
@@ -151,14 +139,16 @@ mod tests {
             ),
             (
                 format!(
-                    "/* public class X {{ */ class A {{ char c = '{{'; String s = \"\\\"}}\"; Object o = A.class; {main} }}"
+                    "/* public class X {{ */ class A {{ char c = '{{'; String s = \"\\\"}}\"; \
+                     Object o = A.class; {main} }}"
                 ),
                 "Main",
                 "A",
             ),
             (
                 format!(
-                    "// public class X\n@SuppressWarnings({{\"all\"}}) public class A {{ {main} }}"
+                    "// public class X\n@SuppressWarnings({{\"all\"}}) \
+                     public class A {{ {main} }}"
                 ),
                 "A",
                 "A",

@@ -1,12 +1,23 @@
 //! The kits that hardcase carries, and how to tell that a program uses one.
 
-use super::cache::CachedFile;
-use super::language::Language;
+use super::dependencies::Dependencies;
+use super::imports::Syntax;
 use hardcase_generators::internal::{CPP_PORT, PYTHON_PORT};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+/// What is appended to the Python kit for a program whose main file does not apply the decorator.
+/// Generators are always resident under hardcase, so any other start is in another role.
+const ONLY_WHEN_RESIDENT: &str = r#"
+
+# This program only imports a generator's module, which must not run when the program ends.
+if "HARDCASE_RESIDENT" not in os.environ:
+
+    def generator(case):
+        return case
+"#;
 
 /// The kind of resident program that a kit's `main` makes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,10 +27,13 @@ pub enum Kit {
     Solver,
     Checker,
     ComparingChecker,
+    /// A Python program that imports a module with a generator in it. That may be to run the
+    /// generator or to share a function with it, so its role decides: see [`Kit::in_role`].
+    ImportedGenerator,
 }
 
 impl Kit {
-    const ALL: [Kit; 5] = [
+    const COMPILED: [Kit; 5] = [
         Kit::Generator,
         Kit::Validator,
         Kit::Solver,
@@ -28,13 +42,13 @@ impl Kit {
     ];
 
     pub fn name(self) -> &'static str {
-        [
-            "generator",
-            "validator",
-            "solver",
-            "checker",
-            "comparing checker",
-        ][self as usize]
+        match self {
+            Kit::Generator | Kit::ImportedGenerator => "generator",
+            Kit::Validator => "validator",
+            Kit::Solver => "solver",
+            Kit::Checker => "checker",
+            Kit::ComparingChecker => "comparing checker",
+        }
     }
 
     /// What a resident program says first. Its binary holds these bytes only if it calls that kit's
@@ -43,21 +57,22 @@ impl Kit {
         format!("hardcase-kit/1 {}\n", self.name())
     }
 
-    /// The kit whose marker is in one of a build's files.
-    pub(super) fn marked_in(contents: &[CachedFile]) -> Option<Kit> {
-        let is_marked = |kit: &Kit| {
-            let marker = kit.greeting();
-            contents.iter().any(|(_, bytes)| {
-                bytes.starts_with(b"\x7fELF") && memmem::find(bytes, marker.as_bytes()).is_some()
-            })
-        };
-        let in_python = || {
-            contents
-                .iter()
-                .any(|(name, bytes)| imports_module(name, bytes))
-                .then_some(Kit::Generator)
-        };
-        Kit::ALL.into_iter().find(is_marked).or_else(in_python)
+    /// What the program is in a role that calls for one of the `fitting` kits. `None` is a plain
+    /// program.
+    pub fn in_role(self, fitting: &[Kit]) -> Option<Kit> {
+        match self {
+            Kit::ImportedGenerator => fitting.contains(&Kit::Generator).then_some(Kit::Generator),
+            kit => Some(kit),
+        }
+    }
+
+    /// The kit whose greeting is in a file, if that is an executable.
+    pub(super) fn marked_in(bytes: &[u8]) -> Option<Kit> {
+        if !bytes.starts_with(b"\x7fELF") {
+            return None;
+        }
+        let is_marked = |kit: &Kit| memmem::find(bytes, kit.greeting().as_bytes()).is_some();
+        Kit::COMPILED.into_iter().find(is_marked)
     }
 }
 
@@ -67,7 +82,7 @@ pub struct Crate {
     pub source: &'static [(&'static str, &'static str)],
 }
 
-pub const CRATES: [Crate; 2] = [
+static CRATES: [Crate; 2] = [
     Crate {
         name: "hardcase_checkers",
         source: hardcase_checkers::internal::SOURCE,
@@ -78,59 +93,72 @@ pub const CRATES: [Crate; 2] = [
     },
 ];
 
-/// The Rust kits that these files name, if `language` is the one that builds Rust.
-pub fn crates_named_in(
-    language: &Language,
-    files: &BTreeMap<PathBuf, Vec<u8>>,
-) -> impl Iterator<Item = &'static Crate> {
-    let is_rust = language
-        .extensions
-        .iter()
-        .any(|extension| extension == "rs");
-    let names = |kit: &Crate, name: &PathBuf, bytes: &[u8]| {
-        name.extension().is_some_and(|extension| extension == "rs")
-            && memmem::find(bytes, kit.name.as_bytes()).is_some()
-    };
-    CRATES
-        .iter()
-        .filter(move |kit| is_rust && files.iter().any(|(name, bytes)| names(kit, name, bytes)))
+/// The kits that a program really imports.
+#[derive(Default)]
+pub struct ImportedKits {
+    pub crates: Vec<&'static Crate>,
+    has_cpp_header: bool,
+    has_python_module: bool,
+    /// Python has no binary to hold a greeting, so there the use of the decorator tells the kit.
+    pub in_python: Option<Kit>,
 }
 
-/// Adds the C++ header or the Python module where a source asks for it. A copy of the user's own is
-/// replaced, since it may speak another version of the protocol.
-pub fn add_ports(files: &mut BTreeMap<PathBuf, Vec<u8>>) {
-    let uses_header = files
-        .values()
-        .any(|bytes| memmem::find(bytes, CPP_PORT.0.as_bytes()).is_some());
-    let uses_module = files
-        .iter()
-        .any(|(name, bytes)| imports_module(name, bytes));
-    for ((name, text), _) in [(CPP_PORT, uses_header), (PYTHON_PORT, uses_module)]
-        .into_iter()
-        .filter(|&(_, is_used)| is_used)
-    {
-        files.retain(|path, _| !path.ends_with(name));
-        files.insert(name.into(), text.into());
+impl ImportedKits {
+    /// `syntax` is `None` for a language with no scanner, which can have only the C++ kit.
+    pub fn of(syntax: Option<Syntax>, dependencies: &Dependencies) -> ImportedKits {
+        let own = &dependencies.own_libraries;
+        let all = &dependencies.libraries;
+        let mut kits = ImportedKits::default();
+        match syntax {
+            Some(Syntax::Rust) => {
+                kits.crates = CRATES.iter().filter(|kit| all.contains(kit.name)).collect();
+            }
+            Some(Syntax::Python) if all.contains("hardcase") => {
+                kits.has_python_module = true;
+                if own.contains("hardcase") && own.names_generator {
+                    kits.in_python = Some(Kit::Generator);
+                } else if all.names_generator {
+                    kits.in_python = Some(Kit::ImportedGenerator);
+                }
+            }
+            Some(Syntax::C) | None => kits.has_cpp_header = all.contains(CPP_PORT.0),
+            Some(_) => {}
+        }
+        kits
+    }
+
+    /// Adds the C++ header or the Python module to a build's files.
+    pub fn add_ports(&self, files: &mut BTreeMap<PathBuf, Vec<u8>>) {
+        if self.has_cpp_header {
+            let (name, text) = CPP_PORT;
+            add_port(files, name, text);
+        }
+        if self.has_python_module {
+            let (name, text) = PYTHON_PORT;
+            match self.in_python {
+                Some(Kit::ImportedGenerator) => {
+                    add_port(files, name, &[text, ONLY_WHEN_RESIDENT].concat());
+                }
+                _ => add_port(files, name, text),
+            }
+        }
     }
 }
 
-pub fn is_port(path: &Path) -> bool {
-    [CPP_PORT, PYTHON_PORT]
-        .iter()
-        .any(|(name, _)| path == Path::new(name))
+/// A copy of the user's own is replaced, since it may speak another version of the protocol.
+fn add_port(files: &mut BTreeMap<PathBuf, Vec<u8>>, name: &str, text: &str) {
+    for (_, bytes) in files.iter_mut().filter(|(path, _)| path.ends_with(name)) {
+        *bytes = text.into();
+    }
+    files.insert(name.into(), text.into());
 }
 
-/// In Python the marker is the import.
-fn imports_module(name: &Path, bytes: &[u8]) -> bool {
-    let imports = |line: &str| {
-        let mut words = line
-            .split('#')
-            .next()
-            .unwrap_or_default()
-            .split([' ', '\t', ',', ';'])
-            .filter(|word| !word.is_empty());
-        matches!(words.next(), Some("import" | "from")) && words.any(|word| word == "hardcase")
-    };
-    name.extension().is_some_and(|extension| extension == "py")
-        && String::from_utf8_lossy(bytes).lines().any(imports)
+/// Whether this is where a build gets the C++ header or the Python module.
+pub fn is_port(path: &Path) -> bool {
+    path == Path::new(CPP_PORT.0) || path == Path::new(PYTHON_PORT.0)
+}
+
+/// Whether a file, in any folder, has the name of one of them.
+pub fn is_copy_of_port(path: &Path) -> bool {
+    path.ends_with(CPP_PORT.0) || path.ends_with(PYTHON_PORT.0)
 }

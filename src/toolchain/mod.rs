@@ -3,7 +3,10 @@
 mod cache;
 mod compile;
 mod dependencies;
+mod encoding;
+mod fingerprint;
 mod folder;
+mod imports;
 mod java;
 mod kits;
 mod language;
@@ -70,23 +73,8 @@ impl Toolchain {
     /// A hash of a program's language and files that is the same on every machine. Journals store
     /// it.
     pub fn content_hash(&self, source: &Source) -> Result<String> {
-        let mut hasher = blake3::Hasher::new();
-        for (name, bytes) in source
-            .tree(&self.includes)?
-            .files
-            .iter()
-            .filter(|(name, _)| !kits::is_port(name))
-        {
-            hasher
-                .update(name.as_os_str().as_encoded_bytes())
-                .update(b"\0")
-                .update(blake3::hash(bytes).as_bytes());
-        }
-        Ok(format!(
-            "{}:{}",
-            source.language.id,
-            Key::from(hasher.finalize())
-        ))
+        let files = fingerprint::of(source, &self.includes)?;
+        Ok(format!("{}:{files}", source.language.id))
     }
 
     /// It changes when hardcase does.

@@ -1,6 +1,6 @@
 //! A jury program as files and shell commands that work without hardcase, Cargo or a network.
 
-use super::kits::{self, Crate};
+use super::kits::Crate;
 use super::language::fill;
 use super::{Source, Toolchain, folder};
 use crate::common::error::Result;
@@ -73,7 +73,7 @@ impl Toolchain {
                 .replace("{dir}", "'\"$here\"'")
         };
         let (mut build, run) = (command(&language.build), command(&language.run));
-        for kit in kits::crates_named_in(language, &tree.files).collect::<Vec<_>>() {
+        for kit in &tree.kits.crates {
             build = format!(
                 "rustc --edition=2021 -O -Awarnings --crate-type=rlib {0}.rs\n{build} --extern {0}=lib{0}.rlib",
                 kit.name

@@ -1,15 +1,22 @@
 //! A source file, and the private copy of it that gets built.
 
-use super::dependencies::{Root, Search};
-use super::language::{Encoding, Entry, Language};
-use super::{Toolchain, folder, java, kits};
+use super::cache::CachedFile;
+use super::dependencies::{self, Root, Search, has_extension};
+use super::encoding::recoded;
+use super::imports::Syntax;
+use super::kits::{ImportedKits, Kit};
+use super::language::{Entry, Language};
+use super::{Toolchain, folder, java};
 use crate::common::error::{Result, usage};
+use crate::common::files;
 use crate::common::key::Key;
 use crate::common::units::{MIB, Size};
-use crate::common::{files, text};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// A longer name of a Java class, with `.java`, might not fit in a file name.
+const MAX_STEM_BYTES: usize = 239;
 
 /// Which other files a source may use.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +62,7 @@ pub struct Tree {
     pub entry: Option<String>,
     /// Whether there are files that the program may open as it runs.
     pub has_data: bool,
+    pub kits: ImportedKits,
 }
 
 impl Source {
@@ -118,31 +126,97 @@ impl Source {
             .then(|| format!("the source is larger than the limit of {}", Size(largest)))
     }
 
+    pub(super) fn is_submission(&self) -> bool {
+        self.include_scope == IncludeScope::Alone
+    }
+
+    /// Whether it is a folder with its own `build` or `run` script.
+    pub(super) fn is_scripts(&self) -> bool {
+        self.folder.is_some() && self.language.id == folder::SCRIPTS.id
+    }
+
+    /// The source with all that it imports, and the data that it names.
     pub(super) fn tree(&self, includes: &[PathBuf]) -> Result<Tree> {
-        let language = self.language;
-        if let Some((_, contents)) = self
-            .folder
-            .as_ref()
-            .filter(|_| language.id == folder::SCRIPTS.id)
-        {
-            let files = contents
-                .iter()
-                .map(|(name, bytes)| (name.clone(), self.extras.filled(bytes.clone())))
-                .collect();
-            return Ok(Tree {
-                files,
-                source: "./run".to_owned(),
-                companions: Vec::new(),
-                entry: Some("run".to_owned()),
-                has_data: true,
-            });
+        if self.is_scripts() {
+            return Ok(self.tree_of_scripts());
         }
-        let shared = if self.include_scope == IncludeScope::Alone {
-            &[][..]
+        let search = self.search(includes);
+        let text = self.prepared(self.bytes.clone());
+        let companions: Vec<&Path> = self.companions().collect();
+        let found = dependencies::find(&search, &text, &companions)?;
+        let kits = if self.is_submission() {
+            ImportedKits::default()
         } else {
-            &self.extras.includes
+            ImportedKits::of(Syntax::of(&self.language.extensions), &found)
         };
-        let own_root = match &self.include_scope {
+        let mut tree = self.assemble(&search, text, found.files);
+        kits.add_ports(&mut tree.files);
+        tree.kits = kits;
+        tree.has_data |= found.has_data;
+        Ok(tree)
+    }
+
+    /// The source with every file whose name is among its words, and no kit. Only the fingerprint
+    /// in journals is made of this.
+    pub(super) fn tree_by_words(&self, includes: &[PathBuf]) -> Result<Tree> {
+        if self.is_scripts() {
+            return Ok(self.tree_of_scripts());
+        }
+        let search = self.search(includes);
+        let text = self.prepared(self.bytes.clone());
+        let mut files = search.by_words(&text)?;
+        for (place, bytes) in &mut files {
+            *bytes = search.prepared(place, std::mem::take(bytes));
+        }
+        Ok(self.assemble(&search, text, files))
+    }
+
+    fn tree_of_scripts(&self) -> Tree {
+        let files = self
+            .folder_files()
+            .map(|(name, bytes)| (name.to_owned(), self.extras.filled(bytes.to_vec())))
+            .collect();
+        Tree {
+            entry: Some("run".to_owned()),
+            has_data: true,
+            ..Tree::of(files, "./run".to_owned())
+        }
+    }
+
+    /// Where its dependencies may be.
+    fn search<'a>(&'a self, includes: &'a [PathBuf]) -> Search<'a> {
+        let own_root = self.own_root();
+        let in_root = own_root.and_then(|root| self.path.strip_prefix(root.folder).ok());
+        let main = match &self.folder {
+            Some((main, _)) => main,
+            None => in_root.unwrap_or(Path::new(self.path.file_name().unwrap_or_default())),
+        };
+        let mut shared: Vec<&PathBuf> = Vec::new();
+        let mut carried: BTreeMap<&Path, &[u8]> = self.folder_files().collect();
+        if !self.is_submission() {
+            shared.extend(&self.extras.includes);
+            for (name, bytes) in &self.extras.files {
+                carried.insert(name, bytes);
+            }
+        }
+        let shared_roots = shared.into_iter().chain(includes).map(|folder| Root {
+            folder,
+            with_data: false,
+        });
+        Search {
+            name: &self.path,
+            language: self.language,
+            main,
+            roots: own_root.into_iter().chain(shared_roots).collect(),
+            carried,
+            is_submission: self.is_submission(),
+            prepare: Box::new(|bytes| self.prepared(bytes)),
+        }
+    }
+
+    /// The folder around it that it may take files from.
+    fn own_root(&self) -> Option<Root<'_>> {
+        match &self.include_scope {
             _ if self.folder.is_some() => None,
             IncludeScope::Alone => None,
             IncludeScope::Folder(folder) if self.path.starts_with(folder) => Some(Root {
@@ -153,114 +227,97 @@ impl Source {
                 folder: files::folder_of(&self.path),
                 with_data: false,
             }),
-        };
-        let in_root = own_root
-            .as_ref()
-            .and_then(|root| self.path.strip_prefix(root.folder).ok());
-        let place = self
-            .folder
-            .as_ref()
-            .map(|(main, _)| &**main)
-            .or(in_root)
-            .unwrap_or(Path::new(self.path.file_name().unwrap_or_default()));
-        let search = Search {
-            roots: own_root
-                .into_iter()
-                .chain(shared.iter().chain(includes).map(|folder| Root {
-                    folder,
-                    with_data: false,
-                }))
-                .collect(),
-            modules: &language.extensions,
-            named_in_full: language.encoding == Encoding::Bytes,
-        };
-        let bytes = self
-            .extras
-            .filled(recoded(self.bytes.clone(), language.encoding));
-        let mut files = search.run(place, &bytes)?;
-        let contents = self.folder.iter().flat_map(|(_, contents)| contents);
-        files.extend(
-            contents
-                .clone()
-                .map(|(name, bytes)| (name.clone(), bytes.clone())),
-        );
-        files.extend(
-            self.extras
-                .files
-                .iter()
-                .filter(|_| self.include_scope != IncludeScope::Alone)
-                .cloned(),
-        );
-        let is_companion = |name: &&PathBuf| language.compiles_together && search.is_module(name);
-        let companions = contents
-            .map(|(name, _)| name)
-            .filter(is_companion)
-            .map(|name| format!("./{}", name.display()))
-            .collect();
-        let has_data = files.keys().any(|name| !search.is_code(name));
-        for (_, bytes) in files.iter_mut().filter(|(name, _)| search.is_code(name)) {
-            *bytes = self
-                .extras
-                .filled(recoded(std::mem::take(bytes), language.encoding));
         }
+    }
 
+    /// The other files of a program that is a folder.
+    fn folder_files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        let files = self.folder.iter().flat_map(|(_, files)| files);
+        files.map(|(name, bytes)| (&**name, &**bytes))
+    }
+
+    /// Those of them that go on the compiler's command line.
+    fn companions(&self) -> impl Iterator<Item = &Path> {
+        let language = self.language;
+        self.folder_files()
+            .map(|(name, _)| name)
+            .filter(|name| language.compiles_together && has_extension(name, &language.extensions))
+    }
+
+    /// A source file's bytes as the compiler is given them.
+    fn prepared(&self, bytes: Vec<u8>) -> Vec<u8> {
+        self.extras.filled(recoded(bytes, self.language.encoding))
+    }
+
+    /// Puts the main file, whose bytes are `text`, and the carried files among its dependencies.
+    fn assemble(
+        &self,
+        search: &Search,
+        text: Vec<u8>,
+        mut files: BTreeMap<PathBuf, Vec<u8>>,
+    ) -> Tree {
+        for (&name, &bytes) in &search.carried {
+            files.insert(name.to_owned(), search.prepared(name, bytes.to_vec()));
+        }
         // The copy gets a name that no compiler can misread, and that shadows no standard module.
-        let (mut stem, entry) = match language.entry {
-            Entry::Main => ("main".to_owned(), Some("main".to_owned())),
+        let extension = self.extension_of_copy();
+        let place_of = |stem: &str| search.main.with_file_name(format!("{stem}.{extension}"));
+        let mut stem = "main".to_owned();
+        let entry = match self.language.entry {
+            Entry::Main => {
+                while files.contains_key(&place_of(&stem)) {
+                    stem.push('0');
+                }
+                Some("main".to_owned())
+            }
             Entry::Java => {
-                let layout = java::layout(&String::from_utf8_lossy(&bytes));
-                (
-                    Some(layout.file_stem)
-                        .filter(|stem| stem.len() < 240)
-                        .unwrap_or("Main".to_owned()),
-                    layout.main_class,
-                )
+                let layout = java::layout(&String::from_utf8_lossy(&text));
+                stem = match layout.file_stem.len() {
+                    ..=MAX_STEM_BYTES => layout.file_stem,
+                    _ => "Main".to_owned(),
+                };
+                layout.main_class
             }
         };
-        let given = self
-            .path
-            .extension()
-            .map(|extension| extension.to_string_lossy().to_lowercase());
-        let kept =
-            given.filter(|given| language.keep_extension && language.extensions.contains(given));
-        let named = |stem: &str| {
-            place.with_file_name(format!(
-                "{stem}.{}",
-                kept.as_ref().unwrap_or(&language.extensions[0])
-            ))
-        };
-        while language.entry == Entry::Main && files.contains_key(&named(&stem)) {
-            stem.push('0');
-        }
-        files.insert(named(&stem), bytes);
-        if self.include_scope != IncludeScope::Alone {
-            kits::add_ports(&mut files);
-        }
-        Ok(Tree {
-            files,
-            source: named(&stem).to_string_lossy().into_owned(),
-            companions,
+        let place = place_of(&stem);
+        let source = place.to_string_lossy().into_owned();
+        files.insert(place, text);
+        let companions = self
+            .companions()
+            .map(|name| format!("./{}", name.display()));
+        Tree {
+            companions: companions.collect(),
             entry,
-            has_data,
-        })
+            has_data: search.carried.keys().any(|name| !search.is_code(name)),
+            ..Tree::of(files, source)
+        }
+    }
+
+    fn extension_of_copy(&self) -> String {
+        let given = self.path.extension().unwrap_or_default();
+        let given = given.to_string_lossy().to_lowercase();
+        if self.language.keep_extension && self.language.extensions.contains(&given) {
+            given
+        } else {
+            self.language.extensions[0].clone()
+        }
     }
 }
 
 impl Extras {
+    /// A text with the constants in place of their markers.
     fn filled(&self, bytes: Vec<u8>) -> Vec<u8> {
-        match str::from_utf8(&bytes)
-            .ok()
-            .filter(|_| !self.constants.is_empty())
-        {
-            Some(text) => self
-                .constants
-                .iter()
-                .fold(text.to_owned(), |text, (marker, value)| {
-                    text.replace(marker, value)
-                })
-                .into_bytes(),
-            None => bytes,
+        if self.constants.is_empty() {
+            return bytes;
         }
+        let mut text = match String::from_utf8(bytes) {
+            Ok(text) => text,
+            Err(error) => return error.into_bytes(),
+        };
+        for (marker, value) in &self.constants {
+            text = text.replace(marker, value);
+        }
+        text.into_bytes()
     }
 }
 
@@ -273,7 +330,18 @@ impl Tree {
             companions: Vec::new(),
             entry: Some("main".to_owned()),
             has_data: false,
+            kits: ImportedKits::default(),
         }
+    }
+
+    /// The kit of the program that was built from it. A file that the build only copied, such as a
+    /// binary among its data, does not count.
+    pub fn kit_of(&self, built: &[CachedFile]) -> Option<Kit> {
+        let mut made = built
+            .iter()
+            .filter(|(name, bytes)| self.files.get(name) != Some(bytes));
+        made.find_map(|(_, bytes)| Kit::marked_in(bytes))
+            .or(self.kits.in_python)
     }
 
     /// A command with the companions put after the word `{source}`.
@@ -309,35 +377,5 @@ impl IncludeScope {
         } else {
             16 * MIB
         }
-    }
-}
-
-/// A source as its compiler wants it, whatever editor saved it.
-fn recoded(bytes: Vec<u8>, encoding: Encoding) -> Vec<u8> {
-    let was_marked = bytes.starts_with(text::BOM) || text::utf16_of(&bytes).is_some();
-    let bytes = text::without_bom(bytes);
-    let declares_another = |line: &[u8]| {
-        let line = String::from_utf8_lossy(line).to_lowercase();
-        line.trim_start().starts_with('#')
-            && (line.contains("coding:") || line.contains("coding="))
-            && !line.contains("utf")
-    };
-    match encoding {
-        Encoding::Bytes => bytes,
-        Encoding::Declared => match bytes
-            .split(|&byte| byte == b'\n')
-            .take(2)
-            .position(declares_another)
-        {
-            None => text::as_utf8(bytes).into_bytes(),
-            // Editors save a file as Unicode and leave its old declaration standing.
-            Some(_) if was_marked || (!bytes.is_ascii() && std::str::from_utf8(&bytes).is_ok()) => {
-                text::as_utf8(bytes)
-                    .replacen("coding", "saved ", 1)
-                    .into_bytes()
-            }
-            Some(_) => bytes,
-        },
-        Encoding::Utf8 => text::as_utf8(bytes).into_bytes(),
     }
 }

@@ -97,7 +97,9 @@ pub fn write(
                 .member()
                 .map(|member| member.program())
                 .transpose()?;
-            let is_kit = program.is_some_and(|program| program.kit().is_some());
+            let is_kit = program
+                .and_then(|program| program.kit()?.in_role(&[]))
+                .is_some();
             let protocol = if is_kit {
                 Protocol::Icpc
             } else {

@@ -1,0 +1,52 @@
+//! Finding the files that a source brings along: headers, modules and data.
+//!
+//! A build gets copies of these and sees nothing else, so the cache's key cannot miss one. First
+//! the imports are followed, and they alone decide which kits the program uses. Then the files that
+//! string literals name are added, as data.
+
+mod roots;
+mod search;
+mod walk;
+mod words;
+
+pub use roots::{Root, has_extension};
+pub use search::{Dependencies, Search};
+
+use super::imports::{self, Kind, Syntax};
+use crate::common::error::Result;
+use std::path::Path;
+use tracing::debug;
+
+/// The dependencies of the main file, whose text is `text`. The `companions` are compiled with it.
+pub fn find(search: &Search, text: &[u8], companions: &[&Path]) -> Result<Dependencies> {
+    if search.is_submission && search.roots.is_empty() {
+        return Ok(Dependencies::default());
+    }
+    match Syntax::of(&search.language.extensions) {
+        Some(syntax) => walk::follow(search, syntax, text, companions),
+        None => find_by_words(search, text),
+    }
+}
+
+/// For a language that has no scanner.
+fn find_by_words(search: &Search, text: &[u8]) -> Result<Dependencies> {
+    let mut found = Dependencies::default();
+    // C++ under an extension of the user's own can still include the kit.
+    let as_c = |place: &Path, text: &[u8]| imports::scan(Syntax::C, place, Kind::Source, text);
+    found.libraries.add(&as_c(search.main, text));
+    for (place, bytes) in search.by_words(text)? {
+        debug!(
+            "{} takes {}: its name is mentioned",
+            search.name.display(),
+            place.display()
+        );
+        let bytes = search.prepared(&place, bytes);
+        if search.is_code(&place) {
+            found.libraries.add(&as_c(&place, &bytes));
+        } else {
+            found.has_data = true;
+        }
+        found.files.insert(place, bytes);
+    }
+    Ok(found)
+}

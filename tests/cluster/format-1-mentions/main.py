@@ -1,0 +1,2 @@
+# The input is within bounds.
+print(2 * int(input()))
