@@ -7,7 +7,9 @@ mod fixtures;
 mod support;
 
 mod cluster;
+mod fingerprint;
 mod gated;
 mod journal;
+mod mock_slurm;
 mod shards;
 mod slurm;

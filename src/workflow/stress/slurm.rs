@@ -6,23 +6,27 @@
 
 use super::journal::{self, Header, Journal};
 use super::merge::Shards;
-use super::sbatch::Queue;
+use super::sbatch::attempts::Attempts;
+use super::sbatch::retry::{Backoff, Cause, MAX_OUTAGE, Progress};
+use super::sbatch::{Listing, Queue};
 use super::{Findings, Plan, Shard, conclude, prepare};
 use crate::common::error::{Error, Result, judge_error};
 use crate::common::key::Key;
+use crate::common::units::Time;
 use crate::common::{files, text};
 use crate::sandbox::poll;
 use crate::toolchain::Source;
 use crate::workflow::Context;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// A shard that ends this many times in a row without passing a case is given up.
 const MAX_TRIES: u32 = 4;
-/// How long the controller may fail to answer.
-const OUTAGE: Duration = Duration::from_secs(300);
+/// The least and the most time between two looks at the queue.
+const MIN_PAUSE: Duration = Duration::from_millis(500);
+const MAX_PAUSE: Duration = Duration::from_secs(15);
 
 pub struct Cluster {
     pub shards: u64,
@@ -95,82 +99,135 @@ pub fn run(context: Context, source: &Source, plan: &Plan, cluster: &Cluster) ->
 
 /// Keeps each shard in the queue for as long as the result depends on it.
 fn watch(context: Context, queue: &Queue, paths: &[PathBuf], total: Option<u64>) -> Result<()> {
-    let (started, mut answered) = (Instant::now(), Instant::now());
-    // For each shard, the cases that it had passed when it was last submitted, and the tries that
-    // ended there.
-    let mut tries: HashMap<u64, (u64, u32)> = HashMap::new();
+    let started = Instant::now();
+    let mut last_answer = started;
     let mut shown = Shards::read(paths)?.all_passed();
-    context.progress.stage(
-        "stress on Slurm",
-        total.map(|total| total.saturating_sub(shown)),
-    );
+    let remaining = total.map(|total| total.saturating_sub(shown));
+    context.progress.stage("stress on Slurm", remaining);
+    let mut submitter = Submitter {
+        context,
+        queue,
+        paths,
+        attempts: Attempts::default(),
+        backoff: None,
+    };
     loop {
         // The queue is asked first: a task that has left it has written all that it will.
-        match queue.tasks() {
-            Err(error) if answered.elapsed() > OUTAGE => return Err(error),
+        match queue.list() {
+            Err(error) if last_answer.elapsed() > MAX_OUTAGE => return Err(error),
             Err(_) => {}
-            Ok(queued) => {
-                answered = Instant::now();
+            Ok(listing) => {
+                last_answer = Instant::now();
                 let shards = Shards::read(paths)?;
-                context.progress.steps(
-                    shards
-                        .all_passed()
-                        .saturating_sub(std::mem::replace(&mut shown, shards.all_passed())),
-                );
-                let needed: BTreeSet<u64> = shards
-                    .unsettled()
-                    .iter()
-                    .map(|shard| shard.number)
-                    .collect();
+                let passed = shards.all_passed();
+                context.progress.steps(passed.saturating_sub(shown));
+                shown = passed;
+                let unsettled = shards.unsettled();
+                let needed: BTreeSet<u64> = unsettled.iter().map(|shard| shard.number).collect();
                 if needed.is_empty() {
                     return Ok(());
                 }
-                queue.cancel(&queued.difference(&needed).copied().collect::<Vec<_>>());
-                let absent: Vec<u64> = needed.difference(&queued).copied().collect();
-                for &number in &absent {
-                    let passed = shards.passed(number);
-                    let earlier = tries.get(&number).copied();
-                    let count = earlier
-                        .filter(|&(then, _)| then == passed)
-                        .map_or(0, |(_, count)| count)
-                        + 1;
-                    if count > MAX_TRIES {
-                        return Err(given_up(
-                            number,
-                            &paths[number as usize - 1].with_extension("log"),
-                        ));
-                    }
-                    if earlier.is_some() {
-                        context.progress.inform(&format!(
-                            "shard {number}/{} ended early; submitting it again",
-                            paths.len()
-                        ));
-                    }
-                    tries.insert(number, (passed, count));
-                }
-                if !absent.is_empty() {
-                    context
-                        .progress
-                        .inform(&format!("submitted job {}", queue.submit(&absent)?));
-                }
+                queue.cancel_surplus(&listing, &needed);
+                submitter.fill_queue(&listing, &needed, &shards)?;
             }
         }
         // A controller is shared, so a long run asks it less and less often.
-        poll(
-            [],
-            Some(
-                (started.elapsed() / 20).clamp(Duration::from_millis(500), Duration::from_secs(15)),
-            ),
-        )?;
+        let pause = (started.elapsed() / 20).clamp(MIN_PAUSE, MAX_PAUSE);
+        poll([], Some(pause))?;
+    }
+}
+
+/// Submits the shards that have no task.
+struct Submitter<'a> {
+    context: Context<'a>,
+    queue: &'a Queue<'a>,
+    paths: &'a [PathBuf],
+    attempts: Attempts,
+    /// Set while `sbatch` keeps failing.
+    backoff: Option<Backoff>,
+}
+
+impl Submitter<'_> {
+    /// Each try follows a new listing, so a failed call that did reach the queue is not repeated.
+    fn fill_queue(
+        &mut self,
+        listing: &Listing,
+        needed: &BTreeSet<u64>,
+        shards: &Shards,
+    ) -> Result<()> {
+        let queued = listing.shards();
+        for &number in &queued {
+            if needed.contains(&number) {
+                self.attempts.begin(number, shards.passed(number));
+            }
+        }
+        let absent: Vec<u64> = needed.difference(&queued).copied().collect();
+        if absent.is_empty() {
+            self.backoff = None;
+            return Ok(());
+        }
+        for &number in &absent {
+            self.note_absence(number, shards.passed(number))?;
+        }
+        let is_due = |backoff: &Backoff| backoff.is_due(Instant::now());
+        if !self.backoff.as_ref().is_none_or(is_due) {
+            return Ok(());
+        }
+        match self.queue.submit(&absent)? {
+            Ok(job) => {
+                self.context.progress.inform(&format!("submitted {job}"));
+                self.backoff = None;
+                for number in absent {
+                    self.attempts.begin(number, shards.passed(number));
+                }
+                Ok(())
+            }
+            Err(message) if !queued.is_empty() => self.back_off(message, Progress::TasksQueued),
+            Err(message) if self.attempts.is_empty() => {
+                self.back_off(message, Progress::NothingSubmitted)
+            }
+            Err(message) => self.back_off(message, Progress::NoTasksLeft),
+        }
+    }
+
+    fn note_absence(&mut self, number: u64, passed: u64) -> Result<()> {
+        match self.attempts.end(number, passed) {
+            Some(MAX_TRIES..) => {
+                let log = self.paths[number as usize - 1].with_extension("log");
+                return Err(given_up(number, &log));
+            }
+            Some(_) => self.context.progress.inform(&format!(
+                "shard {number}/{} ended early; submitting it again",
+                self.paths.len()
+            )),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Sets the time of the next try, or ends the run with sbatch's `message`.
+    fn back_off(&mut self, message: String, progress: Progress) -> Result<()> {
+        let now = Instant::now();
+        let cause = Cause::of(&message);
+        let backoff = self.backoff.get_or_insert(Backoff::starting(now));
+        match backoff.after(cause, progress, now) {
+            Some(delay) => {
+                let notice = format!("{message}\ntrying again in {}", Time(delay));
+                self.context.progress.inform(&notice);
+                Ok(())
+            }
+            None if cause == Cause::Unreachable => Err(Error::Judge(message)),
+            None => Err(Error::Usage(message)),
+        }
     }
 }
 
 fn given_up(number: u64, log: &Path) -> Error {
     match files::read(log) {
-        Ok(said) => judge_error!(
+        Ok(logged) => judge_error!(
             "shard {number} ended {MAX_TRIES} times with no progress; {} ends:\n{}",
             log.display(),
-            text::tail(&said, 15, 0)
+            text::tail(&logged, 15, 0)
         ),
         Err(_) => judge_error!(
             "shard {number} ended {MAX_TRIES} times and left no log; is {} shared with the nodes?",
