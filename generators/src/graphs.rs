@@ -84,8 +84,8 @@ fn pairs(n: usize) -> usize {
     n * n.saturating_sub(1) / 2
 }
 
-/// The edges at ascending indices in the list (1,2), (1,3), (2,3), (1,4), ..., which is the same for
-/// every n.
+/// The edges at ascending indices in the list (1,2), (1,3), (2,3), (1,4), ..., which is the same
+/// for every n.
 fn edges_at(indices: &[i64]) -> Vec<(usize, usize)> {
     let mut high = 2;
     let edge = |&index: &i64| {

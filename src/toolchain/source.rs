@@ -346,18 +346,14 @@ impl Tree {
 
     /// A command with the companions put after the word `{source}`.
     pub fn expanded(&self, template: &[String]) -> Vec<String> {
-        let after = |word: &String| {
+        let mut words = Vec::new();
+        for word in template {
+            words.push(word.clone());
             if word == "{source}" {
-                &self.companions[..]
-            } else {
-                &[]
+                words.extend_from_slice(&self.companions);
             }
-        };
-        template
-            .iter()
-            .flat_map(|word| [word].into_iter().chain(after(word)))
-            .cloned()
-            .collect()
+        }
+        words
     }
 
     pub fn key(&self) -> Key {

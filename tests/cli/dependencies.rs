@@ -208,7 +208,7 @@ fn hidden_files_and_files_outside_the_folder_are_not_taken() {
         space.write(name, SUM_C);
     }
     symlink("a.h", space.path("lib/inner.h")).unwrap();
-    symlink("../outside/a.h", space.path("lib/link.h")).unwrap();
+    symlink("../outside/a.h", space.path("lib/outward.h")).unwrap();
     symlink("../outside", space.path("lib/linked")).unwrap();
     let judge = |header: &str| {
         space
@@ -221,7 +221,7 @@ fn hidden_files_and_files_outside_the_folder_are_not_taken() {
         ".hidden.h",
         ".git/a.h",
         "../outside/a.h",
-        "link.h",
+        "outward.h",
         "linked/a.h",
     ] {
         judge(header).verdict_is("CE").message_has(header);

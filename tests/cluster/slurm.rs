@@ -36,7 +36,8 @@ fn one_array_proves_a_solution_and_is_not_submitted_twice() {
     let Some(cluster) = Cluster::start() else {
         return;
     };
-    let (workspace, line) = (numbers(50), format!("{ECHO} --exhaustive --slurm 5"));
+    let workspace = numbers(50);
+    let line = format!("{ECHO} --exhaustive --slurm 5");
     cluster
         .run(&workspace, &line)
         .proves(50)
@@ -187,7 +188,8 @@ fn options_reach_sbatch_and_its_refusal_reaches_the_user() {
     let Some(cluster) = Cluster::start() else {
         return;
     };
-    let (workspace, line) = (numbers(9), format!("{ECHO} --exhaustive --slurm 1"));
+    let workspace = numbers(9);
+    let line = format!("{ECHO} --exhaustive --slurm 1");
     cluster
         .run(&workspace, &format!("{line} --sbatch-arg --partition=none"))
         .exits(2)
@@ -220,8 +222,10 @@ fn paths_and_arguments_full_of_shell_characters_are_data() {
     let Some(cluster) = Cluster::start() else {
         return;
     };
-    let (workspace, odd) = (Workspace::new(), "a b'\"$(touch x)`touch x`;*%j\\&#");
-    let (folder, solution) = (workspace.path(odd), format!("{odd}.c"));
+    let workspace = Workspace::new();
+    let odd = "a b'\"$(touch x)`touch x`;*%j\\&#";
+    let folder = workspace.path(odd);
+    let solution = format!("{odd}.c");
     workspace.write(folder.join(&solution), ECHO_C);
     workspace.write(
         folder.join("gen.py"),

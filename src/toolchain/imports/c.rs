@@ -19,7 +19,8 @@ pub fn scan(text: &[u8]) -> Scan {
                 Mark(b'#'),
                 Word(b"include" | b"include_next" | b"import"),
             ] => {
-                if !header(&mut tokens, Kind::Source, &mut scan) {
+                let is_spelt_out = header(&mut tokens, Kind::Source, &mut scan);
+                if !is_spelt_out {
                     scan.has_computed_import = true;
                     macro_text(&mut tokens, &mut scan);
                     recent[2] = Newline;
