@@ -91,7 +91,7 @@ impl Stress {
             IncludeScope::Alone
         };
         let source = Source::read(
-            toolchain,
+            &toolchain.languages,
             &self.operands[self.operands.len() - 1],
             language,
             include_scope,

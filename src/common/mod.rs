@@ -1,9 +1,9 @@
 //! Small things that every layer needs.
 
 pub mod config;
+pub mod config_text;
 pub mod data;
 pub mod draft;
-pub mod config_text;
 pub mod error;
 pub mod files;
 pub mod interrupt;

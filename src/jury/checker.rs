@@ -239,7 +239,8 @@ impl CheckerProgram {
                     run_once(program, sandbox, &arguments, &stdin)
                 };
                 let mut reply = run(sandbox, &[])?;
-                // testlib's report file flattens a message, so it is asked for only to learn a score.
+                // testlib's report file flattens a message, so it is asked for only to learn a
+                // score.
                 let report = convention.report_arguments(sandbox, &args)?;
                 if reply.may_give_score() && !report.is_empty() {
                     tracing::debug!("running {program} again, for the score in its report file");

@@ -73,7 +73,7 @@ impl JuryProgram {
         let origin = &*self.origin;
         let builds = origin.builds.get_or_init(|| {
             let mut source = Source::read(
-                origin.toolchain,
+                &origin.toolchain.languages,
                 &origin.path,
                 None,
                 origin.include_scope.clone(),
@@ -89,7 +89,12 @@ impl JuryProgram {
 
     /// Which of the `fitting` kits the program uses, if it uses a kit.
     pub fn kit(&self, fitting: &[Kit]) -> Result<Option<Kit>> {
-        match self.build()?.contents.kit {
+        match self
+            .build()?
+            .contents
+            .kit
+            .and_then(|kit| kit.in_role(fitting))
+        {
             Some(kit) if !fitting.contains(&kit) => {
                 Err(usage!("{self} is written as a {}", kit.name()))
             }

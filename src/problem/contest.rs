@@ -151,7 +151,7 @@ mod tests {
     fn problems(names: &str) -> String {
         let root = tempfile::tempdir().unwrap();
         for name in names.split_whitespace() {
-            files::write_atomically(&root.path().join(name), b"").unwrap();
+            files::write_atomically(&root.path().join(name), &b""[..]).unwrap();
         }
         let found = contents(root.path()).problems;
         let relative = found.iter().flat_map(|path| path.strip_prefix(&root));

@@ -158,7 +158,12 @@ impl Problem {
         if self.format == Format::LibraryChecker {
             return self.jury_source(&solution.path, toolchain);
         }
-        let mut source = Source::read(toolchain, &solution.path, None, IncludeScope::Alone)?;
+        let mut source = Source::read(
+            &toolchain.languages,
+            &solution.path,
+            None,
+            IncludeScope::Alone,
+        )?;
         if let Some(entry) = &solution.entry {
             source.start_at(entry)?;
         }
@@ -171,7 +176,7 @@ impl Problem {
     pub fn jury_source(&self, path: &Path, toolchain: &'static Toolchain) -> Result<Source> {
         Ok(Source {
             extras: self.extras.clone(),
-            ..Source::read(toolchain, path, None, self.include_scope())?
+            ..Source::read(&toolchain.languages, path, None, self.include_scope())?
         })
     }
 

@@ -3,14 +3,15 @@
 use super::cache::CachedFile;
 use super::compile::{Job, SUBMISSION_TIME};
 use super::folder::SCRIPTS;
-use super::kits::{self, Crate, Kit};
+use super::kits::Crate;
 use super::language::Language;
 use super::locate::Tool;
 use super::machine::Toolchain;
 use super::profile::{BuildProfile, Variant};
 use super::program::{Contents, FolderStamp, Program};
 use super::recipe::Recipe;
-use super::source::{IncludeScope, Source, Tree};
+use super::source::Source;
+use super::tree::Tree;
 use crate::common::error::{Error, Result, usage};
 use crate::common::units::Time;
 use std::path::PathBuf;
@@ -52,13 +53,12 @@ impl Toolchain {
         }
         let mut recipe = Recipe::new(language, source.tree(&self.includes)?, profile);
         let mut job = Job::new(language, &tool, &recipe.tree, recipe.build.clone());
-        if source.include_scope == IncludeScope::Alone {
+        if source.is_submission() {
             job.time = SUBMISSION_TIME;
-        } else {
-            for kit in kits::crates_named_in(language, &recipe.tree.files) {
-                job.crates
-                    .push((kit.name, self.build_crate(kit, language, &tool)?));
-            }
+        }
+        for kit in &recipe.tree.kits.crates {
+            job.crates
+                .push((kit.name, self.build_crate(kit, language, &tool)?));
         }
         let key = job.key();
         let name = source
@@ -78,7 +78,7 @@ impl Toolchain {
                 let kit = if language.id == SCRIPTS.id {
                     None
                 } else {
-                    Kit::marked_in(&files)
+                    recipe.tree.kit_of(&files)
                 };
                 let contents = Contents::of(&files, &language.run[0], kit);
                 (files, contents)

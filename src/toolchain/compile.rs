@@ -4,7 +4,7 @@ use super::cache::CachedFile;
 use super::invocation::Invocation;
 use super::language::{Language, Retry};
 use super::locate::Tool;
-use super::source::Tree;
+use super::tree::Tree;
 use crate::common::data::Data;
 use crate::common::error::{Blame, Result, judge_error};
 use crate::common::key::Key;

@@ -1,8 +1,7 @@
 //! A program that is a folder: several source files, or `build` and `run` scripts.
 
-use super::language::{Entry, Language};
-use super::source::{IncludeScope, Source};
-use super::{Toolchain, java};
+use super::java;
+use super::language::{Entry, Language, Languages};
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::common::units::{MIB, Size};
@@ -28,13 +27,21 @@ pub static SCRIPTS: LazyLock<Language> = LazyLock::new(|| {
     }
 });
 
-/// Reads a folder as one program. Only the jury's may have scripts.
+pub struct FolderProgram {
+    pub language: &'static Language,
+    /// The file that starts it. Empty for a program with scripts.
+    pub main: PathBuf,
+    pub main_bytes: Vec<u8>,
+    pub others: BTreeMap<PathBuf, Vec<u8>>,
+}
+
 pub fn read(
-    toolchain: &'static Toolchain,
+    languages: &'static Languages,
     folder: &Path,
-    include_scope: IncludeScope,
-) -> Result<Source> {
-    let (mut contents, mut room) = (BTreeMap::new(), MAX_BYTES);
+    allows_scripts: bool,
+) -> Result<FolderProgram> {
+    let mut contents = BTreeMap::new();
+    let mut room = MAX_BYTES;
     for path in files::walk(folder)?
         .into_iter()
         .filter(|path| path.is_file())
@@ -45,63 +52,29 @@ pub fn read(
             .ok_or_else(|| usage!("{} is larger than {}", folder.display(), Size(MAX_BYTES)))?;
         contents.insert(path.strip_prefix(folder).unwrap_or(&path).to_owned(), bytes);
     }
-    let has_scripts = include_scope != IncludeScope::Alone
-        && ["build", "run"]
-            .iter()
-            .any(|name| contents.contains_key(Path::new(name)));
-    let (language, entry) = if has_scripts {
-        (&*SCRIPTS, None)
+    let is_present = |name: &&str| contents.contains_key(Path::new(name));
+    let (language, main) = if allows_scripts && ["build", "run"].iter().any(is_present) {
+        (&*SCRIPTS, PathBuf::new())
     } else {
-        main_file(toolchain, folder, &contents).map(|(language, name)| (language, Some(name)))?
+        main_file(languages, folder, &contents)?
     };
-    let bytes = entry
-        .as_ref()
-        .and_then(|name| contents.remove(name))
-        .unwrap_or_default();
-    Ok(Source {
-        path: folder.to_owned(),
+    Ok(FolderProgram {
         language,
-        bytes,
-        include_scope,
-        extras: Default::default(),
-        folder: Some((entry.unwrap_or_default(), contents)),
+        main_bytes: contents.remove(&main).unwrap_or_default(),
+        main,
+        others: contents,
     })
-}
-
-impl Source {
-    /// Makes the file or class called `entry` the one that starts a folder. A single file has no
-    /// other.
-    pub fn start_at(&mut self, entry: &str) -> Result<()> {
-        let Some((main, contents)) = &mut self.folder else {
-            return Ok(());
-        };
-        contents.insert(main.clone(), std::mem::take(&mut self.bytes));
-        let class = entry.rsplit('.').next().unwrap_or(entry);
-        let is_class = |name: &&PathBuf| {
-            name.file_stem().is_some_and(|stem| stem == class)
-                && name.extension() == main.extension()
-        };
-        let found = contents
-            .keys()
-            .find(|name| *name == Path::new(entry))
-            .or(contents.keys().find(is_class));
-        *main = found
-            .cloned()
-            .ok_or_else(|| usage!("{} has no entry point `{entry}`", self.path.display()))?;
-        self.bytes = contents.remove(main).unwrap_or_default();
-        Ok(())
-    }
 }
 
 /// The language with the most files, and the file of it that starts the program.
 fn main_file(
-    toolchain: &'static Toolchain,
+    languages: &'static Languages,
     folder: &Path,
     contents: &BTreeMap<PathBuf, Vec<u8>>,
 ) -> Result<(&'static Language, PathBuf)> {
     let sources: Vec<_> = contents
         .iter()
-        .filter_map(|(name, bytes)| Some((toolchain.languages.by_extension(name)?, name, bytes)))
+        .filter_map(|(name, bytes)| Some((languages.by_extension(name)?, name, bytes)))
         .collect();
     let best = sources.iter().min_by_key(|(language, name, bytes)| {
         let files = sources

@@ -2,7 +2,7 @@
 
 use super::language::{Language, fill};
 use super::locate::Tool;
-use super::source::Tree;
+use super::tree::Tree;
 use crate::common::units::{GIB, KIB, MIB};
 use crate::sandbox::{Command, RunLimits, Sandbox};
 use std::collections::BTreeMap;

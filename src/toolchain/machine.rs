@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::language::{Language, Languages};
 use super::locate::{self, Tool};
 use super::source::Source;
-use super::{folder, kits};
+use super::{fingerprint, folder};
 use crate::common::error::Result;
 use crate::common::key::Key;
 use crate::common::parallel::lock;
@@ -55,23 +55,8 @@ impl Toolchain {
     /// A hash of a program's language and files that is the same on every machine. Journals store
     /// it.
     pub fn content_hash(&self, source: &Source) -> Result<String> {
-        let mut hasher = blake3::Hasher::new();
-        for (name, bytes) in source
-            .tree(&self.includes)?
-            .files
-            .iter()
-            .filter(|(name, _)| !kits::is_port(name))
-        {
-            hasher
-                .update(name.as_os_str().as_encoded_bytes())
-                .update(b"\0")
-                .update(blake3::hash(bytes).as_bytes());
-        }
-        Ok(format!(
-            "{}:{}",
-            source.language.id,
-            Key::from(hasher.finalize())
-        ))
+        let files = fingerprint::of(source, &self.includes)?;
+        Ok(format!("{}:{files}", source.language.id))
     }
 
     /// It changes when hardcase does.

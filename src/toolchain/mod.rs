@@ -5,7 +5,10 @@ mod builds;
 mod cache;
 mod compile;
 mod dependencies;
+mod encoding;
+mod fingerprint;
 mod folder;
+mod imports;
 mod invocation;
 mod java;
 mod kits;
@@ -19,6 +22,7 @@ mod recipe;
 mod runtime;
 mod source;
 mod texts;
+mod tree;
 mod warm;
 
 pub use builds::Builds;

@@ -1,7 +1,7 @@
 //! A jury program as files and shell commands that work without hardcase, Cargo or a network.
 
 use super::folder;
-use super::kits::{self, Crate};
+use super::kits::Crate;
 use super::language::fill;
 use super::machine::Toolchain;
 use super::profile::BuildProfile;
@@ -92,7 +92,7 @@ impl Toolchain {
             launch.insert(0, "env".to_owned());
         }
         let run = command(&[launch, run].concat());
-        for kit in kits::crates_named_in(language, &tree.files).collect::<Vec<_>>() {
+        for kit in &tree.kits.crates {
             build = format!(
                 "rustc --edition=2021 -O -Awarnings --crate-type=rlib {0}.rs\n{build} --extern {0}=lib{0}.rlib",
                 kit.name

@@ -93,7 +93,8 @@ impl FolderStamp {
 impl Program {
     /// Opens a sandbox in which this program can run.
     pub fn sandbox(&self, role: Role) -> Result<Sandbox> {
-        let may_start_others = role == Role::Helper && self.contents.kit.is_none();
+        let may_start_others = role == Role::Helper
+            && matches!(self.contents.kit, None | Some(Kit::ImportedGenerator));
         let needs_toolchain = !self.contents.is_static || may_start_others;
         let view = View {
             toolchain: if needs_toolchain {

@@ -3,7 +3,7 @@
 use super::kits;
 use super::language::{Entry, Language};
 use super::profile::{BuildProfile, Owner, Variant};
-use super::source::Tree;
+use super::tree::Tree;
 use super::warm::Warm;
 use std::collections::BTreeMap;
 
@@ -35,9 +35,7 @@ impl Recipe {
 
     fn add_warm_start(&mut self, language: &Language) {
         // A kit program is resident, which is better still.
-        let uses_kit = kits::crates_named_in(language, &self.tree.files)
-            .next()
-            .is_some()
+        let uses_kit = !self.tree.kits.crates.is_empty()
             || self.tree.files.keys().any(|name| kits::is_port(name));
         if !uses_kit && let Some(warm) = language.warm {
             let (name, text) = warm.file();

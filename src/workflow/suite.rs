@@ -161,7 +161,9 @@ fn plan<'a>(
             origin,
         };
         planned.extend(origins.into_iter().zip(0..).map(named));
-if planned.len() as u64 > problem::MAX_TESTS { return Err(usage!("{}: {}", context.problem, problem::too_many_tests())); }
+        if planned.len() as u64 > problem::MAX_TESTS {
+            return Err(usage!("{}: {}", context.problem, problem::too_many_tests()));
+        }
     }
     let mut names = HashSet::new();
     match planned.iter().find(|planned| !names.insert(&planned.name)) {

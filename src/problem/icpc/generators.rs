@@ -263,7 +263,7 @@ data:
     fn gap_among(names: &[String]) -> Option<String> {
         let data = tempfile::tempdir().unwrap();
         for name in names {
-            files::write_atomically(&data.path().join(format!("{name}.in")), b"").unwrap();
+            files::write_atomically(&data.path().join(format!("{name}.in")), &b""[..]).unwrap();
         }
         first_gap(&Yaml::of(RECIPE), data.path())
     }

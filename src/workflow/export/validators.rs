@@ -88,7 +88,12 @@ pub fn write(
     }
     let script_for = |protocol, args| {
         let program = jury.task.programs()[0].build()?;
-        let protocol = if program.contents.kit.is_some() {
+        let protocol = if program
+            .contents
+            .kit
+            .and_then(|kit| kit.in_role(&[]))
+            .is_some()
+        {
             Protocol::Icpc
         } else {
             protocol

@@ -318,7 +318,9 @@ pub fn take_up(path: &Path, header: &Header) -> Result<Record> {
     );
     if earlier.limits.is_none() && header.has_unrecorded_allowance() {
         // The earlier run had tighter limits. Its passes stand, but a case that broke one is rerun.
-        record.failure.take_if(|failure| matches!(failure.verdict, Verdict::Tle | Verdict::Mle));
+        record
+            .failure
+            .take_if(|failure| matches!(failure.verdict, Verdict::Tle | Verdict::Mle));
     }
     if differences.is_empty() {
         return Ok(record);

@@ -46,7 +46,7 @@ pub fn header(
         .to_string(),
     };
     let limits = problem.limits.for_language_in_format_1(&source.language.id);
- let in_force = problem.limits.for_language(&source.language.id);
+    let in_force = problem.limits.for_language(&source.language.id);
     let subject = [
         ("solution", toolchain.content_hash(source)?),
         ("generator", of_programs(&mut problem.generator.iter())?),
@@ -68,8 +68,11 @@ pub fn header(
     Ok(Header {
         hardcase_journal: Header::FORMAT,
         subject: BTreeMap::from(subject.map(|(name, value)| (name.to_owned(), value))),
-        limits: Some(LimitsInForce { time_us: in_force.time.as_micros() as u64, memory: in_force.memory }),
-seed: plan.seed(),
+        limits: Some(LimitsInForce {
+            time_us: in_force.time.as_micros() as u64,
+            memory: in_force.memory,
+        }),
+        seed: plan.seed(),
         shard: plan.shard,
         solution: files::name(&source.path),
         command: plan
