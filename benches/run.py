@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from figures import Figure, render
-from groups import check, checker, gen, judge, kit, memory, package, proof, stress, table
+from groups import check, checker, gen, judge, kit, large, memory, package, proof, stress, table
 from race import BenchError
 from workshop import HOME, Workshop
 
@@ -19,6 +19,7 @@ GROUPS: dict[str, Callable[[Workshop], Iterable[Figure]]] = {
     "checker": checker.measure,
     "check": check.measure,
     "memory": memory.measure,
+    "large": large.measure,
     "table": table.measure,
     "gen": gen.measure,
     "judge": judge.measure,

@@ -239,7 +239,8 @@ impl Data {
     /// Without what Windows tools add to a text: a byte-order mark, UTF-16 and CRLF.
     pub fn normalised(self) -> Result<Data> {
         let start = self.prefix(text::BOM.len() as u64)?;
-        let is_utf16 = text::utf16_of(&start).is_some();
+        let utf16 = text::utf16_of(&start);
+let is_utf16 = utf16.is_some();
         let has_bom = start == text::BOM;
         let mut has_return = false;
         self.for_each_chunk(|chunk| {
@@ -251,7 +252,7 @@ impl Data {
         }
         let mut source = self.reader()?;
         if is_utf16 {
-            let decoder = encoding_rs_io::DecodeReaderBytes::new(source);
+            let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(utf16).bom_sniffing(false).build(source);
             source = Box::new(BufReader::with_capacity(CHUNK, decoder));
         } else if has_bom {
             source.read_exact(&mut [0; 3]).map_err(unreadable)?;
