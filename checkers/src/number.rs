@@ -30,7 +30,8 @@ pub(crate) fn real(token: &[u8]) -> Option<f64> {
 pub(crate) fn plain_real(token: &[u8]) -> Option<(f64, usize)> {
     let unsigned = token.strip_prefix(b"-").unwrap_or(token);
     let mut parts = unsigned.splitn(2, |&byte| byte == b'.');
-    let (whole, decimals) = (parts.next()?, parts.next());
+    let whole = parts.next()?;
+    let decimals = parts.next();
     let spelled_well = all_digits(whole)
         && (whole.len() == 1 || whole[0] != b'0')
         && decimals.map_or(true, all_digits);

@@ -104,7 +104,9 @@ impl<'a> Reader<'a> {
     pub fn integer(&mut self, range: RangeInclusive<i64>) -> Result<i64, Fault> {
         let value = self.parse("an integer", number::integer)?;
         if !range.contains(&value) {
-            let (line, low, high) = (self.line, range.start(), range.end());
+            let line = self.line;
+            let low = range.start();
+            let high = range.end();
             return Err(self.reject(format!(
                 "line {line}: {value} is not between {low} and {high}"
             )));
@@ -132,9 +134,9 @@ impl<'a> Reader<'a> {
     fn parse<T>(&mut self, what: &str, parse: fn(&[u8]) -> Option<T>) -> Result<T, Fault> {
         let found = match self.token(LONGEST_NUMBER)? {
             None => "the end".to_owned(),
-            Some(token) => match parse(token).filter(|_| token.len() <= LONGEST_NUMBER) {
-                Some(value) => return Ok(value),
-                None => quote(token),
+            Some(token) => match parse(token) {
+                Some(value) if token.len() <= LONGEST_NUMBER => return Ok(value),
+                _ => quote(token),
             },
         };
         Err(self.malformed(format!(
@@ -200,10 +202,10 @@ impl<'a> Reader<'a> {
     /// in the buffer.
     #[inline]
     fn measure(&mut self, longest: usize, ends: impl Fn(u8) -> bool) -> Result<usize, Fault> {
-        let most = longest.saturating_add(1);
+        let max = longest.saturating_add(1);
         let mut length = 0;
         loop {
-            let available = (self.end - self.start).min(most);
+            let available = (self.end - self.start).min(max);
             if let Some(more) = self.buffer[self.start + length..self.start + available]
                 .iter()
                 .position(|&b| ends(b))
@@ -211,7 +213,7 @@ impl<'a> Reader<'a> {
                 return Ok(length + more);
             }
             length = available;
-            if length == most || !self.refill()? {
+            if length == max || !self.refill()? {
                 return Ok(length);
             }
         }

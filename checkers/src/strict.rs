@@ -66,11 +66,13 @@ impl<'a> Strict<'a> {
                 Ok(value)
             }
             _ => {
-                let (low, high, fewest, most) =
-                    (range.start(), range.end(), decimals.start(), decimals.end());
+                let low = range.start();
+                let high = range.end();
+                let min = decimals.start();
+                let max = decimals.end();
                 Err(self.not(
                     name,
-                    &format!("a number from {low} to {high} with {fewest} to {most} decimals"),
+                    &format!("a number from {low} to {high} with {min} to {max} decimals"),
                     token,
                 ))
             }
@@ -175,7 +177,7 @@ impl<'a> Strict<'a> {
     }
 }
 
-/// Names the place of the byte at `offset`.
+/// Names the position of the byte at `offset`.
 pub fn place(bytes: &[u8], offset: usize) -> String {
     let before = &bytes[..offset.min(bytes.len())];
     let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;

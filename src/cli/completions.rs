@@ -6,9 +6,8 @@ use crate::report::console;
 
 /// Print a script that completes hardcase's commands in a shell
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  hardcase completions bash > ~/.local/share/bash-completion/completions/hardcase"
-)]
+#[command(after_help = "Example:\n  \
+        hardcase completions bash > ~/.local/share/bash-completion/completions/hardcase")]
 pub struct Completions {
     shell: clap_complete::Shell,
 }

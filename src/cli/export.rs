@@ -49,8 +49,16 @@ impl Export {
                     |(submission, message)| json!({ "submission": submission, "message": message }),
                 )
                 .collect();
-            let (time, memory) = (limits.time.as_millis(), limits.memory / KIB);
-            let fields = json!({ "out": out, "tests": tests, "solutions": solutions, "time_limit_ms": time, "memory_limit_kib": memory, "left_out": left_out });
+            let time = limits.time.as_millis();
+            let memory = limits.memory / KIB;
+            let fields = json!({
+                "out": out,
+                "tests": tests,
+                "solutions": solutions,
+                "time_limit_ms": time,
+                "memory_limit_kib": memory,
+                "left_out": left_out,
+            });
             return ExitStatus::Success.after(json::print(Some(&problem), fields));
         }
         let mut text = format!(

@@ -15,9 +15,8 @@ use std::path::PathBuf;
 
 /// Write test data with answers: the problem's suite, random inputs, or every input
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  hardcase gen 1525 --out tests/\n  hardcase gen 1525 --random 100 --seed 7 --out -"
-)]
+#[command(after_help = "Examples:\n  hardcase gen 1525 --out tests/\n  \
+        hardcase gen 1525 --random 100 --seed 7 --out -")]
 pub struct Gen {
     /// A folder, a name under ./problems/, or a bundled id
     problem: PathBuf,
@@ -26,7 +25,8 @@ pub struct Gen {
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
     /// Write this many random inputs
-    #[arg(long, value_name = "N", group = "drawn", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", group = "drawn")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     random: Option<u64>,
     /// Write every input of a kit generator
     #[arg(long, group = "drawn")]

@@ -17,9 +17,8 @@ use std::path::PathBuf;
 
 /// Judge source files on a problem's tests
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  hardcase judge 1525 main.cpp\n  hardcase judge ./my-problem submissions/ --json"
-)]
+#[command(after_help = "Examples:\n  hardcase judge 1525 main.cpp\n  \
+        hardcase judge ./my-problem submissions/ --json")]
 pub struct Judge {
     /// A folder, a name under ./problems/, or a bundled id
     problem: PathBuf,
@@ -60,13 +59,11 @@ impl Judge {
         if !self.submissions.iter().any(|path| files::is_stdin(path)) {
             interrupt::defer();
         }
-        let (options, mut exit) = (
-            Options {
-                all_tests: self.all_tests,
-                resume: self.resume,
-            },
-            ExitStatus::Success,
-        );
+        let options = Options {
+            all_tests: self.all_tests,
+            resume: self.resume,
+        };
+        let mut exit = ExitStatus::Success;
         let judged = batch::judge(
             global.context(&problem, toolchain),
             &submissions,

@@ -18,7 +18,8 @@ pub struct LongRunOptions {
     pub shard: Option<Shard>,
     /// Run N shards as a Slurm job array, and merge them. The working folder must be shared with
     /// the nodes
-    #[arg(long, value_name = "N", conflicts_with_all = ["input", "shard", "time"], value_parser = clap::value_parser!(u64).range(1..=MAX_SHARDS))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["input", "shard", "time"])]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_SHARDS))]
     pub slurm: Option<u64>,
     /// An option for sbatch, such as --partition=short; repeat it for more
     #[arg(
@@ -33,12 +34,10 @@ pub struct LongRunOptions {
 impl LongRunOptions {
     /// The seed of the random run that the journal is of, if there is one.
     pub fn earlier_seed(&self) -> Result<Option<u64>> {
-        let path = self.journal.as_ref().filter(|_| self.slurm.is_none());
-        Ok(path
-            .map(|path| journal::read(path))
-            .transpose()?
-            .flatten()
-            .and_then(|(header, _)| header.seed))
+        let (Some(path), None) = (&self.journal, self.slurm) else {
+            return Ok(None);
+        };
+        Ok(journal::read(path)?.and_then(|(header, _)| header.seed))
     }
 
     /// Parts of a random run must agree on its cases.
@@ -69,7 +68,8 @@ pub fn without_slurm(command: &[OsString], shards: u64) -> Error {
     };
     let merge = shell_words([command[0].clone(), "merge".into()]);
     usage!(
-        "sbatch is not installed. Run these on any machines:\n{}\nand then, with all of the journals:\n  {merge} shard-*.journal",
+        "sbatch is not installed. Run these on any machines:\n{}\nand then, with all of the \
+         journals:\n  {merge} shard-*.journal",
         lines.join("\n")
     )
 }

@@ -12,9 +12,8 @@ use std::path::{Path, PathBuf};
 
 /// Start a problem from a small, complete one that passes `verify`
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  hardcase new problems/subarray\n  hardcase new subarray --lang python"
-)]
+#[command(after_help = "Examples:\n  hardcase new problems/subarray\n  \
+        hardcase new subarray --lang python")]
 pub struct New {
     /// The folder to write it in, which must be empty or not exist yet
     dir: PathBuf,
@@ -140,7 +139,8 @@ fn describe(dir: &Path, entries: &[Entry]) -> String {
         .iter()
         .map(|(name, _, purpose)| format!("  {name:width$}  {purpose}").trim_end().to_owned())
         .collect();
-    let (dir, list) = (printable_name(&as_argument(dir)), lines.join("\n"));
+    let dir = printable_name(&as_argument(dir));
+    let list = lines.join("\n");
     format!(
         "wrote the problem \"Maximum subarray\" in {dir}\n\n{list}\n\n\
          Check it as it stands:\n  hardcase verify {dir}\n\

@@ -17,7 +17,8 @@ pub struct Global {
     #[arg(long, global = true)]
     pub json: bool,
     /// How many programs to run at once [default: the number of cores]
-    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(short, long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Log builds, runs, retries and their reasons to standard error
     #[arg(short, long, global = true)]

@@ -49,7 +49,8 @@ impl Reports {
                 Ok(Box::new(CsvReport::new(file, kind)?))
             }),
         ];
-        let (mut reports, mut taken) = (Reports(Vec::new()), Vec::new());
+        let mut reports = Reports(Vec::new());
+        let mut taken = Vec::new();
         for (flag, path, start) in formats {
             let Some(path) = path else { continue };
             // As in `--csv *.py`, where the option was taken for a switch.
@@ -151,7 +152,7 @@ impl Report for FileReport {
 /// The file that `path` names, with links followed. A rename would replace a device or a read-only
 /// file without complaint, so those are refused here.
 fn target_of(path: &Path) -> io::Result<PathBuf> {
-    let refuse = |why| Err(io::Error::other(why));
+    let refuse = |reason| Err(io::Error::other(reason));
     if files::is_stdin(path) {
         return refuse("a report needs a file; --json writes to standard output");
     }

@@ -24,8 +24,10 @@ use std::path::{Path, PathBuf};
 /// Hunt for an input that breaks a solution and shrink it, or run every input there is
 #[derive(clap::Args)]
 #[command(
-    override_usage = "hardcase stress [OPTIONS] <PROBLEM> <SOLUTION>\n       hardcase stress [OPTIONS] <SOLUTION> --generator <FILE> [--reference <FILE>]",
-    after_help = "Examples:\n  hardcase stress 1525 main.cpp --exhaustive\n  hardcase stress sol.cpp --generator gen.py --reference brute.py"
+    override_usage = "hardcase stress [OPTIONS] <PROBLEM> <SOLUTION>\n       \
+        hardcase stress [OPTIONS] <SOLUTION> --generator <FILE> [--reference <FILE>]",
+    after_help = "Examples:\n  hardcase stress 1525 main.cpp --exhaustive\n  \
+        hardcase stress sol.cpp --generator gen.py --reference brute.py"
 )]
 pub struct Stress {
     /// A problem and a solution; or, with --generator, just a solution
@@ -165,14 +167,17 @@ impl Stress {
             ),
         };
         if self.save && problem.is_bundled {
-            let (name, root) = (&problem.name, shell_words([problem.root.clone().into()]));
+            let name = &problem.name;
+            let root = shell_words([problem.root.clone().into()]);
             return Err(usage!(
-                "--save cannot change a bundled problem; get a copy of your own with\n  cp -r --no-preserve=mode {root} ./{name}"
+                "--save cannot change a bundled problem; get a copy of your own with\n  \
+                 cp -r --no-preserve=mode {root} ./{name}"
             ));
         }
         if self.save && problem.format != Format::Native {
             return Err(usage!(
-                "--save needs a folder with a problem.toml; the failing input is kept in any case, and its path printed"
+                "--save needs a folder with a problem.toml; the failing input is kept in any \
+                 case, and its path printed"
             ));
         }
         if self.save && problem.archive.is_some() {

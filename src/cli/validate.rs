@@ -75,14 +75,18 @@ impl Validate {
                     ExitStatus::Success
                 });
                 let printed = match (global.json, objection) {
-                    (true, why) => json::print(
+                    (true, reason) => json::print(
                         Some(&problem),
-                        json!({ "input": name, "valid": why.is_none(), "message": why.unwrap_or_default() }),
+                        json!({
+                            "input": name,
+                            "valid": reason.is_none(),
+                            "message": reason.unwrap_or_default(),
+                        }),
                     ),
-                    (false, Some(why)) => console::print(&format!(
+                    (false, Some(reason)) => console::print(&format!(
                         "invalid  {}: {}",
                         printable_name(&name),
-                        terminal::indented(&why, 4).trim_start()
+                        terminal::indented(&reason, 4).trim_start()
                     )),
                     (false, None) => Ok(()),
                 };

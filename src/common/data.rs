@@ -240,7 +240,7 @@ impl Data {
     pub fn normalised(self) -> Result<Data> {
         let start = self.prefix(text::BOM.len() as u64)?;
         let utf16 = text::utf16_of(&start);
-let is_utf16 = utf16.is_some();
+        let is_utf16 = utf16.is_some();
         let has_bom = start == text::BOM;
         let mut has_return = false;
         self.for_each_chunk(|chunk| {
@@ -252,7 +252,10 @@ let is_utf16 = utf16.is_some();
         }
         let mut source = self.reader()?;
         if is_utf16 {
-            let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(utf16).bom_sniffing(false).build(source);
+            let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
+                .encoding(utf16)
+                .bom_sniffing(false)
+                .build(source);
             source = Box::new(BufReader::with_capacity(CHUNK, decoder));
         } else if has_bom {
             source.read_exact(&mut [0; 3]).map_err(unreadable)?;

@@ -45,15 +45,15 @@ pub fn open(path: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// Reads at most `most + 1` bytes, so that the caller can tell a file that is too large.
-pub fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
+/// Reads at most `max + 1` bytes, so that the caller can tell a file that is too large.
+pub fn read_up_to(path: &Path, max: u64) -> Result<Vec<u8>> {
     let file = open(path)?;
     let mut bytes = Vec::with_capacity(
         file.metadata()
-            .map_or(0, |metadata| metadata.len().min(most)) as usize
+            .map_or(0, |metadata| metadata.len().min(max)) as usize
             + 1,
     );
-    file.take(most + 1)
+    file.take(max + 1)
         .read_to_end(&mut bytes)
         .or_usage(|| format!("cannot read {}", name(path)))?;
     Ok(bytes)

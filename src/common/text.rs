@@ -64,7 +64,8 @@ pub fn is_blank(byte: u8) -> bool {
 pub fn printable(text: &str) -> Cow<'_, str> {
     let unsafe_to_show = |c: char| {
         (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+            || matches!(c, '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
     };
     if !text.contains(unsafe_to_show) {
         return Cow::Borrowed(text);

@@ -17,7 +17,7 @@ pub struct Time(pub Duration);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Size(pub u64);
 
-fn quantity(text: &str, units: &[(&str, f64)], most: f64, example: &str) -> Result<f64, String> {
+fn quantity(text: &str, units: &[(&str, f64)], max: f64, example: &str) -> Result<f64, String> {
     let text = text.trim();
     let (number, unit) = text.split_at(
         text.find(|c: char| !c.is_ascii_digit() && c != '.')
@@ -28,7 +28,7 @@ fn quantity(text: &str, units: &[(&str, f64)], most: f64, example: &str) -> Resu
         .find(|(name, _)| name.eq_ignore_ascii_case(unit.trim()))
         .map(|&(_, scale)| scale);
     match (number.parse::<f64>(), scale) {
-        (Ok(number), Some(scale)) if number * scale > most => Err(format!("`{text}` is too large")),
+        (Ok(number), Some(scale)) if number * scale > max => Err(format!("`{text}` is too large")),
         (Ok(number), Some(scale)) if number * scale >= 1.0 => Ok((number * scale).round()),
         (Ok(_), Some(_)) => Err(format!("`{text}` must be more than zero")),
         (Ok(_), None) if unit.is_empty() => Err(format!("`{text}` needs a unit, as in {example}")),
@@ -70,7 +70,9 @@ impl FromStr for Size {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Size, String> {
-        let (k, m, g) = (KIB as f64, MIB as f64, GIB as f64);
+        let k = KIB as f64;
+        let m = MIB as f64;
+        let g = GIB as f64;
         let units = [
             ("B", 1.0),
             ("K", k),

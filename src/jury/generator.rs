@@ -73,7 +73,8 @@ impl Generator {
         if !self.has_choices()? {
             let program = &self.program;
             return Err(usage!(
-                "{program} is a plain seeded program; only a kit generator can list all of its inputs"
+                "{program} is a plain seeded program; only a kit generator can list all of its \
+                 inputs"
             ));
         }
         Ok(Walk {

@@ -127,7 +127,8 @@ impl Run {
                     verdict, message, ..
                 } = ruling;
                 let message = format!(
-                    "the inherited {inherited} may be why the solution failed; lift that and judge again\n{verdict}: {message}"
+                    "the inherited {inherited} may be why the solution failed; lift that and \
+                     judge again\n{verdict}: {message}"
                 );
                 return Ok(Ruling::new(Verdict::Je, message));
             }

@@ -198,13 +198,13 @@ impl ValidatorProgram {
         } else {
             finished.stderr.tail(6)
         };
-        let said = [stderr, stdout.tail(6)]
+        let printed = [stderr, stdout.tail(6)]
             .into_iter()
-            .find(|said| !said.trim().is_empty());
-        let said = said.unwrap_or_else(|| format!("{program} {}", exit.status));
+            .find(|printed| !printed.trim().is_empty());
+        let printed = printed.unwrap_or_else(|| format!("{program} {}", exit.status));
         let message = program
             .build()?
-            .with_own_name(said.strip_prefix("FAIL ").unwrap_or(&said));
+            .with_own_name(printed.strip_prefix("FAIL ").unwrap_or(&printed));
         Ok(Some(Objection {
             message,
             offset: None,

@@ -13,11 +13,14 @@ use crate::workflow::stress::Findings;
 use std::fs::File;
 use std::io::Write;
 
-const JUDGE_COLUMNS: &str = "problem submission language verdict score max_score groups passed tests failed_test \
+const JUDGE_COLUMNS: &str = "problem submission language verdict score max_score groups passed \
+    tests failed_test \
     cpu_ms memory_kib time_limit_ms memory_limit_kib message";
-const VERIFY_COLUMNS: &str = "problem check submission status language verdict expected score max_score groups passed \
+const VERIFY_COLUMNS: &str = "problem check submission status language verdict expected score \
+    max_score groups passed \
     tests failed_test cpu_ms memory_kib time_limit_ms memory_limit_kib message advice";
-const STRESS_COLUMNS: &str = "problem submission verdict complete cases distinct seed elapsed_ms message input input_path replay";
+const STRESS_COLUMNS: &str = "problem submission verdict complete cases distinct seed elapsed_ms \
+    message input input_path replay";
 
 /// Excel holds 32,767 UTF-16 units in a cell, and spills the rest into the next row.
 const MAX_CELL_CHARS: usize = 16_000;

@@ -64,7 +64,8 @@ pub fn text(diagnosis: &Diagnosis) -> String {
     );
     if diagnosis.in_force.is_none() {
         return text
-            + "\n\nPrograms cannot be isolated here, so hardcase runs none unless you pass --no-sandbox.";
+            + "\n\nPrograms cannot be isolated here, so hardcase runs none unless you pass \
+                --no-sandbox.";
     }
     if diagnosis.in_force == Some(Isolation::None) {
         text += "\n  neither is in force, because of --no-sandbox";
@@ -95,15 +96,27 @@ pub fn text(diagnosis: &Diagnosis) -> String {
 pub fn json(diagnosis: &Diagnosis) -> Value {
     let languages = diagnosis.languages.iter().map(|(language, health)| {
         let (state, detail) = describe(health, &language.package);
-        json!({ "language": language.id, "state": state, "message": detail, "package": language.package })
+        json!({
+            "language": language.id,
+            "state": state,
+            "message": detail,
+            "package": language.package,
+        })
     });
     let isolations = diagnosis.isolations.iter().map(|(isolation, obstacle)| {
-        json!({ "isolation": isolation, "available": obstacle.is_none(), "message": obstacle.as_deref().unwrap_or_default() })
+        json!({
+            "isolation": isolation,
+            "available": obstacle.is_none(),
+            "message": obstacle.as_deref().unwrap_or_default(),
+        })
     });
-    let proofs = diagnosis
-        .proofs
-        .iter()
-        .map(|(wanted, ruling)| json!({ "expected": wanted, "verdict": ruling.verdict, "message": ruling.message }));
+    let proofs = diagnosis.proofs.iter().map(|(wanted, ruling)| {
+        json!({
+            "expected": wanted,
+            "verdict": ruling.verdict,
+            "message": ruling.message,
+        })
+    });
     json!({
         "healthy": diagnosis.is_healthy(),
         "isolation": diagnosis.in_force,

@@ -44,7 +44,9 @@ pub fn of_judgement(judgement: &Judgement) -> Value {
             "memory_kib": test.memory / KIB,
             "message": test.ruling.message,
             "points": test.ruling.points,
-            "transcript": test.evidence.as_ref().filter(|shown| shown.is_transcript).map(|shown| &shown.output),
+            "transcript": test.evidence.as_ref()
+                .filter(|shown| shown.is_transcript)
+                .map(|shown| &shown.output),
         })
     });
     json!({
@@ -99,7 +101,12 @@ impl Report for JsonReport {
                 if check.is_unfinished() {
                     self.problem = Some((check.summary.clone(), check.summary.clone()));
                 }
-                json!({ "check": check.name, "status": check.severity(), "message": check.summary, "findings": check.findings })
+                json!({
+                    "check": check.name,
+                    "status": check.severity(),
+                    "message": check.summary,
+                    "findings": check.findings,
+                })
             }
             Event::Stressed {
                 findings, replay, ..

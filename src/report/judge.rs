@@ -42,13 +42,13 @@ impl Report for SingleReport {
             .filter(|score| !score.groups.is_empty())
         {
             let row = |group: &GroupScore| {
-                let why = printable_name(&group.message);
+                let reason = printable_name(&group.message);
                 vec![
                     String::new(),
                     badge(group.verdict),
                     printable_name(&group.name),
                     fraction(group.points, group.maximum),
-                    why,
+                    reason,
                 ]
             };
             text += &(table(&score.groups.iter().map(row).collect::<Vec<_>>()) + "\n\n");

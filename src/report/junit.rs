@@ -203,11 +203,9 @@ impl Case {
 
     /// XML 1.0 has no way to write most control characters, so all text is made printable first.
     fn write(&self, xml: &mut Writer<impl Write>, class: &str) -> io::Result<()> {
-        let (name, time, detail) = (
-            printable_name(&self.name),
-            seconds(self.time),
-            printable(&self.detail),
-        );
+        let name = printable_name(&self.name);
+        let time = seconds(self.time);
+        let detail = printable(&self.detail);
         let message = printable_name(self.message.lines().next().unwrap_or_default());
         let case = xml.create_element("testcase").with_attributes([
             ("name", &*name),
@@ -230,7 +228,8 @@ impl Case {
                         })
                     })?;
             }
-            let (message, label) = (("message", &*message), ("type", &*self.label));
+            let message = ("message", &*message);
+            let label = ("type", &*self.label);
             let element = match self.outcome {
                 Outcome::Passed if detail.is_empty() => return Ok(()),
                 Outcome::Passed => xml.create_element("system-out"),

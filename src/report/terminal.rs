@@ -93,13 +93,9 @@ pub fn evidence(evidence: &Evidence, in_full: bool) -> String {
             &evidence.output,
         );
     }
-    text.extend(
-        evidence
-            .answer
-            .as_ref()
-            .filter(|_| in_full)
-            .map(|answer| section("answer", answer)),
-    );
+    if in_full && let Some(answer) = &evidence.answer {
+        text += &section("answer", answer);
+    }
     text.extend(evidence.diff.as_deref().map(diff_section));
     if !evidence.stderr.is_empty() {
         text += &section("standard error", &evidence.stderr);

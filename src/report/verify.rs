@@ -96,10 +96,10 @@ impl Report for VerifyReport {
 
 impl VerifyReport {
     fn take_matrix(&mut self) -> String {
-        let (Some(first), Some(last)) = (
-            self.tests.first().filter(|_| !self.matrix.is_empty()),
-            self.tests.last(),
-        ) else {
+        if self.matrix.is_empty() {
+            return String::new();
+        }
+        let (Some(first), Some(last)) = (self.tests.first(), self.tests.last()) else {
             return String::new();
         };
         let each = counted(self.tests.len().div_ceil(COLUMNS), "test");

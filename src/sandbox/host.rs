@@ -56,7 +56,8 @@ impl Host {
                     Err(no_landlock) => return Err(refusal(&no_namespaces, &no_landlock)),
                 };
                 (self.warn)(&format!(
-                    "user namespaces are not available ({no_namespaces}); isolating with Landlock and seccomp instead"
+                    "user namespaces are not available ({no_namespaces}); isolating with Landlock \
+                     and seccomp instead"
                 ));
                 sandbox
             }
@@ -91,8 +92,10 @@ fn failure(cause: String) -> Error {
 
 fn refusal(no_namespaces: &str, no_landlock: &str) -> Error {
     usage!(
-        "programs cannot be isolated on this machine, so none was run\n  user namespaces: {no_namespaces}\n  \
-         Landlock: {no_landlock}\nAllow one of them (both need Linux 5.13 or later), or pass --no-sandbox if you \
+        "programs cannot be isolated on this machine, so none was run\n  \
+         user namespaces: {no_namespaces}\n  \
+         Landlock: {no_landlock}\nAllow one of them (both need Linux 5.13 or later), or \
+         pass --no-sandbox if you \
          trust the code."
     )
 }

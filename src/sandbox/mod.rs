@@ -4,8 +4,8 @@
 //!
 //! ```text
 //! hardcase ── socket ──┐
-//!   └ keeper           │  hardcase's binary, executed again. Creates the namespaces and cleans up at the end.
-//!       └ launcher ────┘  PID 1 of the new PID namespace. Builds the root, installs the filter, starts and reaps runs.
+//!   └ keeper           │  hardcase's binary, executed again. Creates the namespaces; cleans up.
+//!       └ launcher ────┘  PID 1. Builds the root, installs the filter, starts and reaps runs.
 //!           └ the program
 //! ```
 //!

@@ -17,9 +17,9 @@ pub struct View {
 /// A [`View`] with its links resolved, ready to become mounts or Landlock rules.
 #[derive(Default, Serialize, Deserialize)]
 pub struct MountPlan {
-    /// The place inside, and the real path outside.
+    /// The path inside, and the real path outside.
     pub binds: BTreeMap<PathBuf, PathBuf>,
-    /// The place inside, and what the link says.
+    /// The path inside, and what the link says.
     pub links: BTreeMap<PathBuf, PathBuf>,
 }
 

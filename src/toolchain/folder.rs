@@ -13,7 +13,8 @@ const MAX_BYTES: u64 = 64 * MIB;
 
 /// Scripts are started through a shell, which also runs those that have no `#!` line.
 pub static SCRIPTS: LazyLock<Language> = LazyLock::new(|| {
-    let build = "if [ -f build ]; then ./build || exit; fi; [ -f run ] || { echo 'there is no run' >&2; exit 1; }; \
+    let build = "if [ -f build ]; then ./build || exit; fi; [ -f run ] || { echo 'there is no \
+        run' >&2; exit 1; }; \
         if [ -L run ]; then cp -L run .run && mv .run run; fi";
     let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
     Language {

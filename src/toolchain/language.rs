@@ -164,9 +164,16 @@ impl Languages {
                 ..keys.try_into().map_err(|error| fault(error.message()))?
             };
             language.check().map_err(|cause| fault(&cause))?;
-            at.map(|at| self.0.remove(at));
-            self.0
-                .insert(at.filter(|_| !claims_extensions).unwrap_or(0), language);
+            if let Some(at) = at {
+                self.0.remove(at);
+            }
+            // The first language with an extension gets it.
+            let at = if claims_extensions {
+                0
+            } else {
+                at.unwrap_or(0)
+            };
+            self.0.insert(at, language);
         }
         Ok(())
     }
@@ -240,9 +247,10 @@ impl Language {
 /// The words in braces. `${name}` is left for a shell.
 fn placeholders(template: &str) -> impl Iterator<Item = &str> {
     template.match_indices('{').filter_map(|(at, _)| {
-        let (name, _) = template[at + 1..]
-            .split_once('}')
-            .filter(|_| !template[..at].ends_with('$'))?;
+        if template[..at].ends_with('$') {
+            return None;
+        }
+        let (name, _) = template[at + 1..].split_once('}')?;
         (!name.is_empty()
             && name
                 .bytes()

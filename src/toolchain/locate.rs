@@ -17,8 +17,9 @@ use std::{env, fs};
 /// projects in `/usr/src`.
 #[rustfmt::skip]
 const SYSTEM: &[&str] = &[
-    "/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/include", "/usr/local/bin",
-    "/usr/local/lib", "/usr/local/lib64", "/usr/local/include", "/etc/alternatives", "/etc/ld.so.cache", "/nix/store",
+    "/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/include",
+    "/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/include",
+    "/etc/alternatives", "/etc/ld.so.cache", "/nix/store",
 ];
 /// The parts of an installation such as `/opt/gcc` that belong to its programs.
 const INSTALLED: &[&str] = &[

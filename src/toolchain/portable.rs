@@ -44,7 +44,8 @@ impl Toolchain {
             );
             // The program's own `build` may write a `run`, which must not replace the one that
             // wraps it.
-            let build = "mv run run.kept\n[ ! -f own_run ] || cp own_run run\n[ ! -f own_build ] || sh -c 'chmod +x own_build; ./own_build'\n\
+            let build = "mv run run.kept\n[ ! -f own_run ] || cp own_run run\n[ ! -f own_build ] \
+                || sh -c 'chmod +x own_build; ./own_build'\n\
                 mv run own_run\nchmod +x own_run\nmv run.kept run\n";
             return Ok(Portable {
                 files: tree.files,
@@ -94,7 +95,8 @@ impl Toolchain {
         let run = command(&[launch, run].concat());
         for kit in &tree.kits.crates {
             build = format!(
-                "rustc --edition=2021 -O -Awarnings --crate-type=rlib {0}.rs\n{build} --extern {0}=lib{0}.rlib",
+                "rustc --edition=2021 -O -Awarnings --crate-type=rlib {0}.rs\n{build} --extern \
+                 {0}=lib{0}.rlib",
                 kit.name
             );
             tree.files.insert(

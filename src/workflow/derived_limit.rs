@@ -52,20 +52,31 @@ pub fn derive(context: Context, rule: DerivedTime) -> Result<Duration> {
         &jury,
         suite::prepare(context, &jury, Answers::ForChecker)?,
     )?;
-    let slowest = toolchain.cache.value("limits", Key::of(&(judge.key()?, keys, problem.limits.base)), || {
-        context.progress.stage("timing the solutions", Some(sources.len() as u64));
+    let key = Key::of(&(judge.key()?, keys, problem.limits.base));
+    let slowest = toolchain.cache.value("limits", key, || {
+        context
+            .progress
+            .stage("timing the solutions", Some(sources.len() as u64));
         let mut slowest = None;
         for source in &sources {
             let judgement = judge.judge(source, &mut judge.workers(1)[0], &|| {})?;
             // A test that the machine kept from running has no time.
-if judgement.ruling.verdict == Verdict::Je && judgement.peaks().0.is_zero() {
+            if judgement.ruling.verdict == Verdict::Je && judgement.peaks().0.is_zero() {
                 return Err(Error::Judge(judgement.ruling.message));
             }
-            slowest = judgement.tests.iter().map(|test| test.cpu).max().max(slowest);
+            slowest = judgement
+                .tests
+                .iter()
+                .map(|test| test.cpu)
+                .max()
+                .max(slowest);
             context.progress.step();
         }
         slowest.ok_or_else(|| {
-            usage!("{problem} states no time limit, and has no accepted solution that runs here; give --time-limit")
+            usage!(
+                "{problem} states no time limit, and has no accepted solution that \
+                 runs here; give --time-limit"
+            )
         })
     })?;
     let limit = rule.step

@@ -66,7 +66,8 @@ pub fn refuse_own_folder(problem: &Problem, out: &Path) -> Result<()> {
     };
     if real.is_some_and(is_own) {
         return Err(usage!(
-            "{} is among the problem's own tests, so it would have each twice; choose another --out",
+            "{} is among the problem's own tests, so it would have each twice; choose another \
+             --out",
             out.display()
         ));
     }

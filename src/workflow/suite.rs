@@ -193,7 +193,8 @@ fn list_all(cache: &Cache, batch: &Batch, generator: &Generator) -> Result<Vec<C
             let name = &batch.name;
             let size = Size(MAX_LISTED_BYTES);
             return Err(usage!(
-                "the tests `{name}` are more than {MAX_LISTED_TESTS} or {size}: too many for a suite"
+                "the tests `{name}` are more than {MAX_LISTED_TESTS} or {size}: too many for a \
+                 suite"
             ));
         }
         inputs.push(cache.put_text(&input)?);

@@ -76,7 +76,8 @@ fn the_27526_suite_is_all_22_shapes_with_full_tours() {
     let mut shapes = BTreeSet::new();
     for name in (1..=22).map(|number| format!("data/shape-{number:02}")) {
         let shape = numbers(&space.read(format!("{name}.in")).into());
-        let (rows, columns) = (shape[0], shape[1]);
+        let rows = shape[0];
+        let columns = shape[1];
         let size = (1..=rows * columns).product::<i32>() * rows * (columns + 1);
         assert_eq!(
             space.read(format!("{name}.ans")).len(),

@@ -107,11 +107,9 @@ fn a_shim_in_a_private_folder_is_started_only_once() {
         return;
     }
     let space = Workspace::with_private_cache();
-    let (log, real, path) = (
-        space.path("calls"),
-        which("python3").unwrap(),
-        std::env::var("PATH").unwrap(),
-    );
+    let log = space.path("calls");
+    let real = which("python3").unwrap();
+    let path = std::env::var("PATH").unwrap();
     let shim = format!(
         "#!/bin/sh\necho called >> '{}'\nPATH='{path}' exec '{}' \"$@\"\n",
         log.display(),

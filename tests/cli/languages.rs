@@ -119,7 +119,8 @@ func main() {
 impl Language {
     /// Judges `source` on one test, `a + 2`, under a name with a space and Korean in it.
     fn judge(&self, source: impl AsRef<[u8]>, a: u32) -> Outcome {
-        let (space, name) = (Workspace::new(), format!("내 풀이.{}", self.extension));
+        let space = Workspace::new();
+        let name = format!("내 풀이.{}", self.extension);
         space
             .write("p/1.in", format!("{a} 2\n"))
             .write("p/1.ans", format!("{}\n", a + 2))

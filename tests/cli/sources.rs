@@ -62,7 +62,8 @@ fn a_python_file_may_be_named_like_a_module_or_in_upper_case() {
 #[test]
 fn a_python_source_may_declare_its_encoding_rightly_or_wrongly() {
     if needs("python3") {
-        let (cp949, utf8) = (&b"\xC6\xDB\xC1\xF1"[..], "퍼즐".as_bytes());
+        let cp949 = &b"\xC6\xDB\xC1\xF1"[..];
+        let utf8 = "퍼즐".as_bytes();
         for (declared, word) in [("cp949", cp949), ("cp949", utf8), ("utf-8", cp949)] {
             let start = format!("# -*- coding: {declared} -*-\nassert '\\ud37c\\uc990' == '");
             judge(

@@ -111,10 +111,8 @@ impl Running {
                 .map(|ended| status = ended)
                 .is_some()
         });
-        let (stdout, stderr) = (
-            self.streams.read("out").into(),
-            self.streams.read("err").into(),
-        );
+        let stdout = self.streams.read("out").into();
+        let stderr = self.streams.read("err").into();
         Outcome::from_output(
             &self.call,
             &Output {

@@ -74,7 +74,8 @@ fn a_last_record_torn_at_any_byte_skips_no_input() {
             .exits(4);
         workspace.read("j")
     };
-    let (earlier, later) = (stopped_after(4), stopped_after(10));
+    let earlier = stopped_after(4);
+    let later = stopped_after(10);
     let last = later.lines().last().unwrap();
     for length in 0..last.len() {
         workspace.write("j", format!("{earlier}{}", &last[..length]));

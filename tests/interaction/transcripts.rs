@@ -50,7 +50,8 @@ fn the_terminal_and_the_report_files_show_the_transcript() {
         .exits(1)
         .stdout_has("transcript (> solution, < interactor)")
         .stdout_has("> no");
-    let (junit, page) = (space.read("r.xml"), space.read("r.html"));
+    let junit = space.read("r.xml");
+    let page = space.read("r.html");
     assert!(
         junit.contains("transcript") && junit.contains("&gt; no"),
         "{junit}"

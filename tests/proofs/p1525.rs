@@ -106,10 +106,8 @@ fn a_board_can_be_solved_just_when_its_inversions_are_even() {
 #[test]
 fn solver_and_checker_agree_on_every_board() {
     for index in 0..BOARDS {
-        let (input, moves) = (
-            input_of(board_at(index)),
-            TABLE.distance(index).map_or(-1, i32::from),
-        );
+        let input = input_of(board_at(index));
+        let moves = TABLE.distance(index).map_or(-1, i32::from);
         assert_eq!(check(&input, &moves.to_string(), None), Ok(()), "{input}");
     }
 }

@@ -118,10 +118,8 @@ fn stress_has_one_row_with_its_outcome() {
     if !needs("python3") {
         return;
     }
-    let (workspace, options) = (
-        loose_files(),
-        "--generator gen.py --reference right.c --exhaustive --csv r.csv",
-    );
+    let workspace = loose_files();
+    let options = "--generator gen.py --reference right.c --exhaustive --csv r.csv";
     workspace
         .run(&format!("stress right.c {options} --cases 5"))
         .exits(4);

@@ -36,10 +36,8 @@ run = ["{tool}", "{dir}/{source}"]
 
 static PROBE: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let (draft, probe) = (
-        folder.join(format!("probe-{}", std::process::id())),
-        folder.join("probe"),
-    );
+    let draft = folder.join(format!("probe-{}", std::process::id()));
+    let probe = folder.join("probe");
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/sandbox/probe.c");
     Outcome::of(
         Command::new("cc")
@@ -288,7 +286,8 @@ impl Lab {
             for guard in Guard::ALL {
                 let mut command = self.asking(guard, role, request);
                 prepare(&mut command);
-                let (outcome, user) = (Outcome::of(&mut command), self.other_user);
+                let outcome = Outcome::of(&mut command);
+                let user = self.other_user;
                 assert_eq!(
                     said(&outcome),
                     guard == Guard::Off,

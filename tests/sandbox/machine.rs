@@ -49,10 +49,8 @@ pub fn refuse(command: &mut Command, calls: &[c_long]) {
 /// Puts a file system with these tmpfs options on `folder`, in a user and mount namespace of the
 /// command's own.
 pub fn small_disk(command: &mut Command, folder: &Path, options: &str) {
-    let (folder, options) = (
-        CString::new(folder.as_os_str().as_bytes()).unwrap(),
-        CString::new(options).unwrap(),
-    );
+    let folder = CString::new(folder.as_os_str().as_bytes()).unwrap();
+    let options = CString::new(options).unwrap();
     let maps = [
         (c"/proc/self/setgroups", "deny".to_owned()),
         (

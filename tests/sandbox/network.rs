@@ -7,10 +7,8 @@ use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 
 #[test]
 fn loopback_cannot_be_reached() {
-    let (tcp, udp) = (
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        UdpSocket::bind("127.0.0.1:0").unwrap(),
-    );
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
     let connect = format!("tcp {}", tcp.local_addr().unwrap().port());
     for lab in Lab::for_each_user() {
         lab.assert_stopped(&connect);

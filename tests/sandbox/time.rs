@@ -85,7 +85,8 @@ fn a_borderline_or_wall_only_overrun_is_run_again() {
 
 #[test]
 fn half_the_limit_is_accepted_every_time_on_a_busy_machine() {
-    let (lab, is_over) = (Lab::new(), AtomicBool::new(false));
+    let lab = Lab::new();
+    let is_over = AtomicBool::new(false);
     lab.ask_problem(&["spin 30"; 100]);
     let outcomes = thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().unwrap().get() {

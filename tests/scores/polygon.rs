@@ -5,7 +5,8 @@ use crate::support::Workspace;
 
 /// Each test is its group, its points and its result.
 pub fn package(groups: &str, tests: &[(&str, u32, &str)]) -> Workspace {
-    let (space, mut listed) = (Workspace::new(), String::new());
+    let space = Workspace::new();
+    let mut listed = String::new();
     for (number, (group, points, result)) in (1..).zip(tests) {
         listed += &format!("<test group='{group}' points='{points}'/>");
         space

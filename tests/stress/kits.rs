@@ -17,7 +17,8 @@ const RUST: &str = r#"fn main() {
         if part == "print" { println!("{n}"); } else { writeln!(c, "{n}"); }
         if is("print") { let x = c.integer(-2, 5); writeln!(c, "{x}"); c.require(x % 2 == 0); }
         if is("bounds") {
-            let (min, max) = (i64::MIN, i64::MAX);
+            let min = i64::MIN;
+            let max = i64::MAX;
             for (low, high) in [(min, max), (min, min + 1), (max, max), (min, 0), (-1, max), (-9, 2), (0, 0xFFFFFFFE),
                                 (0, 0xFFFFFFFF), (0, 1 << 32), (1, 3 << 30), (-(1 << 62), max)] {
                 let v = c.integers(2, low, high); c.line(v);
@@ -269,10 +270,8 @@ fn alone_a_seed_gives_the_golden_bytes_and_the_same_as_under_hardcase() {
             .unwrap()
             .to_owned()
     };
-    let (seed, largest) = (
-        test_of("seed.py"),
-        run(&format!("./rust all {}", u64::MAX)).stdout,
-    );
+    let seed = test_of("seed.py");
+    let largest = run(&format!("./rust all {}", u64::MAX)).stdout;
     for (generator, program) in GENERATORS
         .into_iter()
         .zip(["./rust", "./cpp", "python3 -B gen.py"])

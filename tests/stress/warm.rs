@@ -46,7 +46,9 @@ unsafe extern "C" { fn getpgrp() -> u32; fn fork() -> i32; }
 fn main() {
     let input = std::fs::read_to_string("/dev/stdin").unwrap();
     let words: Vec<u32> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
-    let (mode, n, warm) = (words[0], words[1], unsafe { getpgrp() } != std::process::id());
+    let mode = words[0];
+    let n = words[1];
+    let warm = unsafe { getpgrp() } != std::process::id();
     let runs = std::thread::spawn(|| RUNS.fetch_add(1, SeqCst)).join().unwrap();
     let mut fine = warm && runs == 0 && std::env::args().count() == 1 && std::env::var("HARDCASE_WARM").is_err();
     fine &= unsafe { fork() } < 0;

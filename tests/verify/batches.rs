@@ -211,7 +211,8 @@ fn a_thousand_submissions_are_all_reported() {
 
 #[test]
 fn file_names_that_are_not_utf_8_stay_apart() {
-    let (space, name) = (Workspace::new(), std::ffi::OsStr::from_bytes);
+    let space = Workspace::new();
+    let name = std::ffi::OsStr::from_bytes;
     space
         .sum_problem()
         .write(name(b"class/\xfe.c"), SUM_C)

@@ -82,7 +82,8 @@ fn update_mends_a_damaged_lock() {
 
 #[test]
 fn a_lock_of_a_newer_format_is_left_alone() {
-    let (space, newer) = (locked(), "format = 2\ntests = ['laid out otherwise']\n");
+    let space = locked();
+    let newer = "format = 2\ntests = ['laid out otherwise']\n";
     space
         .write("p/tests.lock", newer)
         .run("verify p --update")

@@ -32,7 +32,8 @@ fn a_second_verify_reports_the_same_measurements_and_stores_nothing() {
     let space = sound_in(Workspace::with_private_cache(), "p");
     configure(&space, GROUP).write("p/solutions/wrong_answer/product.c", printing("a * b"));
     // The terminal's times have enough digits that two runs would not share them all.
-    let (first, files) = (space.run("verify p"), stored(&space));
+    let first = space.run("verify p");
+    let files = stored(&space);
     space.run("verify p").exits(0).stdout_is(&first.stdout);
     assert_eq!(stored(&space), files);
 }
@@ -102,7 +103,8 @@ fn a_changed_flag_is_noticed() {
 #[test]
 fn a_changed_compiler_is_noticed() {
     let space = sound();
-    let (real, compiler) = (which("cc").unwrap(), space.path("tools/mycc"));
+    let real = which("cc").unwrap();
+    let compiler = space.path("tools/mycc");
     let install = |definition: &str| {
         space.write(
             "tools/mycc",
@@ -151,7 +153,8 @@ fn a_lowered_jury_time_is_noticed_in_each_program() {
         ("solver", "answers-accepted"),
         ("generator", "generators-deterministic"),
     ] {
-        let (space, path) = (sound(), format!("p/{program}.c"));
+        let space = sound();
+        let path = format!("p/{program}.c");
         // The validator dawdles on one test only, so that probing it stays quick.
         let slow = match program {
             "validator" => space.read(&path).replace(

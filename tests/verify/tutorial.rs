@@ -56,7 +56,8 @@ fn follow(space: &Workspace, step: &str) {
 
 #[test]
 fn the_commands_of_the_tutorial_do_what_it_shows() {
-    let (space, parts) = (Workspace::new(), TUTORIAL.split("```").collect::<Vec<_>>());
+    let space = Workspace::new();
+    let parts = TUTORIAL.split("```").collect::<Vec<_>>();
     for pair in parts.chunks_exact(2) {
         let (lead, (kind, body)) = (
             pair[0].trim_end().lines().last().unwrap(),

@@ -90,10 +90,8 @@ fn blanks_do_not_count_toward_the_length_of_a_line() {
 #[test]
 fn an_item_may_be_longer_than_the_buffer() {
     let long = "0123456789".repeat(20_000);
-    let (text, expected) = (
-        format!("a\n{long}\nb"),
-        ["1:a", &format!("2:{long}"), "3:b"],
-    );
+    let text = format!("a\n{long}\nb");
+    let expected = ["1:a", &format!("2:{long}"), "3:b"];
     assert!(tokens(&text, usize::MAX) == expected && lines(&text, usize::MAX) == expected);
 }
 

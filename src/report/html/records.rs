@@ -30,7 +30,9 @@ pub fn problem(name: &str, title: &str, origin: &str, tests: &[String]) -> Value
 /// or `-`.
 pub fn judgement(judgement: &Judgement, columns: &HashMap<String, usize>) -> (Value, Value) {
     let width = judgement.total;
-    let (mut verdicts, mut cpu, mut memory) = (vec!['-'; width], vec![0.0; width], vec![0; width]);
+    let mut verdicts = vec!['-'; width];
+    let mut cpu = vec![0.0; width];
+    let mut memory = vec![0; width];
     let mut failures = Vec::new();
     for test in &judgement.tests {
         let Some(&at) = columns.get(&test.name).filter(|&&at| at < width) else {
@@ -40,7 +42,11 @@ pub fn judgement(judgement: &Judgement, columns: &HashMap<String, usize>) -> (Va
         (cpu[at], memory[at]) = (milliseconds(test.cpu), test.memory / KIB);
         if !test.ruling.is_accepted() && failures.len() < MAX_MESSAGES {
             let evidence = test.evidence.as_deref().map(evidence);
-            failures.push(json!({ "at": at, "message": printable(&test.ruling.message), "evidence": evidence }));
+            failures.push(json!({
+                "at": at,
+                "message": printable(&test.ruling.message),
+                "evidence": evidence,
+            }));
         }
     }
     let (peak_cpu, peak_memory) = judgement.peaks();
@@ -77,7 +83,11 @@ pub fn skipped(submission: &str, reason: &str, is_error: bool) -> Value {
 
 pub fn check(check: &Check) -> Value {
     let findings = check.findings.iter().map(|finding| {
-        json!({ "severity": finding.severity, "message": printable(&finding.message), "advice": printable(&finding.advice) })
+        json!({
+            "severity": finding.severity,
+            "message": printable(&finding.message),
+            "advice": printable(&finding.advice),
+        })
     });
     json!({
         "name": check.name,
@@ -118,7 +128,11 @@ fn score(score: &Score) -> Value {
             "message": printable(&group.message),
         })
     });
-    json!({ "points": score.points, "maximum": score.maximum, "groups": groups.collect::<Vec<_>>() })
+    json!({
+        "points": score.points,
+        "maximum": score.maximum,
+        "groups": groups.collect::<Vec<_>>(),
+    })
 }
 
 fn evidence(evidence: &Evidence) -> Value {

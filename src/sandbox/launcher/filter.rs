@@ -14,31 +14,34 @@ use std::os::fd::{FromRawFd, OwnedFd};
 /// Calls that touch only the caller, or files that the root or the Landlock rules already guard.
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
-    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev, SYS_lseek,
-    SYS_close, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs,
-    SYS_fstatfs, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_readlinkat, SYS_faccessat, SYS_faccessat2,
-    SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_ftruncate, SYS_fsync, SYS_fdatasync,
-    SYS_umask, SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_msync, SYS_membarrier, SYS_rt_sigaction,
-    SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigtimedwait, SYS_rt_sigpending, SYS_sigaltstack,
-    SYS_restart_syscall, SYS_setitimer, SYS_getitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime,
-    SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime, SYS_clock_gettime, SYS_clock_getres,
-    SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_times, SYS_getrusage, SYS_futex, SYS_set_robust_list,
-    SYS_set_tid_address, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
-    SYS_sched_get_priority_min, SYS_sched_get_priority_max, SYS_getcpu, SYS_exit, SYS_exit_group, SYS_execve,
-    SYS_wait4, SYS_waitid, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
-    SYS_getresuid, SYS_getresgid, SYS_setresuid, SYS_setresgid, SYS_getgroups, SYS_getpgid, SYS_getsid, SYS_uname,
-    SYS_sysinfo, SYS_getrandom, SYS_capget, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl,
-    SYS_epoll_pwait, SYS_eventfd2, SYS_recvmsg, SYS_recvfrom, SYS_sendto, SYS_shutdown, SYS_getsockname,
-    SYS_getsockopt, SYS_landlock_restrict_self,
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
+    SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_newfstatat, SYS_statx,
+    SYS_statfs, SYS_fstatfs, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_readlinkat,
+    SYS_faccessat, SYS_faccessat2, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat,
+    SYS_symlinkat, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_umask, SYS_brk, SYS_munmap,
+    SYS_mremap, SYS_mprotect, SYS_msync, SYS_membarrier, SYS_rt_sigaction, SYS_rt_sigprocmask,
+    SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigtimedwait, SYS_rt_sigpending, SYS_sigaltstack,
+    SYS_restart_syscall, SYS_setitimer, SYS_getitimer, SYS_timer_create, SYS_timer_settime,
+    SYS_timer_gettime, SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime, SYS_clock_gettime,
+    SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_times,
+    SYS_getrusage, SYS_futex, SYS_set_robust_list, SYS_set_tid_address, SYS_rseq, SYS_sched_yield,
+    SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_min,
+    SYS_sched_get_priority_max, SYS_getcpu, SYS_exit, SYS_exit_group, SYS_execve, SYS_wait4,
+    SYS_waitid, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid,
+    SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_setresuid, SYS_setresgid, SYS_getgroups,
+    SYS_getpgid, SYS_getsid, SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_capget, SYS_ppoll,
+    SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2, SYS_recvmsg,
+    SYS_recvfrom, SYS_sendto, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
+    SYS_landlock_restrict_self,
 ];
 
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const HARMLESS_HERE: &[c_long] = &[
-    SYS_arch_prctl, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir, SYS_unlink,
-    SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_creat, SYS_dup2, SYS_pipe, SYS_poll, SYS_select,
-    SYS_epoll_create, SYS_epoll_wait, SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit,
-    SYS_sendfile, SYS_fadvise64,
+    SYS_arch_prctl, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir,
+    SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_creat, SYS_dup2,
+    SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_alarm, SYS_pause,
+    SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_sendfile, SYS_fadvise64,
 ];
 /// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which the libc crate does not
 /// name everywhere.

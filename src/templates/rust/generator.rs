@@ -9,7 +9,10 @@ fn main() {
                 .get(index)
                 .map_or(default, |arg| arg.parse().expect("an integer"))
         };
-        let (fewest, most, low, high) = (arg(0, 1), arg(1, 5), arg(2, -3), arg(3, 3));
+        let fewest = arg(0, 1);
+        let most = arg(1, 5);
+        let low = arg(2, -3);
+        let high = arg(3, 3);
         let n = c.integer(fewest, most);
         let values = c.integers(n as usize, low, high);
         c.line([n]);

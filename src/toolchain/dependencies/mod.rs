@@ -32,21 +32,22 @@ pub fn find(search: &Search, text: &[u8], companions: &[&Path]) -> Result<Depend
 fn find_by_words(search: &Search, text: &[u8]) -> Result<Dependencies> {
     let mut found = Dependencies::default();
     // C++ under an extension of the user's own can still include the kit.
-    let as_c = |place: &Path, text: &[u8]| imports::scan(Syntax::C, place, Kind::Source, text);
+    let as_c =
+        |relative: &Path, text: &[u8]| imports::scan(Syntax::C, relative, Kind::Source, text);
     found.libraries.add(&as_c(search.main, text));
-    for (place, bytes) in search.by_words(text)? {
+    for (relative, bytes) in search.by_words(text)? {
         debug!(
             "{} takes {}: its name is mentioned",
             search.name.display(),
-            place.display()
+            relative.display()
         );
-        let bytes = search.prepared(&place, bytes);
-        if search.is_code(&place) {
-            found.libraries.add(&as_c(&place, &bytes));
+        let bytes = search.prepared(&relative, bytes);
+        if search.is_code(&relative) {
+            found.libraries.add(&as_c(&relative, &bytes));
         } else {
             found.has_data = true;
         }
-        found.files.insert(place, bytes);
+        found.files.insert(relative, bytes);
     }
     Ok(found)
 }

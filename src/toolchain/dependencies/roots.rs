@@ -10,7 +10,8 @@ const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tcc"];
 /// Folders of a problem that hold no part of a program.
 const NOT_FOR_BUILDS: &[&str] = &["samples", "tests", "data", "target", "node_modules"];
 
-/// A folder to search. All of them are merged into one tree, in which a file's path is its *place*.
+/// A folder to search. All of them are merged into one tree, and a file is known by its relative
+/// path there.
 #[derive(Clone, Copy)]
 pub struct Root<'a> {
     pub folder: &'a Path,
@@ -28,17 +29,17 @@ impl Root<'_> {
         }
     }
 
-    /// The real path of the file at `place`, unless a guard keeps it from the program at `main`.
+    /// The real path of the file at `relative`, unless a guard keeps it from the program at `main`.
     /// Hidden folders and links to folders are entered only on the way to `main` itself.
-    pub fn file_at(&self, place: &Path, main: &Path) -> Option<PathBuf> {
-        let path = self.folder.join(place);
+    pub fn file_at(&self, relative: &Path, main: &Path) -> Option<PathBuf> {
+        let path = self.folder.join(relative);
         let may_enter = |folder: &Path| {
             main.starts_with(folder)
                 || !(is_hidden(folder) || self.folder.join(folder).is_symlink())
         };
         let is_allowed = path.is_file()
-            && !is_hidden(place)
-            && place.ancestors().skip(1).all(may_enter)
+            && !is_hidden(relative)
+            && relative.ancestors().skip(1).all(may_enter)
             && self.contains(&path);
         is_allowed.then_some(path)
     }
@@ -89,16 +90,16 @@ pub fn is_code(path: &Path, extensions: &[String]) -> bool {
 
 /// A path without `.` and `..`, or `None` if it is absolute or leaves the tree.
 pub fn normalized(path: &Path) -> Option<PathBuf> {
-    let mut place = PathBuf::new();
+    let mut relative = PathBuf::new();
     for component in path.components() {
         match component {
-            Component::Normal(name) => place.push(name),
+            Component::Normal(name) => relative.push(name),
             Component::CurDir => {}
-            Component::ParentDir if place.pop() => {}
+            Component::ParentDir if relative.pop() => {}
             _ => return None,
         }
     }
-    Some(place)
+    Some(relative)
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ pub struct Search<'a> {
     /// What the log calls the program.
     pub name: &'a Path,
     pub language: &'a Language,
-    /// The place of the main file in the tree.
+    /// The path of the main file in the tree.
     pub main: &'a Path,
     /// Of two that have a file, the earlier counts.
     pub roots: Vec<Root<'a>>,
@@ -56,13 +56,13 @@ impl Libraries {
 }
 
 impl Search<'_> {
-    pub fn is_code(&self, place: &Path) -> bool {
-        is_code(place, &self.language.extensions)
+    pub fn is_code(&self, relative: &Path) -> bool {
+        is_code(relative, &self.language.extensions)
     }
 
     /// A file's bytes as the build gets them: data stays as it is.
-    pub fn prepared(&self, place: &Path, bytes: Vec<u8>) -> Vec<u8> {
-        if self.is_code(place) {
+    pub fn prepared(&self, relative: &Path, bytes: Vec<u8>) -> Vec<u8> {
+        if self.is_code(relative) {
             (self.prepare)(bytes)
         } else {
             bytes

@@ -32,8 +32,8 @@ pub fn follow(
         found: Dependencies::default(),
     };
     walk.scan(search.main, Kind::Source, text);
-    for place in companions {
-        walk.visit(place, Kind::Source);
+    for relative in companions {
+        walk.visit(relative, Kind::Source);
     }
     walk.resolve_imports()?;
     walk.note_libraries();
@@ -76,17 +76,17 @@ struct Walk<'a> {
 }
 
 struct Scanned {
-    place: PathBuf,
+    relative: PathBuf,
     scan: Scan,
 }
 
 impl<'a> Walk<'a> {
-    fn scan(&mut self, place: &Path, kind: Kind, text: &[u8]) {
-        let scan = imports::scan(self.syntax, place, kind, text);
+    fn scan(&mut self, relative: &Path, kind: Kind, text: &[u8]) {
+        let scan = imports::scan(self.syntax, relative, kind, text);
         // A wider search holds for the earlier sources too, so they are looked at again.
         if scan.changes_search_path {
             let known = self.search_path.len();
-            let named = self.by_file_name().mentioned_in(place, &scan.strings);
+            let named = self.by_file_name().mentioned_in(relative, &scan.strings);
             self.search_path.extend(named.folders);
             if self.search_path.len() > known {
                 self.resolved = 0;
@@ -96,37 +96,42 @@ impl<'a> Walk<'a> {
             self.has_computed_import = true;
             self.resolved = 0;
         }
-        let place = place.to_owned();
-        self.sources.push(Rc::new(Scanned { place, scan }));
+        let relative = relative.to_owned();
+        self.sources.push(Rc::new(Scanned { relative, scan }));
     }
 
     /// Scans a file that the build has, unless it is not code or has been scanned.
-    fn visit(&mut self, place: &Path, kind: Kind) {
-        let is_code = kind != Kind::Embedded && !has_extension(place, &["json"]);
-        if !is_code || is_copy_of_kit(place) || !self.visited.insert((place.to_owned(), kind)) {
+    fn visit(&mut self, relative: &Path, kind: Kind) {
+        let is_code = kind != Kind::Embedded && !has_extension(relative, &["json"]);
+        if !is_code || is_copy_of_kit(relative) || !self.visited.insert((relative.to_owned(), kind))
+        {
             return;
         }
-        let text = match self.search.carried.get(place) {
-            Some(bytes) => Some(self.search.prepared(place, bytes.to_vec())),
-            None => self.found.files.get(place).cloned(),
+        let text = match self.search.carried.get(relative) {
+            Some(bytes) => Some(self.search.prepared(relative, bytes.to_vec())),
+            None => self.found.files.get(relative).cloned(),
         };
         if let Some(text) = text {
-            self.scan(place, kind, &text);
+            self.scan(relative, kind, &text);
         }
     }
 
     fn resolve_imports(&mut self) -> Result<()> {
         while let Some(source) = self.sources.get(self.resolved).cloned() {
             self.resolved += 1;
-            let own_folder = folder_of(&source.place);
+            let own_folder = folder_of(&source.relative);
             let mut folders = self.search_path.clone();
             folders.insert(own_folder.to_owned());
             let packages = source.scan.folders.iter();
-            folders.extend(packages.filter(|place| self.is_folder(place)).cloned());
+            folders.extend(
+                packages
+                    .filter(|relative| self.is_folder(relative))
+                    .cloned(),
+            );
             for import in &source.scan.imports {
                 for folder in &folders {
                     if import.lookup == Lookup::SearchPath || folder == own_folder {
-                        self.resolve(import, folder, &source.place)?;
+                        self.resolve(import, folder, &source.relative)?;
                     }
                 }
             }
@@ -140,17 +145,22 @@ impl<'a> Walk<'a> {
     /// Takes the first of an import's paths that is in `folder`.
     fn resolve(&mut self, import: &Import, folder: &Path, importer: &Path) -> Result<()> {
         for path in &import.paths {
-            let Some(place) = normalized(&folder.join(path)) else {
+            let Some(relative) = normalized(&folder.join(path)) else {
                 continue;
             };
-            if !self.has(&place) {
-                let Some(path) = self.locate(&place) else {
+            if !self.has(&relative) {
+                let Some(path) = self.locate(&relative) else {
                     continue;
                 };
-                let place = place.clone();
-                self.take(Located { place, path }, import.kind, "imported", importer)?;
+                let relative = relative.clone();
+                self.take(
+                    Located { relative, path },
+                    import.kind,
+                    "imported",
+                    importer,
+                )?;
             }
-            self.visit(&place, import.kind);
+            self.visit(&relative, import.kind);
             break;
         }
         Ok(())
@@ -162,14 +172,14 @@ impl<'a> Walk<'a> {
             named_in_full: self.syntax == Syntax::C,
             ..self.by_file_name()
         };
-        let named = words.mentioned_in(&source.place, &source.scan.candidates);
+        let named = words.mentioned_in(&source.relative, &source.scan.candidates);
         for file in named.files.into_iter().rev() {
-            let place = file.place.clone();
-            if self.search.is_code(&place) || self.syntax == Syntax::C {
-                self.take(file, Kind::Source, "perhaps imported", &source.place)?;
-                self.visit(&place, Kind::Source);
+            let relative = file.relative.clone();
+            if self.search.is_code(&relative) || self.syntax == Syntax::C {
+                self.take(file, Kind::Source, "perhaps imported", &source.relative)?;
+                self.visit(&relative, Kind::Source);
                 if self.syntax == Syntax::Rust {
-                    self.visit(&place, Kind::NamedModule);
+                    self.visit(&relative, Kind::NamedModule);
                 }
             }
         }
@@ -208,16 +218,16 @@ impl<'a> Walk<'a> {
             if source.scan.strings.is_empty() {
                 continue;
             }
-            let named = words.mentioned_in(&source.place, &source.scan.strings);
+            let named = words.mentioned_in(&source.relative, &source.scan.strings);
             for file in named.files.into_iter().rev() {
-                let place = file.place.clone();
-                if place.extension().is_none() || is_copy_of_kit(&place) {
+                let relative = file.relative.clone();
+                if relative.extension().is_none() || is_copy_of_kit(&relative) {
                     continue;
                 }
-                self.found.has_data |= !self.search.is_code(&place);
-                self.take(file, Kind::Source, "named in a string", &source.place)?;
-                if is_interpreted && has_extension(&place, &self.search.language.extensions) {
-                    self.visit(&place, Kind::Source);
+                self.found.has_data |= !self.search.is_code(&relative);
+                self.take(file, Kind::Source, "named in a string", &source.relative)?;
+                if is_interpreted && has_extension(&relative, &self.search.language.extensions) {
+                    self.visit(&relative, Kind::Source);
                 }
             }
             self.resolve_imports()?;
@@ -225,19 +235,19 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// Adds a file to the build, unless that has one at its place.
+    /// Adds a file to the build, unless that has one at that path.
     fn take(&mut self, file: Located, kind: Kind, how: &str, by: &Path) -> Result<()> {
-        let Located { place, path } = file;
-        if self.has(&place) {
+        let Located { relative, path } = file;
+        if self.has(&relative) {
             return Ok(());
         }
         let mut bytes = self.reader.read(&path)?;
         if kind != Kind::Embedded {
             // A binary left from `g++ queue.cpp -o queue` is not what `#include <queue>` means.
-            if place.extension().is_none() && bytes.starts_with(b"\x7fELF") {
+            if relative.extension().is_none() && bytes.starts_with(b"\x7fELF") {
                 return Ok(());
             }
-            bytes = self.search.prepared(&place, bytes);
+            bytes = self.search.prepared(&relative, bytes);
         }
         debug!(
             "{} takes {}: {how} by {}",
@@ -245,35 +255,35 @@ impl<'a> Walk<'a> {
             path.display(),
             by.display()
         );
-        self.found.files.insert(place, bytes);
+        self.found.files.insert(relative, bytes);
         Ok(())
     }
 
-    fn has(&self, place: &Path) -> bool {
-        place == self.search.main
-            || self.search.carried.contains_key(place)
-            || self.found.files.contains_key(place)
+    fn has(&self, relative: &Path) -> bool {
+        relative == self.search.main
+            || self.search.carried.contains_key(relative)
+            || self.found.files.contains_key(relative)
     }
 
-    fn locate(&self, place: &Path) -> Option<PathBuf> {
+    fn locate(&self, relative: &Path) -> Option<PathBuf> {
         let Search { roots, main, .. } = self.search;
-        if self.search.is_submission && !self.is_open_to_submissions(place) {
+        if self.search.is_submission && !self.is_open_to_submissions(relative) {
             return None;
         }
-        roots.iter().find_map(|root| root.file_at(place, main))
+        roots.iter().find_map(|root| root.file_at(relative, main))
     }
 
-    fn is_open_to_submissions(&self, place: &Path) -> bool {
-        let is_code = match place.extension() {
+    fn is_open_to_submissions(&self, relative: &Path) -> bool {
+        let is_code = match relative.extension() {
             None => self.syntax == Syntax::C,
-            Some(_) => self.search.is_code(place) || has_extension(place, FURTHER_CODE),
+            Some(_) => self.search.is_code(relative) || has_extension(relative, FURTHER_CODE),
         };
-        is_code && !place.ancestors().skip(1).any(is_not_for_builds)
+        is_code && !relative.ancestors().skip(1).any(is_not_for_builds)
     }
 
-    fn is_folder(&self, place: &Path) -> bool {
+    fn is_folder(&self, relative: &Path) -> bool {
         let mut roots = self.search.roots.iter();
-        roots.any(|root| root.folder.join(place).is_dir())
+        roots.any(|root| root.folder.join(relative).is_dir())
     }
 
     fn by_file_name(&self) -> WordSearch<'a> {
@@ -285,11 +295,11 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn folder_of(place: &Path) -> &Path {
-    place.parent().unwrap_or(Path::new(""))
+fn folder_of(relative: &Path) -> &Path {
+    relative.parent().unwrap_or(Path::new(""))
 }
 
 /// A user's copy of a kit is replaced by hardcase's own, so what it imports does not matter.
-fn is_copy_of_kit(place: &Path) -> bool {
-    place.ends_with(CPP_PORT.0) || place.ends_with(PYTHON_PORT.0)
+fn is_copy_of_kit(relative: &Path) -> bool {
+    relative.ends_with(CPP_PORT.0) || relative.ends_with(PYTHON_PORT.0)
 }

@@ -33,25 +33,25 @@ pub struct Mentioned {
 }
 
 pub struct Located {
-    pub place: PathBuf,
+    pub relative: PathBuf,
     pub path: PathBuf,
 }
 
 impl WordSearch<'_> {
-    /// The files that `text`, whose place is `main`, mentions directly or through others.
+    /// The files that `text`, whose path is `main`, mentions directly or through others.
     pub fn run(&self, main: &Path, text: &[u8]) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
         let mut found = BTreeMap::new();
         let mut wanted = self.mentioned_in(main, text).files;
         let mut reader = Reader::new();
-        while let Some(Located { place, path }) = wanted.pop() {
-            if place == main || found.contains_key(&place) {
+        while let Some(Located { relative, path }) = wanted.pop() {
+            if relative == main || found.contains_key(&relative) {
                 continue;
             }
             let bytes = reader.read(&path)?;
-            if is_code(&place, self.extensions) {
-                wanted.extend(self.mentioned_in(&place, &bytes).files);
+            if is_code(&relative, self.extensions) {
+                wanted.extend(self.mentioned_in(&relative, &bytes).files);
             }
-            found.insert(place, bytes);
+            found.insert(relative, bytes);
         }
         Ok(found)
     }
@@ -73,41 +73,42 @@ impl WordSearch<'_> {
         while let Some(folder) = folders.pop() {
             let entries = fs::read_dir(root.folder.join(&folder));
             for entry in entries.into_iter().flatten().flatten() {
-                let place = folder.join(entry.file_name());
+                let relative = folder.join(entry.file_name());
                 let path = entry.path();
-                if is_hidden(&place) || !self.is_named(&place, words) || !root.contains(&path) {
+                if is_hidden(&relative) || !self.is_named(&relative, words) || !root.contains(&path)
+                {
                     continue;
                 }
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    if !file.starts_with(&place) && !is_not_for_builds(&place) {
-                        folders.push(place);
+                    if !file.starts_with(&relative) && !is_not_for_builds(&relative) {
+                        folders.push(relative);
                     }
-                } else if path.is_file() && self.may_take(root, &place, words) {
-                    mentioned.files.push(Located { place, path });
+                } else if path.is_file() && self.may_take(root, &relative, words) {
+                    mentioned.files.push(Located { relative, path });
                 }
             }
             mentioned.folders.push(folder);
         }
     }
 
-    fn is_named(&self, place: &Path, words: &Words) -> bool {
-        let name = place.file_name().unwrap_or_default();
-        let stem = place.file_stem().unwrap_or_default();
-        let is_in_subfolder = place.iter().count() > 1;
+    fn is_named(&self, relative: &Path, words: &Words) -> bool {
+        let name = relative.file_name().unwrap_or_default();
+        let stem = relative.file_stem().unwrap_or_default();
+        let is_in_subfolder = relative.iter().count() > 1;
         let opens_folder = is_in_subfolder && FOLDER_MODULES.iter().any(|&known| stem == known);
         let is_named_as_module = !self.named_in_full
-            && has_extension(place, self.extensions)
+            && has_extension(relative, self.extensions)
             && (opens_folder || words.mention(stem.as_encoded_bytes()));
         is_named_as_module || words.mention(name.as_encoded_bytes())
     }
 
     /// A file with no extension is a header if a line that begins with `#` names it. Else it is a
     /// binary.
-    fn may_take(&self, root: &Root, place: &Path, words: &Words) -> bool {
-        if place.extension().is_some() {
-            return root.with_data || is_code(place, self.extensions);
+    fn may_take(&self, root: &Root, relative: &Path, words: &Words) -> bool {
+        if relative.extension().is_some() {
+            return root.with_data || is_code(relative, self.extensions);
         }
-        let name = place.file_name().unwrap_or_default().as_encoded_bytes();
+        let name = relative.file_name().unwrap_or_default().as_encoded_bytes();
         let includes_it = |line: &[u8]| {
             line.trim_ascii_start().starts_with(b"#") && memmem::find(line, name).is_some()
         };

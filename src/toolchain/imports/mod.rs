@@ -17,15 +17,15 @@ pub use scan::{Import, Kind, Lookup, Scan};
 
 use std::path::Path;
 
-/// Scans `text`, which is that of the file at `place` and was imported as a `kind`.
-pub fn scan(syntax: Syntax, place: &Path, kind: Kind, text: &[u8]) -> Scan {
+/// Scans `text`, which is that of the file at `relative` and was imported as a `kind`.
+pub fn scan(syntax: Syntax, relative: &Path, kind: Kind, text: &[u8]) -> Scan {
     match syntax {
         Syntax::C => c::scan(text),
         Syntax::Go => go::scan(text),
         Syntax::Java => java::scan(text),
         Syntax::Node => node::scan(text),
-        Syntax::Python => python::scan(text, place),
-        Syntax::Rust => rust::scan(text, place, kind),
+        Syntax::Python => python::scan(text, relative),
+        Syntax::Rust => rust::scan(text, relative, kind),
     }
 }
 

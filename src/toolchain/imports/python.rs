@@ -10,7 +10,7 @@ type Tokens<'a> = Peekable<Lexer<'a>>;
 
 const PACKAGE_FILE: &str = "__init__.py";
 
-pub fn scan(text: &[u8], place: &Path) -> Scan {
+pub fn scan(text: &[u8], relative: &Path) -> Scan {
     let mut scan = Scan::default();
     let mut tokens = Lexer::new(Syntax::Python, text).peekable();
     let mut recent = [Newline; 3];
@@ -33,7 +33,7 @@ pub fn scan(text: &[u8], place: &Path) -> Scan {
             }
             [.., Word(b"addsitedir")] => scan.changes_search_path = true,
             [_, Mark(b'.'), Word(b"generator")] => scan.names_generator = true,
-            [.., Word(b"__all__")] => is_in_exports = place.ends_with(PACKAGE_FILE),
+            [.., Word(b"__all__")] => is_in_exports = relative.ends_with(PACKAGE_FILE),
             [.., Newline] => is_in_exports = false,
             // A docstring is a comment.
             [_, Newline, Text(_)] if next == Newline => {}

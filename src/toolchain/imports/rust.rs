@@ -14,8 +14,8 @@ struct InlineModule {
     folder: PathBuf,
 }
 
-pub fn scan(text: &[u8], place: &Path, kind: Kind) -> Scan {
-    let file_folder = match place.file_stem() {
+pub fn scan(text: &[u8], relative: &Path, kind: Kind) -> Scan {
+    let file_folder = match relative.file_stem() {
         Some(stem) if kind == Kind::NamedModule && stem != "mod" => Path::new(stem),
         _ => Path::new(""),
     };

@@ -105,7 +105,8 @@ pub fn write(
             if interactor.protocol == Protocol::Testlib =>
         {
             return Err(usage!(
-                "{problem} has both an interactor and a checker, and a package has one program for both"
+                "{problem} has both an interactor and a checker, and a package has one program \
+                 for both"
             ));
         }
         (Some(interactor), _) => (
@@ -129,7 +130,8 @@ pub fn write(
             let flags = &tests[0].flags;
             if tests.iter().any(|test| test.flags.checker != flags.checker) {
                 return Err(usage!(
-                    "{problem} gives the default validator other flags for different tests, which cannot be exported"
+                    "{problem} gives the default validator other flags for different tests, which \
+                     cannot be exported"
                 ));
             }
             let Builtin(comparison) = flags.comparison.unwrap_or(*builtin);

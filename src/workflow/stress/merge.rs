@@ -183,7 +183,8 @@ impl Shards {
                 .any(|(shard, _)| self.passed(shard.number) != shard.share_of(findings.cases))
             {
                 return Err(judge_error!(
-                    "the shards disagree on how many inputs there are: the generator is not deterministic"
+                    "the shards disagree on how many inputs there are: the generator is not \
+                     deterministic"
                 ));
             }
             findings.space = Some(Space::Exact(findings.cases));

@@ -169,11 +169,14 @@ pub fn determinism(subject: Subject, generated_at: Instant) -> Result<Check> {
         }
         let names = subject.tests.iter().map(|test| test.name.as_str());
         let keys: HashMap<&str, Key> = names.zip(input_keys(subject)?).collect();
-        let differences = parallel::map(&mut vec![(); context.jobs], batches.iter(), |(), (batch, program)| {
-            first_difference(batch, program, &keys)
-        })?;
+        let differences = parallel::map(
+            &mut vec![(); context.jobs],
+            batches.iter(),
+            |(), (batch, program)| first_difference(batch, program, &keys),
+        )?;
         for message in differences.into_iter().flatten() {
-            let advice = "seed it from its last argument alone: not from the clock, nor from an earlier case";
+            let advice = "seed it from its last argument alone: not from the clock, nor from an \
+                earlier case";
             check.add(Severity::Fault, message, advice);
         }
         Ok(())

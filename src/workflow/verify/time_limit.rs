@@ -70,26 +70,50 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
     let measured = counted
         .iter()
         .map(|(source, judgement)| Ok((subject.context.toolchain.key_of(source)?, judgement)));
-    subject.remembered("time-limit", &measured.collect::<Result<Vec<_>>>()?, |check| {
-        let timed = counted
-            .iter()
-            .map(|(source, judgement)| Ok(Timed { judgement, time: slowest(subject, source, judgement)? }));
-        let (fast, slow): (Vec<_>, Vec<_>) =
-            timed.collect::<Result<Vec<_>>>()?.into_iter().partition(|timed| timed.judgement.should_pass());
+    let measured = measured.collect::<Result<Vec<_>>>()?;
+    subject.remembered("time-limit", &measured, |check| {
+        let timed = counted.iter().map(|(source, judgement)| {
+            Ok(Timed {
+                judgement,
+                time: slowest(subject, source, judgement)?,
+            })
+        });
+        let (fast, slow): (Vec<_>, Vec<_>) = timed
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .partition(|timed| timed.judgement.should_pass());
         let limits = &subject.context.problem.limits;
         let by_share = |a: &&Timed, b: &&Timed| a.share(limits).total_cmp(&b.share(limits));
         let slowest_fast = fast.iter().max_by(by_share);
-let fastest_slow = slow.iter().min_by(by_share);
-        let ends: Vec<String> = slowest_fast.iter().chain(&fastest_slow).map(|timed| timed.describe()).collect();
-        check.summary = if ends.is_empty() { "there is no solution to time".to_owned() } else { ends.join("; ") };
+        let fastest_slow = slow.iter().min_by(by_share);
+        let ends: Vec<String> = slowest_fast
+            .iter()
+            .chain(&fastest_slow)
+            .map(|timed| timed.describe())
+            .collect();
+        check.summary = if ends.is_empty() {
+            "there is no solution to time".to_owned()
+        } else {
+            ends.join("; ")
+        };
 
-        let spares_fast = |limits: &LimitTable| fast.iter().all(|timed| timed.share(limits) * FAST_MARGIN <= 1.0);
-        let stops_slow = |limits: &LimitTable| slow.iter().all(|timed| timed.share(limits) >= SLOW_MARGIN);
+        let spares_fast = |limits: &LimitTable| {
+            fast.iter()
+                .all(|timed| timed.share(limits) * FAST_MARGIN <= 1.0)
+        };
+        let stops_slow =
+            |limits: &LimitTable| slow.iter().all(|timed| timed.share(limits) >= SLOW_MARGIN);
         if spares_fast(limits) && stops_slow(limits) {
             return Ok(());
         }
         let fits = |&time: &Duration| {
-            let table = LimitTable { base: Limits { time, ..limits.base }, ..limits.clone() };
+            let table = LimitTable {
+                base: Limits {
+                    time,
+                    ..limits.base
+                },
+                ..limits.clone()
+            };
             spares_fast(&table) && stops_slow(&table)
         };
         let nearest = ROUND
@@ -98,12 +122,14 @@ let fastest_slow = slow.iter().min_by(by_share);
             .filter(fits)
             .min_by_key(|time| time.abs_diff(limits.base.time));
         let rule = format!(
-            "an accepted solution may use 1/{FAST_MARGIN} of the limit, and a slow one must need {SLOW_MARGIN} times it"
+            "an accepted solution may use 1/{FAST_MARGIN} of the limit, and a slow one must need \
+             {SLOW_MARGIN} times it"
         );
         let (message, advice) = match (nearest, spares_fast(limits)) {
-            (Some(time), false) => {
-                (format!("the limit is too tight: {}", ends[0]), format!("set the time limit to {}", Time(time)))
-            }
+            (Some(time), false) => (
+                format!("the limit is too tight: {}", ends[0]),
+                format!("set the time limit to {}", Time(time)),
+            ),
             (Some(time), true) => (
                 format!("the limit is too loose: {}", ends[ends.len() - 1]),
                 format!("set the time limit to {}", Time(time)),

@@ -36,7 +36,8 @@ fn apply(shape: Shape, boards: &mut Vec<Board>, edit: Edit, first: Index, second
     if boards.is_empty() {
         return;
     }
-    let (a, b) = (first.index(boards.len()), second.index(boards.len()));
+    let a = first.index(boards.len());
+    let b = second.index(boards.len());
     match edit {
         Edit::Drop => drop(boards.remove(a)),
         Edit::Repeat => boards.insert(second.index(boards.len() + 1), boards[a].clone()),
@@ -72,7 +73,8 @@ proptest! {
         for (edit, first, second) in edits {
             apply(shape, &mut boards, edit, first, second);
         }
-        let (output, lawful) = (shape.print(&boards), shape.lawful_boards(&boards));
+        let output = shape.print(&boards);
+        let lawful = shape.lawful_boards(&boards);
         let outcome = check(shape, &output);
         prop_assert_eq!(outcome.is_ok(), shape.accepts(&output));
         if let Err(fault) = outcome {

@@ -82,7 +82,9 @@ fn tours_from_a_search_of_the_whole_2x2_swap_graph_are_accepted() {
         .position(|board| *board == shape.solved())
         .unwrap();
 
-    let (mut tours, mut closed, mut taken) = (0, 0, [[false; 24]; 24]);
+    let mut tours = 0;
+    let mut closed = 0;
+    let mut taken = [[false; 24]; 24];
     search(&neighbours, &mut vec![solved], 1 << solved, &mut |path| {
         let output: String = path.iter().map(|&board| texts[board].as_str()).collect();
         assert_eq!(check(shape, &output), Ok(()), "{output}");

@@ -1,4 +1,5 @@
-//! Prints one input. Make every choice through `c`, and hardcase can sample, list and shrink the inputs.
+//! Prints one input. Make every choice through `c`, and hardcase can sample, list and shrink the
+//! inputs.
 
 fn main() {
     hardcase_generators::generator(|c| {

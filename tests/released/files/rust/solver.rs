@@ -1,4 +1,5 @@
-//! Makes the answers: the best sum that ends at a value either extends the one before, or starts anew.
+//! Makes the answers: the best sum that ends at a value either extends the one before, or starts
+//! anew.
 
 fn main() {
     hardcase_checkers::solver(|input, output| {

@@ -2,7 +2,9 @@
 
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    let (mut best, mut prefix, mut lowest) = (0, 0, 0);
+    let mut best = 0;
+    let mut prefix = 0;
+    let mut lowest = 0;
     for token in input.split_whitespace().skip(1) {
         prefix += token.parse::<i64>().unwrap();
         best = best.max(prefix - lowest);
