@@ -54,7 +54,8 @@ impl Recipe {
             .first()
             .is_some_and(|program| program == "{tool}")
         {
-            self.build.extend(owned(runtime.build_arguments(owner)));
+            self.build
+                .extend(owned(runtime.build_arguments(owner, &self.tree)));
         }
         if runtime.is_started_by(&self.run[0]) {
             self.run.splice(1..1, owned(runtime.run_arguments(owner)));

@@ -62,8 +62,8 @@ fn a_missing_file_exits_2_and_the_rest_are_still_validated() {
 #[test]
 fn a_plain_validator_accepts_with_0_or_42_and_its_death_is_a_judge_error() {
     let validator = r#"#include <stdio.h>
-#include <stdlib.h>
-int main(void) { int code; scanf("%d", &code); if (code < 0) abort(); fputs("FAIL too odd\n", stderr); return code; }
+#include <signal.h>
+int main(void) { int code; scanf("%d", &code); if (code < 0) raise(SIGSEGV); fputs("FAIL too odd\n", stderr); return code; }
 "#;
     let space = Workspace::new();
     space

@@ -56,7 +56,7 @@ fn no_command_holds_a_whole_test() {
         .write("p/copy.c", COPY.replace("END", ""))
         .write("blank.c", COPY.replace("END", r#"puts("");"#))
         .write("wrong.c", COPY.replace("END", r#"puts("0");"#));
-    assert_is_small(&workspace, "gen p --tests --out tests", 0);
+    assert_is_small(&workspace, "gen p --out tests", 0);
     let input = workspace
         .list("tests")
         .into_iter()

@@ -8,7 +8,7 @@ const MIB: u64 = 1 << 20;
 
 /// A right solution that first runs `statements`.
 fn workspace_with(statements: &str) -> Workspace {
-    let headers = "#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n";
+    let headers = "#include <stdlib.h>\n#include <time.h>\n";
     let source = SUM_C.replace("long a, b;", &format!("{statements} long a, b;"));
     let workspace = Workspace::new();
     workspace
@@ -47,8 +47,8 @@ fn assert_is_named(statements: &str, resource: Resource, value: u64, name: &str)
 
 #[test]
 fn address_space() {
-    let use_200_mib = "char *volatile p = malloc(200 << 20); memset(p, 1, 200 << 20);";
-    assert_is_named(use_200_mib, Resource::As, 200 * MIB, "ulimit -v 204800");
+    let take_200_mib = "volatile char *p = malloc(200 << 20); p[0] = 1;";
+    assert_is_named(take_200_mib, Resource::As, 200 * MIB, "ulimit -v 204800");
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn a_jury_program_that_crashes_or_does_not_compile_is_named() {
     workspace
         .write(
             "crash.c",
-            number_c(r#"fputs("last words\n", stderr); abort();"#),
+            number_c(r#"fputs("last words\n", stderr); __builtin_trap();"#),
         )
         .write("typo.c", "int main( {");
     for (role, others) in [
@@ -93,7 +93,10 @@ fn a_jury_program_that_crashes_in_a_thread_is_named_though_it_exits_with_0() {
         "Thread.rs",
         "fn main() { let _ = std::thread::spawn(|| panic!()).join(); }",
     );
-    for file in ["thread.py", "Thread.rs"] {
+    for (file, cause) in [
+        ("thread.py", "thread.py crashed"),
+        ("Thread.rs", "panicked"),
+    ] {
         for role in ["generator", "reference", "validator", "checker"] {
             let generator = if role == "generator" {
                 ""
@@ -103,7 +106,7 @@ fn a_jury_program_that_crashes_in_a_thread_is_named_though_it_exits_with_0() {
             let outcome = workspace.run(&format!(
                 "stress echo.c {generator} --{role} {file} --cases 5 --json"
             ));
-            blames(&outcome, &[role, &format!("{file} crashed")]);
+            blames(&outcome, &[role, cause]);
         }
     }
 }

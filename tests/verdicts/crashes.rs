@@ -99,6 +99,20 @@ fn a_rust_checker() {
     assert_only_a_real_crash_is_je("rustc", "check.rs", RUST);
 }
 
+#[test]
+fn a_rust_checker_may_catch_a_panic() {
+    let checker =
+        "fn main() { std::process::exit(std::panic::catch_unwind(|| panic!()).unwrap_or(1)) }";
+    let workspace = Workspace::new();
+    workspace
+        .sum_problem()
+        .write("check.rs", checker)
+        .write("s.c", SUM_C);
+    workspace
+        .run("judge sum s.c --checker check.rs --json")
+        .verdict_is("WA");
+}
+
 fn package_with_validator(name: &str, source: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace

@@ -1,6 +1,7 @@
 //! Counts, and whom a failure is put down to.
 
 use crate::support::{Workspace, needs};
+use std::collections::HashMap;
 
 #[test]
 fn tests_that_pass_after_a_failed_group_are_counted_and_timed() {
@@ -25,10 +26,10 @@ int main(void) {
     let json = outcome.verdict_is("WA").json();
     assert!(json["score"] == 70.0 && json["passed"] == 2, "{json}");
     let table = workspace.read("r.csv");
-    let rows: Vec<Vec<&str>> = table.lines().map(|row| row.split(',').collect()).collect();
-    let cell = |name| rows[1][rows[0].iter().position(|&header| header == name).unwrap()];
-    assert_eq!(cell("passed"), "2");
-    assert!(cell("cpu_ms").parse::<u64>().unwrap() >= 200, "{table}");
+    let mut reader = csv::Reader::from_reader(table.as_bytes());
+    let row: HashMap<String, String> = reader.deserialize().next().unwrap().unwrap();
+    assert_eq!(row["passed"], "2");
+    assert!(row["cpu_ms"].parse::<u64>().unwrap() >= 200, "{table}");
 }
 
 #[test]
@@ -89,9 +90,7 @@ fn a_comment_in_a_generator_does_not_store_its_tests_again() {
     );
     let stored_after = |comment: &str, out: &str| {
         workspace.write("p/gen.c", format!("{comment}\n{generator}"));
-        workspace
-            .run(&format!("gen p --tests --out {out}"))
-            .exits(0);
+        workspace.run(&format!("gen p --out {out}")).exits(0);
         let texts = walkdir::WalkDir::new(workspace.cache().join("v1/texts"));
         let files = texts.into_iter().map(Result::unwrap);
         files.filter(|entry| entry.file_type().is_file()).count()

@@ -81,7 +81,7 @@ fn a_crashing_checker_is_a_fault() {
         "fault",
         "given an output that is empty, the checker checker.c",
     );
-    outcome.finds("checker-probes", "fault", "SIGABRT");
+    outcome.finds("checker-probes", "fault", "SIGSEGV");
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_lax_validator_is_a_fault() {
 
 #[test]
 fn a_crashing_validator_is_a_fault() {
-    let outcome = verify_validator(&VALIDATOR.replace("return 1", "abort()"));
+    let outcome = verify_validator(&VALIDATOR.replace("return 1", "*(volatile int *)0 = 1"));
     outcome
         .exits(1)
         .finds("validator-probes", "fault", "SIGABRT");
