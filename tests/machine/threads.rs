@@ -3,7 +3,22 @@
 use crate::machine;
 use crate::support::{Outcome, Workspace, needs};
 
-/// A static link takes only the parts of an old glibc's libpthread that are named strongly.
+/// Some builds of libstdc++ refer to the thread library in this way, which takes nothing from it.
+#[test]
+fn weak_references_to_the_thread_library_are_linked() {
+    if !needs("g++") {
+        return;
+    }
+    let source = r#"extern "C" {
+int puts(const char *);
+[[gnu::weak]] void pthread_create(), pthread_join(), pthread_detach(), pthread_cond_wait();
+}
+int main() { puts(pthread_create && pthread_join && pthread_detach && pthread_cond_wait ? "1" : "0"); }"#;
+    let workspace = Workspace::new();
+    workspace.write("p/1.in", "\n").write("p/1.ans", "1\n").write("a.cpp", source);
+    workspace.run("judge p a.cpp --json").verdict_is("AC");
+}
+
 #[test]
 fn cpp_may_use_threads_and_the_names_of_library_functions() {
     if !needs("g++") {
