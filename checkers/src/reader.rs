@@ -2,13 +2,12 @@
 
 use crate::fault::{Blame, Fault, quote};
 use crate::number;
-use std::io::{ErrorKind, Read};
+use std::io::Read;
 use std::ops::RangeInclusive;
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 const LONGEST_NUMBER: usize = 4096;
 const SHORT_LINE: usize = 16;
-const FULL_BUFFER: usize = 1 << 16;
 
 /// Reads an input, output or answer in constant memory.
 ///
@@ -249,24 +248,11 @@ impl<'a> Reader<'a> {
     }
 
     fn read_more(&mut self) -> Result<bool, Fault> {
-        let was_full = self.end == self.buffer.len();
-        self.buffer.copy_within(self.start..self.end, 0);
-        self.end -= self.start;
-        self.start = 0;
-        // Most texts are tiny, so the buffer grows only for those that fill it.
-        if was_full && (self.buffer.len() < FULL_BUFFER || self.end > self.buffer.len() / 2) {
-            self.buffer
-                .resize((self.buffer.len() * 2).max(FULL_BUFFER), 0);
-        }
-        loop {
-            match self.source.read(&mut self.buffer[self.end..]) {
-                Ok(count) => {
-                    self.end += count;
-                    return Ok(count > 0);
-                }
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error.into()),
-            }
-        }
+        Ok(crate::scanner::refill(
+            &mut self.source,
+            &mut self.buffer,
+            &mut self.start,
+            &mut self.end,
+        )?)
     }
 }

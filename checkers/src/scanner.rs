@@ -82,27 +82,41 @@ impl<R: Read> Scanner<R> {
         self.start += 1;
     }
 
-    /// Reads more, keeping what is unread. Returns false at the end of the source.
     #[cold]
     fn refill(&mut self) -> io::Result<bool> {
-        let was_full = self.end == self.buffer.len();
-        self.buffer.copy_within(self.start..self.end, 0);
-        self.end -= self.start;
-        self.start = 0;
-        // Most texts are tiny, so the buffer grows only for those that fill it.
-        if was_full && (self.buffer.len() < FULL_BUFFER || self.end > self.buffer.len() / 2) {
-            self.buffer
-                .resize((self.buffer.len() * 2).max(FULL_BUFFER), 0);
-        }
-        loop {
-            match self.source.read(&mut self.buffer[self.end..]) {
-                Ok(count) => {
-                    self.end += count;
-                    return Ok(count > 0);
-                }
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
+        refill(
+            &mut self.source,
+            &mut self.buffer,
+            &mut self.start,
+            &mut self.end,
+        )
+    }
+}
+
+/// Moves the unread bytes, from `start` to `end`, to the front of the buffer, and reads more after
+/// them. Returns false at the end of the source.
+pub(crate) fn refill(
+    source: &mut impl Read,
+    buffer: &mut Vec<u8>,
+    start: &mut usize,
+    end: &mut usize,
+) -> io::Result<bool> {
+    let was_full = *end == buffer.len();
+    buffer.copy_within(*start..*end, 0);
+    *end -= *start;
+    *start = 0;
+    // Most texts are tiny, so the buffer grows only for those that fill it.
+    if was_full && (buffer.len() < FULL_BUFFER || *end > buffer.len() / 2) {
+        buffer.resize((buffer.len() * 2).max(FULL_BUFFER), 0);
+    }
+    loop {
+        match source.read(&mut buffer[*end..]) {
+            Ok(count) => {
+                *end += count;
+                return Ok(count > 0);
             }
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
         }
     }
 }

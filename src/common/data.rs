@@ -61,18 +61,17 @@ impl Data {
     /// The bytes of a file, or of standard input for `-`. A large file is read only when needed.
     pub fn open(path: &Path) -> Result<Data> {
         let doing = || format!("cannot read {}", files::name(path));
-        let file = files::open(path)?;
-        let metadata = file.metadata().or_usage(doing)?;
-        if metadata.len() > files::MAX_FILE_BYTES {
+        let (file, size) = files::open_sized(path)?;
+        if size > files::MAX_FILE_BYTES {
             return Err(files::too_large(path));
         }
-        if metadata.len() > MAX_IN_MEMORY
+        if size > MAX_IN_MEMORY
             && !files::is_stdin(path)
             && let Ok(real) = path.canonicalize()
         {
-            return Ok(Data::in_file(real, metadata.len(), None));
+            return Ok(Data::in_file(real, size, None));
         }
-        let mut bytes = Vec::with_capacity(metadata.len().min(MAX_IN_MEMORY) as usize + 1);
+        let mut bytes = Vec::with_capacity(size.min(MAX_IN_MEMORY) as usize + 1);
         let mut source = file.take(MAX_IN_MEMORY + 1);
         source.read_to_end(&mut bytes).or_usage(doing)?;
         if source.limit() > 0 {

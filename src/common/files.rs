@@ -31,28 +31,31 @@ pub fn spelt(path: &Path) -> String {
     super::text::lossless(path.as_os_str().as_encoded_bytes())
 }
 
-/// Opens a file, or standard input for `-`.
-pub fn open(path: &Path) -> Result<File> {
+/// Opens a file, or standard input for `-`. The number is its size, or 0 for a pipe.
+pub fn open_sized(path: &Path) -> Result<(File, u64)> {
     let opened = if is_stdin(path) {
         io::stdin().as_fd().try_clone_to_owned().map(File::from)
     } else {
         File::open(path)
     };
     let file = opened.or_usage(|| format!("cannot read {}", name(path)))?;
-    if file.metadata().is_ok_and(|metadata| metadata.is_dir()) {
+    let metadata = file
+        .metadata()
+        .or_usage(|| format!("cannot read {}", name(path)))?;
+    if metadata.is_dir() {
         return Err(usage!("{} is a folder, not a file", name(path)));
     }
-    Ok(file)
+    Ok((file, metadata.len()))
+}
+
+pub fn open(path: &Path) -> Result<File> {
+    open_sized(path).map(|(file, _)| file)
 }
 
 /// Reads at most `max + 1` bytes, so that the caller can tell a file that is too large.
 pub fn read_up_to(path: &Path, max: u64) -> Result<Vec<u8>> {
-    let file = open(path)?;
-    let mut bytes = Vec::with_capacity(
-        file.metadata()
-            .map_or(0, |metadata| metadata.len().min(max)) as usize
-            + 1,
-    );
+    let (file, size) = open_sized(path)?;
+    let mut bytes = Vec::with_capacity(size.min(max) as usize + 1);
     file.take(max + 1)
         .read_to_end(&mut bytes)
         .or_usage(|| format!("cannot read {}", name(path)))?;

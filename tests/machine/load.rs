@@ -24,7 +24,9 @@ fn run_under_load(workspace: &Workspace, line: &str) -> Outcome {
         for _ in 0..BUSY_LOOPS {
             scope.spawn(|| {
                 sched_setaffinity(None, &core).unwrap();
-                while !is_over.load(Ordering::Relaxed) {}
+                while !is_over.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
             });
         }
         let judging = scope.spawn(|| {

@@ -15,7 +15,10 @@ int puts(const char *);
 }
 int main() { puts(pthread_create && pthread_join && pthread_detach && pthread_cond_wait ? "1" : "0"); }"#;
     let workspace = Workspace::new();
-    workspace.write("p/1.in", "\n").write("p/1.ans", "1\n").write("a.cpp", source);
+    workspace
+        .write("p/1.in", "\n")
+        .write("p/1.ans", "1\n")
+        .write("a.cpp", source);
     workspace.run("judge p a.cpp --json").verdict_is("AC");
 }
 

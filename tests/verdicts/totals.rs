@@ -83,7 +83,8 @@ int main(void) { for (;;) puts("ping"), fflush(stdout); }"#;
 #[test]
 fn a_comment_in_a_generator_does_not_store_its_tests_again() {
     let workspace = Workspace::with_private_cache();
-    let generator = "#include <stdio.h>\nint main(int n, char **args) { printf(\"%999s\", args[n - 1]); }";
+    let generator =
+        "#include <stdio.h>\nint main(int n, char **args) { printf(\"%999s\", args[n - 1]); }";
     workspace.write(
         "p/problem.toml",
         "generator = 'gen.c'\n[[tests]]\nname = 'random'\ncount = 3",

@@ -35,7 +35,7 @@ def on_thread_exception(failure: threading.ExceptHookArgs) -> None:
 
 def use_unnamed_semaphores() -> None:
     """Gives `multiprocessing` its locks where /dev/shm is closed. Forked processes share them."""
-    import _multiprocessing
+    import _multiprocessing  # type: ignore[import-not-found, unused-ignore]
 
     module: Any = _multiprocessing
     named = module.SemLock
