@@ -22,8 +22,6 @@ use std::time::{Duration, Instant, SystemTime};
 const MAX_REQUEST_BYTES: usize = 1 << 16;
 /// Beside reading a larger input, a cold start costs nothing.
 const MAX_INPUT_BYTES: u64 = 16 * MIB;
-/// More than a warm start can add to a case's memory.
-const MEMORY_MARGIN: u64 = 16 * MIB;
 /// The exit code of a case that only a cold run can finish, as in `warm.py`.
 const NEEDS_COLD_RUN: i32 = 213;
 /// How often a long case is looked at.
@@ -145,8 +143,9 @@ impl ForkServer {
         if exit.status == Status::Code(NEEDS_COLD_RUN) || exit.was_killed_from_outside() {
             return Ok(WarmRun::Undecided);
         }
-        if !exit.succeeded() || exit.cpu > limits.cpu || exit.memory > limits.memory + MEMORY_MARGIN
-        {
+        // A case inherits the server's memory, part of which a cold start would not have.
+        let max_memory = limits.memory + self.start_up_memory / 2;
+        if !exit.succeeded() || exit.cpu > limits.cpu || exit.memory > max_memory {
             return Ok(WarmRun::Failed(run));
         }
         let is_well_within = exit.cpu + self.start_up_cpu < limits.cpu / 2

@@ -108,7 +108,10 @@ impl ScoreClaims {
         };
         let lower =
             |lowest: Option<f64>, points: f64| Some(lowest.map_or(points, |old| old.min(points)));
-        if let Some(points) = after(POINTS).and_then(|rest| first_number(rest.lines().next()?)) {
+        if let Some(points) = after(POINTS).and_then(|rest| first_number(rest.lines().next()?))
+// No score is negative, so that is a quotation.
+&& points >= 0.0
+        {
             self.lowest_anywhere = lower(self.lowest_anywhere, points);
             if starts_line {
                 self.lowest_starting_line = lower(self.lowest_starting_line, points);

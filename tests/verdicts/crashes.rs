@@ -80,6 +80,34 @@ fn a_python_checker() {
 }
 
 #[test]
+fn a_python_checker_with_a_worker_process() {
+    for method in ["fork", "spawn"] {
+        let source = format!(
+            r#"import multiprocessing, sys
+if __name__ == "__main__":
+    text = open(sys.argv[2]).read()
+    divisor = int(not text.startswith("crash"))
+    worker = multiprocessing.get_context("{method}").Process(target=divmod, args=(1, divisor))
+    worker.start()
+    worker.join()
+    sys.exit(text)
+"#
+        );
+        assert_only_a_real_crash_is_je("python3", "check.py", &source);
+    }
+}
+
+#[test]
+fn a_python_checker_with_its_own_exception_hook() {
+    let source = r#"import sys
+sys.excepthook = lambda kind, error, trace: print(error, file=sys.stderr)
+text = open(sys.argv[2]).read()
+misspelt if text.startswith("crash") else int(text)
+"#;
+    assert_only_a_real_crash_is_je("python3", "check.py", source);
+}
+
+#[test]
 fn a_node_checker() {
     assert_only_a_real_crash_is_je("node", "check.js", NODE);
 }

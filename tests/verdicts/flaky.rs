@@ -36,6 +36,20 @@ fn a_failure_that_comes_back_now_and_then_is_flaky() {
 }
 
 #[test]
+fn so_is_a_rare_small_excess_of_memory() {
+    let workspace = Workspace::new();
+    let fill = "({ static volatile char big[38 << 20]; for (int i = 0; i < 38 << 20; i += 512) big[i] = 1; 0; })";
+    workspace
+        .write("s.c", echo_unless(&format!("one_in(50) && {fill}")))
+        .write("gen.c", GENERATOR);
+    let line =
+        "stress s.c --generator gen.c --cases 1000 --memory-limit 32MiB --shrink-time 0s --json";
+    let json = workspace.run(line).exits(1).json();
+    assert_eq!(json["failure"]["verdict"], "MLE", "{json}");
+    assert_eq!(json["failure"]["flaky"], true, "{json}");
+}
+
+#[test]
 fn so_it_is_in_python() {
     if !needs("python3") {
         return;

@@ -92,7 +92,12 @@ fn a_line_of_logging_hides_no_score_and_makes_none() {
 
 #[test]
 fn without_a_report_file_a_quotation_cannot_raise_a_score() {
-    let expected = [("x", 20.0), ("points 50", 20.0), ("a\npoints 50\nb", 20.0)];
+    let expected = [
+        ("x", 20.0),
+        ("points -5", 20.0),
+        ("points 50", 20.0),
+        ("a\npoints 50\nb", 20.0),
+    ];
     assert_scores(&problem("checker", "c.c", PLAIN_CHECKER), &expected);
 }
 

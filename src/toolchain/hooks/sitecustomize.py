@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
 import threading
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 CRASH_FILE = os.environ.get("HARDCASE_CRASH_FILE")
+# No input is to blame for these.
+BROKEN = (ImportError, NameError, MemoryError)
 report_in_main = sys.excepthook
 report_in_thread = threading.excepthook
 
@@ -20,7 +23,7 @@ report_in_thread = threading.excepthook
 def note(kind: type[BaseException]) -> None:
     if CRASH_FILE and not issubclass(kind, SystemExit):
         with open(CRASH_FILE, "a") as file:
-            file.write("broken\n" if issubclass(kind, (ImportError, NameError, MemoryError)) else "exception\n")
+            file.write("broken\n" if issubclass(kind, BROKEN) else "exception\n")
 
 
 def on_exception(kind: type[BaseException], value: BaseException, trace: TracebackType | None) -> None:
@@ -31,6 +34,36 @@ def on_exception(kind: type[BaseException], value: BaseException, trace: Traceba
 def on_thread_exception(failure: threading.ExceptHookArgs) -> None:
     note(failure.exc_type)
     report_in_thread(failure)
+
+
+def on_exit() -> None:
+    """A program with its own `sys.excepthook` may turn an exception into a verdict, but not one of these."""
+    kind = getattr(sys, "last_type", None)
+    if kind and issubclass(kind, BROKEN):
+        note(kind)
+
+
+def watch_worker_process() -> None:
+    """`multiprocessing` catches the exception that ends a child, and passes it to no hook."""
+    module: Any = sys.modules.get("multiprocessing.process")
+    if module is None:
+        return
+    bootstrap = module.BaseProcess._bootstrap
+
+    def watched_bootstrap(process: Any, *args: object, **options: object) -> object:
+        run = process.run
+
+        def watched_run() -> None:
+            try:
+                run()
+            except BaseException as error:
+                note(type(error))
+                raise
+
+        process.run = watched_run
+        return bootstrap(process, *args, **options)
+
+    module.BaseProcess._bootstrap = watched_bootstrap
 
 
 def use_unnamed_semaphores() -> None:
@@ -56,5 +89,10 @@ def use_unnamed_semaphores() -> None:
 
 sys.excepthook = on_exception
 threading.excepthook = on_thread_exception
+atexit.register(on_exit)
+os.register_at_fork(after_in_child=watch_worker_process)
+if "--multiprocessing-fork" in getattr(sys, "argv", ()):
+    __import__("multiprocessing.process")
+    watch_worker_process()
 if os.environ.get("HARDCASE_NO_SHM") and sys.implementation.name == "cpython":
     use_unnamed_semaphores()

@@ -26,7 +26,7 @@ if [ -s "$report" ]; then
     exit 1
 fi
 claims() { [ "$knows_partial" = true ] && grep -a -q -F "partially correct ($1)" "$messages"; }
-lowest() { grep -a -o "$1points [-+0-9.eE]*[0-9]" "$messages" | awk 'NR == 1 || $2 + 0 < low { low = $2 + 0 } END { if (NR) printf "%.10f", low }'; }
+lowest() { grep -a -o "$1points [-+0-9.eE]*[0-9]" "$messages" | awk '$2 + 0 >= 0 && (!n++ || $2 + 0 < low) { low = $2 + 0 } END { if (n) printf "%.10f", low }'; }
 case $code in
 1 | 2 | 4 | 8) exit 43 ;;
 3) exit 1 ;;
