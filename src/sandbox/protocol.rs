@@ -65,10 +65,15 @@ pub struct RunLimits {
     pub stack: u64,
 }
 
+const FOR_EVER: Duration = Duration::from_secs(1 << 32);
+
 impl RunLimits {
+    pub fn has_wall_limit(self) -> bool {
+        self.wall < FOR_EVER
+    }
+
     /// The limits on a process that serves many cases, each of which its caller times.
     pub fn for_ever(self) -> RunLimits {
-        const FOR_EVER: Duration = Duration::from_secs(1 << 32);
         RunLimits {
             cpu: FOR_EVER,
             wall: FOR_EVER,

@@ -133,9 +133,11 @@ impl Supervisor<'_> {
         } else {
             meter::family(child.pid, MAX_TASKS as usize)
         };
-        usage
-            .clock
-            .advance(child.started.elapsed(), self.activity(&pids));
+        if limits.has_wall_limit() {
+            usage
+                .clock
+                .advance(child.started.elapsed(), self.activity(&pids));
+        }
         let sample = meter::sample(&pids, !self.is_one_process());
         let files = meter::scratch_bytes(setup, &pids);
         let mut memory = sample.resident;
