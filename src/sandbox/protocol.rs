@@ -68,8 +68,8 @@ pub struct RunLimits {
 const FOR_EVER: Duration = Duration::from_secs(1 << 32);
 
 impl RunLimits {
-    pub fn has_wall_limit(self) -> bool {
-        self.wall < FOR_EVER
+    pub fn is_timed(self) -> bool {
+        self.cpu.min(self.wall) < FOR_EVER
     }
 
     /// The limits on a process that serves many cases, each of which its caller times.

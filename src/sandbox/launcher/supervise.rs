@@ -133,7 +133,7 @@ impl Supervisor<'_> {
         } else {
             meter::family(child.pid, MAX_TASKS as usize)
         };
-        if limits.has_wall_limit() {
+        if limits.is_timed() {
             usage
                 .clock
                 .advance(child.started.elapsed(), self.activity(&pids));
