@@ -54,8 +54,9 @@ impl Recipe {
             .first()
             .is_some_and(|program| program == "{tool}")
         {
-            self.build
-                .extend(owned(runtime.build_arguments(owner, &self.tree)));
+            self.build.extend(owned(
+                runtime.build_arguments(owner, relies_on_unwinding(&self.tree)),
+            ));
         }
         if runtime.is_started_by(&self.run[0]) {
             self.run.splice(1..1, owned(runtime.run_arguments(owner)));
@@ -91,4 +92,16 @@ impl Recipe {
 
 fn owned(words: &'static [&'static str]) -> impl Iterator<Item = String> {
     words.iter().map(|&word| word.to_owned())
+}
+
+/// Whether a Rust program may go on after a panic by design, as the kits do.
+fn relies_on_unwinding(tree: &Tree) -> bool {
+    let is_named = |function: &str| {
+        let mut files = tree.files.values();
+        files.any(|text| memchr::memmem::find(text, function.as_bytes()).is_some())
+    };
+    !tree.kits.crates.is_empty()
+        || ["catch_unwind", "resume_unwind", "set_hook"]
+            .into_iter()
+            .any(is_named)
 }

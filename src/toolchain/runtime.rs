@@ -5,7 +5,6 @@
 //! folder.
 
 use super::profile::Owner;
-use super::tree::Tree;
 use crate::common::units::MIB;
 use crate::sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
@@ -79,10 +78,10 @@ impl Runtime {
         })
     }
 
-    pub fn build_arguments(self, owner: Owner, tree: &Tree) -> &'static [&'static str] {
+    pub fn build_arguments(self, owner: Owner, needs_unwinding: bool) -> &'static [&'static str] {
         match (self, owner) {
             // Otherwise a panic in a thread ends only that thread.
-            (Runtime::Rust, Owner::Jury) if !relies_on_unwinding(tree) => &["-Cpanic=abort"],
+            (Runtime::Rust, Owner::Jury) if !needs_unwinding => &["-Cpanic=abort"],
             _ => &[],
         }
     }
@@ -159,16 +158,4 @@ impl Runtime {
         }
         report
     }
-}
-
-/// Whether a Rust program may go on after a panic by design, as the kits do.
-fn relies_on_unwinding(tree: &Tree) -> bool {
-    let is_named = |function: &str| {
-        let mut files = tree.files.values();
-        files.any(|text| memchr::memmem::find(text, function.as_bytes()).is_some())
-    };
-    !tree.kits.crates.is_empty()
-        || ["catch_unwind", "resume_unwind", "set_hook"]
-            .into_iter()
-            .any(is_named)
 }
