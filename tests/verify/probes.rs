@@ -81,7 +81,7 @@ fn a_crashing_checker_is_a_fault() {
         "fault",
         "given an output that is empty, the checker checker.c",
     );
-    outcome.finds("checker-probes", "fault", "SIGSEGV");
+    outcome.finds("checker-probes", "fault", "SIGABRT");
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_crashing_validator_is_a_fault() {
     let outcome = verify_validator(&VALIDATOR.replace("return 1", "*(volatile int *)0 = 1"));
     outcome
         .exits(1)
-        .finds("validator-probes", "fault", "SIGABRT");
+        .finds("validator-probes", "fault", "SIGSEGV");
 }
 
 #[test]
