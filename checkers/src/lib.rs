@@ -20,13 +20,16 @@
 
 #![warn(missing_docs)]
 
+mod backward;
 mod checker;
 mod compare;
 mod fault;
 mod number;
 mod reader;
 mod scanner;
+mod shapes;
 mod solver;
+mod steering;
 mod strict;
 mod validator;
 mod wire;
@@ -44,17 +47,21 @@ pub mod internal {
     pub use crate::compare::{Comparison, Layout, Tolerance};
     pub use crate::fault::Blame;
     pub use crate::strict::place;
+    pub use crate::validator::{STEERED, steer};
 
     /// This crate's source, which hardcase builds with plain `rustc`.
     pub const SOURCE: &[(&str, &str)] = &[
         ("lib.rs", include_str!("lib.rs")),
+        ("backward.rs", include_str!("backward.rs")),
         ("checker.rs", include_str!("checker.rs")),
         ("compare.rs", include_str!("compare.rs")),
         ("fault.rs", include_str!("fault.rs")),
         ("number.rs", include_str!("number.rs")),
         ("reader.rs", include_str!("reader.rs")),
         ("scanner.rs", include_str!("scanner.rs")),
+        ("shapes.rs", include_str!("shapes.rs")),
         ("solver.rs", include_str!("solver.rs")),
+        ("steering.rs", include_str!("steering.rs")),
         ("strict.rs", include_str!("strict.rs")),
         ("validator.rs", include_str!("validator.rs")),
         ("wire.rs", include_str!("wire.rs")),

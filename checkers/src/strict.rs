@@ -1,7 +1,9 @@
 //! A reader for validators, which skips nothing.
 
+use crate::backward::site;
 use crate::fault::{Blame, Fault, quote};
 use crate::number;
+use crate::steering::Steering;
 use std::ops::RangeInclusive;
 
 /// Reads a test input byte by byte: every space and line end must be asked for. A fault names the
@@ -10,6 +12,8 @@ pub struct Strict<'a> {
     bytes: &'a [u8],
     at: usize,
     last_token: usize,
+    /// Set while hardcase runs the validator backward, or has it turn an input into choices.
+    steering: Option<&'a Steering>,
 }
 
 impl<'a> Strict<'a> {
@@ -19,11 +23,30 @@ impl<'a> Strict<'a> {
             bytes,
             at: 0,
             last_token: 0,
+            steering: None,
+        }
+    }
+
+    pub(crate) fn steered_by(steering: &'a Steering) -> Strict<'a> {
+        Strict {
+            steering: Some(steering),
+            ..Strict::new(steering.input.as_deref().unwrap_or_default())
         }
     }
 
     /// Reads an integer in `range`, in plain spelling. `name` is what the statement calls it.
+    #[track_caller]
     pub fn integer(&mut self, name: &str, range: RangeInclusive<i64>) -> Result<i64, Fault> {
+        let Some(steering) = self.steering else {
+            return self.read_integer(name, &range);
+        };
+        let known = self.known(|input| input.read_integer(name, &range))?;
+        steering
+            .integer(&range, site(), known)
+            .ok_or_else(|| self.no_choice(name))
+    }
+
+    fn read_integer(&mut self, name: &str, range: &RangeInclusive<i64>) -> Result<i64, Fault> {
         let token = self.token(name)?;
         match number::integer(token) {
             Some(value) if range.contains(&value) => Ok(value),
@@ -36,6 +59,7 @@ impl<'a> Strict<'a> {
     }
 
     /// Reads `count` integers in `range`, with one space between them, and the end of their line.
+    #[track_caller]
     pub fn integers(
         &mut self,
         name: &str,
@@ -54,16 +78,34 @@ impl<'a> Strict<'a> {
 
     /// Reads a decimal in `range` with a number of digits after the point in `decimals`, and no
     /// exponent.
+    #[track_caller]
     pub fn real(
         &mut self,
         name: &str,
         range: RangeInclusive<f64>,
         decimals: RangeInclusive<usize>,
     ) -> Result<f64, Fault> {
+        let Some(steering) = self.steering else {
+            return self
+                .read_real(name, &range, &decimals)
+                .map(|(value, _)| value);
+        };
+        let known = self.known(|input| input.read_real(name, &range, &decimals))?;
+        steering
+            .real(&range, &decimals, site(), known)
+            .ok_or_else(|| self.no_choice(name))
+    }
+
+    fn read_real(
+        &mut self,
+        name: &str,
+        range: &RangeInclusive<f64>,
+        decimals: &RangeInclusive<usize>,
+    ) -> Result<(f64, usize), Fault> {
         let token = self.token(name)?;
         match number::plain_real(token) {
             Some((value, digits)) if range.contains(&value) && decimals.contains(&digits) => {
-                Ok(value)
+                Ok((value, digits))
             }
             _ => {
                 let low = range.start();
@@ -80,10 +122,26 @@ impl<'a> Strict<'a> {
     }
 
     /// Reads a word of ASCII characters from `alphabet`, with a length in `length`.
+    #[track_caller]
     pub fn word(
         &mut self,
         name: &str,
         length: RangeInclusive<usize>,
+        alphabet: &str,
+    ) -> Result<&'a [u8], Fault> {
+        let Some(steering) = self.steering else {
+            return self.read_word(name, &length, alphabet);
+        };
+        let known = self.known(|input| input.read_word(name, &length, alphabet))?;
+        steering
+            .word(&length, alphabet, site(), known)
+            .ok_or_else(|| self.no_choice(name))
+    }
+
+    fn read_word(
+        &mut self,
+        name: &str,
+        length: &RangeInclusive<usize>,
         alphabet: &str,
     ) -> Result<&'a [u8], Fault> {
         let token = self.token(name)?;
@@ -116,8 +174,15 @@ impl<'a> Strict<'a> {
 
     /// Whether everything has been read. A validator's input is checked for this before it is
     /// accepted.
+    #[track_caller]
     pub fn at_end(&self) -> bool {
-        self.at == self.bytes.len()
+        let is_at_end = self.at == self.bytes.len();
+        match self.steering {
+            Some(steering) => {
+                steering.is_at_end(site(), steering.input.is_some().then_some(is_at_end))
+            }
+            None => is_at_end,
+        }
     }
 
     /// A fault that points at the token read last, for rules that ranges cannot state.
@@ -126,11 +191,26 @@ impl<'a> Strict<'a> {
     }
 
     pub(crate) fn end(&self) -> Result<(), Fault> {
-        if self.at_end() {
-            Ok(())
-        } else {
-            Err(self.expected("the end of the file"))
+        let goes_on = |steering: &Steering| steering.tape().is_at_end == Some(false);
+        if self.at < self.bytes.len() || self.steering.is_some_and(goes_on) {
+            return Err(self.expected("the end of the file"));
         }
+        Ok(())
+    }
+
+    /// What `read` finds, unless the validator runs backward and so has no input.
+    fn known<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        let is_backward = self
+            .steering
+            .is_some_and(|steering| steering.input.is_none());
+        (!is_backward).then(|| read(self)).transpose()
+    }
+
+    fn no_choice(&self, name: &str) -> Fault {
+        self.reject(format!("there is no value that {name} could have"))
     }
 
     fn token(&mut self, name: &str) -> Result<&'a [u8], Fault> {
@@ -148,6 +228,17 @@ impl<'a> Strict<'a> {
     }
 
     fn byte(&mut self, wanted: u8, what: &str) -> Result<(), Fault> {
+        let Some(steering) = self.steering else {
+            return self.read_byte(wanted, what);
+        };
+        self.known(|input| input.read_byte(wanted, what))?;
+        steering
+            .tape()
+            .print(&[wanted])
+            .ok_or_else(|| self.expected(what))
+    }
+
+    fn read_byte(&mut self, wanted: u8, what: &str) -> Result<(), Fault> {
         if self.bytes.get(self.at) != Some(&wanted) {
             return Err(self.expected(what));
         }

@@ -2,6 +2,7 @@
 
 use super::exit::ExitStatus;
 use super::options::Global;
+use super::programs::ProgramOptions;
 use crate::common::error::{Result, usage};
 use crate::common::text::printable_name;
 use crate::common::units::counted;
@@ -13,41 +14,48 @@ use crate::workflow::test_writer::TestWriter;
 use serde_json::json;
 use std::path::PathBuf;
 
+/// How many random inputs are written where the options ask for some, but give no number.
+const DEFAULT_RANDOM: u64 = 100;
+
 /// Write test data with answers: the problem's suite, random inputs, or every input
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  hardcase gen 1525 --out tests/\n  \
         hardcase gen 1525 --random 100 --seed 7 --out -")]
 pub struct Gen {
-    /// A folder, a name under ./problems/, or a bundled id
-    problem: PathBuf,
+    /// A folder, a name under ./problems/, or a bundled id. Not needed with --generator or
+    /// --validator
+    #[arg(required_unless_present_any = ["generator", "validator"])]
+    problem: Option<PathBuf>,
     /// A folder for NAME.in and NAME.ans; or a .jsonl file, or - for standard output, for one test
     /// a line
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
-    /// Write this many random inputs
+    /// Write this many random inputs [default: 100, with --from-validator, --small or loose files]
     #[arg(long, value_name = "N", group = "drawn")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     random: Option<u64>,
-    /// Write every input of a kit generator
+    /// Write every input; with --small, every small one
     #[arg(long, group = "drawn")]
     exhaustive: bool,
     /// The seed of --random [default: a fresh one, which is printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// An argument for the generator; repeat it for more
-    #[arg(
-        long,
-        value_name = "ARG",
-        requires = "drawn",
-        allow_hyphen_values = true
-    )]
-    generator_arg: Vec<String>,
+    #[command(flatten)]
+    programs: ProgramOptions,
 }
 
 impl Gen {
     pub fn run(self, global: &Global) -> Result<ExitStatus> {
-        let seed = self.random.map(|_| self.seed.unwrap_or_else(seeds::fresh));
-        let selection = match self.random.zip(seed) {
+        let programs = &self.programs;
+        let is_drawn = self.problem.is_none()
+            || programs.generator.is_some()
+            || programs.from_validator
+            || programs.small.is_some();
+        let random = self
+            .random
+            .or((is_drawn && !self.exhaustive).then_some(DEFAULT_RANDOM));
+        let seed = random.map(|_| self.seed.unwrap_or_else(seeds::fresh));
+        let selection = match random.zip(seed) {
             Some((count, seed)) => Selection::Random { count, seed },
             None if self.seed.is_some() => {
                 return Err(usage!(
@@ -55,9 +63,12 @@ impl Gen {
                 ));
             }
             None if self.exhaustive => Selection::Exhaustive,
+            None if !programs.generator_arg.is_empty() => {
+                return Err(usage!("--generator-arg needs --random or --exhaustive"));
+            }
             None => Selection::Suite,
         };
-        let (problem, toolchain) = global.open(&self.problem)?;
+        let (problem, toolchain) = programs.open(global, self.problem.as_deref(), &None)?;
         if matches!(selection, Selection::Suite) {
             generate::refuse_own_folder(&problem, &self.out)?;
         }
@@ -74,7 +85,7 @@ impl Gen {
         generate::generate(
             global.context(&problem, toolchain),
             selection,
-            &self.generator_arg,
+            &programs.inputs(),
             &mut |test| {
                 if to_stdout && written == 0 && std::io::IsTerminal::is_terminal(&std::io::stdout())
                 {
@@ -97,7 +108,7 @@ impl Gen {
         ExitStatus::Success.after(match (to_stdout, global.json) {
             (true, _) => Ok(()),
             (false, true) => json::print(
-                Some(&problem),
+                (!problem.is_loose()).then_some(&problem),
                 json!({ "tests": written, "out": out, "seed": seed }),
             ),
             (false, false) => console::print(&format!(

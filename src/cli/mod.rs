@@ -12,6 +12,7 @@ mod long_runs;
 mod merge;
 mod new;
 mod options;
+mod programs;
 mod reports;
 mod solve;
 mod stress;

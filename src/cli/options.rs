@@ -151,6 +151,12 @@ impl CheckerOptions {
                 }
             };
         }
+        if problem.lacks_checker && self.checker.is_none() {
+            return Err(usage!(
+                "{problem} cannot be judged by comparison: several outputs can be right, and it has \
+                 no checker. Name one with --checker"
+            ));
+        }
         match (&mut problem.checker, self.checker_protocol) {
             (CheckerSpec::Program { protocol, .. }, Some(named)) => *protocol = Some(named),
             (CheckerSpec::Builtin(_), Some(_)) => {

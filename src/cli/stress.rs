@@ -4,6 +4,7 @@ use super::exit::ExitStatus;
 use super::long_runs::{self, LongRunOptions};
 use super::options::Global;
 use super::options::SolutionOptions;
+use super::programs::ProgramOptions;
 use super::reports::{FileOptions, Reports};
 use crate::common::error::{Result, usage};
 use crate::common::text::shell_words;
@@ -13,7 +14,7 @@ use crate::problem::{CheckerSpec, Format, Problem};
 use crate::report::json::JsonReport;
 use crate::report::stress::StressReport;
 use crate::report::{Kind, console};
-use crate::toolchain::{IncludeScope, Source, Toolchain};
+use crate::toolchain::{IncludeScope, Toolchain};
 use crate::workflow::event::Event;
 use crate::workflow::seeds;
 use crate::workflow::stress::slurm::{self, Cluster};
@@ -25,32 +26,28 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(
     override_usage = "hardcase stress [OPTIONS] <PROBLEM> <SOLUTION>\n       \
-        hardcase stress [OPTIONS] <SOLUTION> --generator <FILE> [--reference <FILE>]",
+        hardcase stress [OPTIONS] <SOLUTION> --generator <FILE> [--reference <FILE>]\n       \
+        hardcase stress [OPTIONS] <SOLUTION> --validator <FILE> [--reference <FILE>]",
     after_help = "Examples:\n  hardcase stress 1525 main.cpp --exhaustive\n  \
-        hardcase stress sol.cpp --generator gen.py --reference brute.py"
+        hardcase stress sol.cpp --generator gen.py --reference brute.py\n  \
+        hardcase stress sol.cpp --validator val.cpp --reference brute.py --small 3 --exhaustive"
 )]
 pub struct Stress {
-    /// A problem and a solution; or, with --generator, just a solution
+    /// A problem and a solution; or, with --generator or --validator, just a solution
     #[arg(required = true, num_args = 1..=2, value_name = "PROBLEM SOLUTION")]
     operands: Vec<PathBuf>,
-    /// A program that prints an input; it is given the seed as its last argument
-    #[arg(long, value_name = "FILE")]
-    generator: Option<PathBuf>,
-    /// An argument for the generator; repeat it for more
-    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
-    generator_arg: Vec<String>,
-    /// A solution that is trusted. With none, only crashes and limits are looked for
-    #[arg(long, value_name = "FILE")]
-    reference: Option<PathBuf>,
-    /// A program that accepts valid inputs. It lets a plain generator's failures be shrunk as text
-    #[arg(long, value_name = "FILE")]
-    validator: Option<PathBuf>,
-    /// Run every input of a kit generator once
+    #[command(flatten)]
+    programs: ProgramOptions,
+    /// Run every input once; with --small, every small one
     #[arg(long)]
     exhaustive: bool,
     /// Run only this input
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["exhaustive", "cases", "time", "seed"])]
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["exhaustive", "cases", "time", "seed", "small", "from_validator"])]
     input: Option<PathBuf>,
+    /// Shrink --input if it fails. That needs a validator
+    #[arg(long, requires = "input")]
+    shrink: bool,
     /// Stop after this many cases
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cases: Option<u64>,
@@ -92,12 +89,8 @@ impl Stress {
         } else {
             IncludeScope::Alone
         };
-        let source = Source::read(
-            &toolchain.languages,
-            &self.operands[self.operands.len() - 1],
-            language,
-            include_scope,
-        )?;
+        let path = &self.operands[self.operands.len() - 1];
+        let source = problem.read_source(path, language, include_scope, toolchain)?;
         let plan = self.plan(global)?;
         let cluster = self
             .long_run
@@ -146,26 +139,20 @@ impl Stress {
         Ok(exit)
     }
 
-    /// The named problem, or one made of the loose files. Programs on the command line stand in for
-    /// its own.
     fn problem(&self, global: &Global) -> Result<(Problem, &'static Toolchain)> {
-        let (mut problem, toolchain) = match &self.operands[..] {
-            [problem, _] => {
-                global.open_using(problem, &[&self.solution.checker.checker, &self.validator])?
-            }
-            _ if self.generator.is_none() && self.input.is_none() => {
+        let name = match &self.operands[..] {
+            [problem, _] => Some(problem.as_path()),
+            _ if self.programs.has_source() || self.input.is_some() => None,
+            _ => {
                 return Err(usage!(
-                    "give a PROBLEM and a SOLUTION, or a SOLUTION and --generator FILE"
+                    "give a PROBLEM and a SOLUTION, or a SOLUTION and --generator FILE or \
+                     --validator FILE"
                 ));
             }
-            _ => (
-                Problem {
-                    format: Format::Loose,
-                    ..Problem::empty(".".into())
-                },
-                global.toolchain()?,
-            ),
         };
+        let (problem, toolchain) =
+            self.programs
+                .open(global, name, &self.solution.checker.checker)?;
         if self.save && problem.is_bundled {
             let name = &problem.name;
             let root = shell_words([problem.root.clone().into()]);
@@ -183,18 +170,15 @@ impl Stress {
         if self.save && problem.archive.is_some() {
             return Err(usage!("--save cannot change a zip file; unpack it first"));
         }
-        problem.generator = self.generator.clone().or(problem.generator);
-        problem.solver = self.reference.clone().or(problem.solver);
-        problem.validators = self
-            .validator
-            .clone()
-            .map_or(problem.validators, |validator| vec![validator]);
         Ok((problem, toolchain))
     }
 
     fn plan(&self, global: &Global) -> Result<Plan> {
         let inputs = match &self.input {
-            Some(path) => Inputs::File(path.clone()),
+            Some(path) => Inputs::File {
+                path: path.clone(),
+                is_shrunk: self.shrink,
+            },
             None if self.exhaustive => Inputs::Exhaustive,
             None => {
                 let seed = self.seed.or(self.long_run.earlier_seed()?);
@@ -207,7 +191,7 @@ impl Stress {
         };
         Ok(Plan {
             inputs,
-            generator_args: self.generator_arg.clone(),
+            options: self.programs.inputs(),
             cases: self.cases,
             time: self.time.map(|time| time.0),
             shrink_time: self.shrink_time.0,
@@ -235,11 +219,10 @@ impl Stress {
             (plan.shrink_time != Plan::new(Inputs::Exhaustive).shrink_time)
                 .then(|| format!("--shrink-time={}ms", plan.shrink_time.as_millis())),
         ];
-        let settings = settings.into_iter().flatten().chain(
-            self.generator_arg
-                .iter()
-                .map(|arg| format!("--generator-arg={arg}")),
-        );
+        let settings = settings
+            .into_iter()
+            .flatten()
+            .chain(self.programs.input_arguments());
         let arguments: Vec<OsString> = self
             .subject(global)
             .into_iter()
@@ -292,9 +275,9 @@ impl Stress {
             checker,
         } = &self.solution;
         let files = [
-            ("--generator", &self.generator),
-            ("--reference", &self.reference),
-            ("--validator", &self.validator),
+            ("--generator", &self.programs.generator),
+            ("--reference", &self.programs.reference),
+            ("--validator", &self.programs.validator),
             ("--checker", &checker.checker),
         ];
         let files = files

@@ -1,41 +1,18 @@
-//! An input as a sequence of bounded choices.
-//!
-//! Answer them at random and you generate; like an odometer and you enumerate; lower or drop them
-//! and you shrink, to an input that is still valid.
+//! Where inputs come from: a kit generator, an ordinary generator, or a validator run backward.
 
-use crate::common::data::Data;
+use super::choice::{Case, Replay, Replayed, Replayer, Seed};
+use super::program::JuryProgram;
 use crate::common::error::Result;
-
-/// An input, with the choices that made it where they were recorded.
-#[derive(Clone, Default)]
-pub struct Case {
-    pub input: Data,
-    /// Each choice, as its distance from the simplest value.
-    pub ranks: Vec<u64>,
-    /// The product of the choices' ranges, as a power of ten.
-    pub breadth: f64,
-}
-
-/// What a random input is made from.
-#[derive(Clone, Copy)]
-pub struct Seed {
-    /// It fits 31 bits.
-    pub value: u64,
-    /// If not 0, the highest rank of any choice, which makes a small input.
-    pub cap: u64,
-}
-
-impl From<u64> for Seed {
-    fn from(value: u64) -> Seed {
-        Seed { value, cap: 0 }
-    }
-}
+use std::time::{Duration, Instant};
 
 /// Begins at the case of `ranks`, passes over `skip` inputs, and then gives every `stride`th.
+#[derive(Clone)]
 pub struct WalkStart {
     pub ranks: Vec<u64>,
     pub skip: u64,
     pub stride: u64,
+    /// Each choice takes only this many of its simplest values.
+    pub small: Option<u64>,
 }
 
 impl Default for WalkStart {
@@ -44,27 +21,91 @@ impl Default for WalkStart {
             ranks: Vec::new(),
             skip: 0,
             stride: 1,
+            small: None,
         }
     }
 }
 
-/// It ends after its first error.
-pub type Cases = Box<dyn Iterator<Item = Result<Case>> + Send>;
+/// The steps of a walk. One that gave no input is `None`, so that a long run of those can be
+/// stopped. It ends after its first error.
+pub type Cases = Box<dyn Iterator<Item = Result<Option<Case>>> + Send>;
 
-pub trait ChoiceSource {
-    /// Whether its choices can be seen and steered. If not, it can only draw.
-    fn has_choices(&self) -> Result<bool>;
+pub trait ChoiceSource: Replayer + Sync {
+    fn program(&self) -> &JuryProgram;
 
-    /// The random input of `seed`.
-    fn draw(&mut self, seed: Seed) -> Result<Data>;
+    /// The same source, with processes of its own.
+    fn another(&self) -> Box<dyn ChoiceSource>;
 
-    /// The same input, with its choices. That takes longer.
-    fn record(&mut self, seed: Seed) -> Result<Case>;
+    /// Why its choices cannot be seen and steered, if they cannot. It can then only draw.
+    fn obstacle(&mut self) -> Result<Option<String>>;
 
-    /// The case of these ranks, or `None` if it is discarded or takes more than `max_choices`.
-    /// Choices past the end of `ranks` are random from the seed `fill`, or the simplest if it is 0.
-    fn replay(&mut self, ranks: &[u64], fill: u64, max_choices: u64) -> Result<Option<Case>>;
+    /// The random input of `seed`. Its choices may be left out, since they take longer.
+    fn draw(&mut self, seed: Seed, small: Option<u64>) -> Result<Case>;
+
+    /// The same input with its choices, if the program gives one seed one input.
+    fn record(&mut self, seed: Seed, small: Option<u64>) -> Result<Case>;
+
+    /// Whether nothing but the choices of `case` has had a part in its text.
+    fn is_decided_by(&mut self, _case: &Case) -> Result<bool> {
+        Ok(true)
+    }
+
+    /// Whether its author has said which of two inputs is the simpler.
+    fn orders_its_inputs(&self) -> bool {
+        false
+    }
 
     /// Its inputs in odometer order, simplest first.
     fn walk(&self, start: WalkStart) -> Result<Cases>;
+
+    /// Counts inputs for about this long. The count is `Ok` if that was all of them.
+    fn count_for(&self, timeout: Duration, small: Option<u64>) -> Result<Result<u64, u64>> {
+        count_steps(
+            self.walk(WalkStart {
+                small,
+                ..WalkStart::default()
+            })?,
+            timeout,
+        )
+    }
+}
+
+pub fn count_steps(steps: Cases, timeout: Duration) -> Result<Result<u64, u64>> {
+    let mut count = 0;
+    // The first step also starts the program, so it is not timed.
+    let mut started = None;
+    for step in steps {
+        count += u64::from(step?.is_some());
+        if started.get_or_insert_with(Instant::now).elapsed() >= timeout {
+            return Ok(Err(count));
+        }
+    }
+    Ok(Ok(count))
+}
+
+/// Of `steps`, passes over `skip` inputs and then leaves every `stride`th. The others become empty
+/// steps.
+pub fn strided<T>(
+    steps: impl Iterator<Item = Result<Option<T>>>,
+    mut skip: u64,
+    stride: u64,
+) -> impl Iterator<Item = Result<Option<T>>> {
+    let mut is_taken = move || {
+        let is_taken = skip == 0;
+        skip = skip.checked_sub(1).unwrap_or(stride - 1);
+        is_taken
+    };
+    steps.map(move |step| Ok(step?.filter(|_| is_taken())))
+}
+
+impl Clone for Box<dyn ChoiceSource> {
+    fn clone(&self) -> Self {
+        self.another()
+    }
+}
+
+impl Replayer for Box<dyn ChoiceSource> {
+    fn replay(&mut self, replay: Replay) -> Result<Replayed> {
+        (**self).replay(replay)
+    }
 }

@@ -3,22 +3,30 @@
 //! Each holds the sandbox in which its program lives. A clone shares the build but starts its own
 //! sandbox, so every worker thread takes a clone.
 
+mod backward;
 mod call;
 mod checker;
+mod choice;
 mod choice_source;
 mod fork_server;
 mod generator;
 mod interaction;
 mod interactor;
+mod kit_generator;
+mod odometer;
 mod panel;
 mod pipe;
+mod plain_generator;
 mod program;
 mod reply;
 mod resident;
+mod rules;
 mod runner;
 mod session;
 mod solution;
 mod solver;
+mod sources;
+mod steering;
 mod task;
 mod test_case;
 mod testlib;
@@ -26,15 +34,16 @@ mod tidy;
 mod transcript;
 mod validator;
 
+pub use backward::Backward;
 pub use checker::Checker;
-#[cfg(test)]
-pub use choice_source::Cases;
-pub use choice_source::{Case, ChoiceSource, Seed, WalkStart};
+pub use choice::{Case, Choice, ChoiceKind, Replay, Replayed, Replayer, Seed};
+pub use choice_source::{ChoiceSource, WalkStart};
 pub use generator::Generator;
 pub use panel::Jury;
 pub use program::{JuryProgram, build_all};
 pub use solution::{Run, Solution};
 pub use solver::Solver;
+pub use sources::{Sourced, Sources};
 pub use task::{Outcome, Task};
 pub use test_case::TestCase;
 pub use testlib::allows_report;

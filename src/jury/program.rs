@@ -10,7 +10,8 @@ use crate::common::units::{GIB, Size, Time};
 use crate::problem::Problem;
 use crate::sandbox::{Finished, InheritedLimits, Role, RunLimits, Stop};
 use crate::toolchain::{
-    Builds, Extras, IncludeScope, Kit, Owner, Program, Source, Toolchain, Variant,
+    Builds, Extras, IncludeScope, Kit, Owner, Program, Source, Steered, Toolchain, Variant,
+    has_wrappers_for,
 };
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -69,22 +70,38 @@ impl JuryProgram {
         self.build_as(self.variant)
     }
 
-    pub(super) fn build_as(&self, variant: Variant) -> Result<Arc<Program>> {
+    fn builds(&self) -> Result<&Builds> {
         let origin = &*self.origin;
         let builds = origin.builds.get_or_init(|| {
-            let mut source = Source::read(
-                &origin.toolchain.languages,
-                &origin.path,
-                None,
-                origin.include_scope.clone(),
-            )?;
-            source.extras = origin.extras.clone();
+            let languages = &origin.toolchain.languages;
+            let source = Source::read(languages, &origin.path, None, origin.include_scope.clone())?;
+            let source = Source {
+                extras: origin.extras.clone(),
+                ..source.in_dialect(&origin.extras.dialects, languages)
+            };
             Ok(Builds::new(origin.toolchain, source, Owner::Jury))
         });
-        let built = builds.as_ref().map_err(Error::clone)?.get(variant);
+        builds.as_ref().map_err(Error::clone)
+    }
+
+    pub(super) fn build_as(&self, variant: Variant) -> Result<Arc<Program>> {
+        let built = self.builds()?.get(variant);
         built
             .map_err(|error| error.about(self))?
             .map_err(|message| judge_error!("{self} does not compile:\n{message}"))
+    }
+
+    pub(super) fn source_text(&self) -> Result<&[u8]> {
+        Ok(&self.builds()?.source.bytes)
+    }
+
+    /// The same program, started from its steered build, if its language has one.
+    pub fn steered(&self, role: Steered) -> Option<JuryProgram> {
+        let language = self.builds().ok()?.source.language;
+        has_wrappers_for(language, role).then(|| JuryProgram {
+            variant: Variant::Steered(role),
+            ..self.clone()
+        })
     }
 
     /// Which of the `fitting` kits the program uses, if it uses a kit.

@@ -27,15 +27,7 @@ impl Runner {
         if !program.can_start_warm() || self.waste >= MAX_WASTE {
             return Ok(WarmRun::Undecided);
         }
-        let start = || ForkServer::start(program, role, call);
-        let run = self
-            .server
-            .with(start, |server| server.run(call))
-            .catch_fault()?
-            .unwrap_or_else(|fault| {
-                tracing::debug!("a warm start of {} failed: {}", program.name, fault.0);
-                WarmRun::Undecided
-            });
+        let run = self.fork(program, role, call)?;
         if let WarmRun::Passed(_) = run {
             self.waste = self.waste.saturating_sub(1);
         } else {
@@ -45,6 +37,33 @@ impl Runner {
                 program.name
             );
         }
+        Ok(run)
+    }
+
+    /// Like [`Runner::capture`], but warm where it can be, and a warm failure stands.
+    pub fn capture_once(&mut self, program: &Program, role: Role, call: Call) -> Result<Captured> {
+        if program.can_start_warm() && self.waste < MAX_WASTE {
+            match self.fork(program, role, call)? {
+                WarmRun::Passed(run) | WarmRun::Failed(run) => {
+                    self.waste = self.waste.saturating_sub(1);
+                    return Ok(run);
+                }
+                WarmRun::Undecided => self.waste += 4,
+            }
+        }
+        self.capture(program, role, call)
+    }
+
+    fn fork(&mut self, program: &Program, role: Role, call: Call) -> Result<WarmRun> {
+        let start = || ForkServer::start(program, role, call);
+        let run = self
+            .server
+            .with(start, |server| server.run(call))
+            .catch_fault()?
+            .unwrap_or_else(|fault| {
+                tracing::debug!("a warm start of {} failed: {}", program.name, fault.0);
+                WarmRun::Undecided
+            });
         // The case may still be running.
         if matches!(&run, WarmRun::Failed(run) if run.ended.finished.exit.stop.is_some()) {
             self.server.end();

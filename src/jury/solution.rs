@@ -65,6 +65,11 @@ impl Solution {
         }
     }
 
+    /// Whether a start costs next to nothing: it is native code, or forked.
+    pub fn starts_quickly(&self) -> bool {
+        self.builds.source.language.warm.is_some()
+    }
+
     pub(super) fn program(&self, variant: Variant) -> Result<Arc<Program>> {
         self.builds.get(variant)?.map_err(Error::Judge)
     }

@@ -7,9 +7,10 @@ use super::session::Session;
 use super::test_case::InvalidInput;
 use crate::common::data::{Data, Spool};
 use crate::common::error::{Error, Result, judge_error};
-use crate::sandbox::Role;
+use crate::sandbox::{Role, Stop};
 use crate::toolchain::{Kit, Variant};
 use std::io::Write;
+use std::time::Duration;
 
 #[derive(Clone)]
 pub struct Solver {
@@ -38,6 +39,25 @@ impl Solver {
     pub fn answer(&mut self, input: &Data) -> Result<Data> {
         self.try_answer(input)?
             .map_err(|invalid| invalid.as_jury_fault())
+    }
+
+    /// `None` if it takes more than `time`, or more memory than the jury has.
+    pub fn answer_within(&mut self, input: &Data, time: Duration) -> Result<Option<Data>> {
+        let program = &self.program;
+        if program.kit(&[Kit::Solver])?.is_none() {
+            let mut call = program.call(&[], input);
+            call.limits.cpu = time;
+            let run = self
+                .runner
+                .capture_once(&*program.build()?, Role::Helper, call)?;
+            if matches!(run.ended.finished.exit.stop, Some(Stop::Cpu | Stop::Memory)) {
+                return Ok(None);
+            }
+            if program.require_success(&run.ended).is_ok() {
+                return run.output.normalised().map(Some);
+            }
+        }
+        self.answer(input).map(Some)
     }
 
     pub fn try_answer(&mut self, input: &Data) -> Result<Result<Data, InvalidInput>> {

@@ -11,8 +11,8 @@ use crate::common::error::{Result, judge_error};
 use crate::common::key::Key;
 use crate::common::units::MIB;
 use crate::problem::Flags;
-use crate::sandbox::{InheritedLimits, Status, Stream};
-use crate::toolchain::{Crash, Kit};
+use crate::sandbox::{InheritedLimits, Role, Status, Stream};
+use crate::toolchain::{Crash, Kit, Variant};
 
 /// All of a problem's validators. With none, every input is valid.
 #[derive(Clone, Default)]
@@ -23,6 +23,7 @@ struct ValidatorProgram {
     program: JuryProgram,
     resident: Session<Resident>,
     runner: Runner,
+    warm_runner: Runner,
 }
 
 /// What becomes of an input that a person may have typed.
@@ -44,6 +45,7 @@ impl Validator {
             program,
             resident: Session::default(),
             runner: Runner::default(),
+            warm_runner: Runner::default(),
         };
         Validator(programs.map(one).collect())
     }
@@ -66,6 +68,16 @@ impl Validator {
     pub fn accepts_all(&mut self, inputs: &[&Data], flags: &Flags) -> Result<bool> {
         for (index, one) in self.0.iter_mut().enumerate() {
             if !one.accepts_all(inputs, arguments(flags, index))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether the input is valid, as quickly as that can be told: a refusal is not confirmed.
+    pub fn accepts(&mut self, input: &Data, flags: &Flags) -> Result<bool> {
+        for (index, one) in self.0.iter_mut().enumerate() {
+            if !one.accepts(input, arguments(flags, index))? {
                 return Ok(false);
             }
         }
@@ -109,11 +121,26 @@ impl Validator {
     }
 }
 
-fn arguments(flags: &Flags, validator: usize) -> &[String] {
+pub(super) fn arguments(flags: &Flags, validator: usize) -> &[String] {
     flags.validators.get(validator).map_or(&[], Vec::as_slice)
 }
 
 impl ValidatorProgram {
+    fn accepts(&mut self, input: &Data, args: &[String]) -> Result<bool> {
+        let program = &self.program;
+        if program.build()?.is_warm_for_free() {
+            let warm = program.build_as(Variant::Warm)?;
+            let run =
+                self.warm_runner
+                    .capture_once(&warm, Role::Helper, program.call(args, input))?;
+            return Ok(
+                matches!(run.ended.finished.exit.status, Status::Code(0 | 42))
+                    && run.ended.report.crash.is_none(),
+            );
+        }
+        Ok(self.objection(input, args)?.is_none())
+    }
+
     fn accepts_all(&mut self, inputs: &[&Data], args: &[String]) -> Result<bool> {
         let mut are_valid = true;
         let Some(kit) = self.program.kit(&[Kit::Validator])? else {

@@ -1,5 +1,6 @@
 //! The names of the files that say which format a folder is in.
 
+use super::roles;
 use std::path::Path;
 
 pub const NATIVE: &str = "problem.toml";
@@ -12,9 +13,11 @@ pub const DOMJUDGE: &str = "domjudge-problem.ini";
 pub const ALL: [&str; 5] = [NATIVE, ICPC, POLYGON, LIBRARY_CHECKER, DOMJUDGE];
 
 /// The one that decides the format of `folder`. A dangling link counts, so that it gets an error.
+/// A folder of testcase.ac need not have its file.
 pub fn first_in(folder: &Path) -> Option<&'static str> {
     ALL.into_iter()
         .find(|name| folder.join(name).symlink_metadata().is_ok())
+        .or_else(|| roles::is_problem(folder).then_some(roles::METADATA))
 }
 
 /// The name that `name` is probably a misspelling of, such as `Problem.yml` or `problem.toml.txt`.

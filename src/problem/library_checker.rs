@@ -1,7 +1,7 @@
 //! Library Checker problems, described by `info.toml`.
 
 use super::checker::{CheckerSpec, Protocol};
-use super::model::{self, Batch, Format, MAX_TESTS, Problem, StoredTest, TestSpec};
+use super::model::{self, Batch, Format, MAX_TESTS, Problem, Seeding, StoredTest, TestSpec};
 use super::solutions::{Expected, KnownSolution};
 use super::{config_names, paths};
 use crate::common::config::ConfigFile;
@@ -83,7 +83,7 @@ pub fn load(root: &Path) -> Result<Problem> {
     problem.validators.push(verifier);
     problem.solver = Some(loader.path(&format!("sol/{CORRECT}"))?);
     problem.tests = loader.tests(&info.tests)?;
-    problem.generator = stress_generator(&problem.tests);
+    problem.generators.extend(stress_generator(&problem.tests));
     loader.add_solutions(&mut problem, &info.solutions)?;
 
     let hashes = root.join("hash.json");
@@ -127,7 +127,7 @@ impl Loader<'_> {
                     generator: source,
                     args: Vec::new(),
                     count: Some((*number).into()),
-                    is_indexed: true,
+                    seeding: Seeding::Indexed,
                 }));
                 continue;
             }

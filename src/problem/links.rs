@@ -58,13 +58,9 @@ pub fn refuse_hidden_escapes(problem: &Problem) -> Result<()> {
         .as_ref()
         .map(|interactor| &interactor.path);
     tests
-        .chain([
-            checker,
-            interactor,
-            problem.solver.as_ref(),
-            problem.generator.as_ref(),
-        ])
+        .chain([checker, interactor, problem.solver.as_ref()])
         .flatten()
+        .chain(&problem.generators)
         .chain(&problem.validators)
         .chain(problem.solutions.iter().map(|known| &known.path))
         .filter(|path| {

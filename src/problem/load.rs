@@ -1,7 +1,10 @@
 //! From one problem's folder to a [`Problem`], through the loader of its format.
 
 use super::model::{Format, Problem};
-use super::{config_names, icpc, library_checker, links, native, placeholders, plain, polygon};
+use super::{
+    config_names, icpc, library_checker, links, native, placeholders, plain, polygon, roles,
+    testcase_ac,
+};
 use crate::common::error::Result;
 use crate::common::files;
 use crate::toolchain::Toolchain;
@@ -42,12 +45,22 @@ fn configured(root: &Path, config: &str, toolchain: &Toolchain) -> Result<Proble
         config_names::NATIVE => native::load(root, &toolchain.languages),
         config_names::POLYGON => polygon::load(root),
         config_names::LIBRARY_CHECKER => library_checker::load(root),
+        roles::METADATA => testcase_ac::load(root),
         _ => icpc::load(root, &toolchain.languages),
     }?;
     links::refuse_hidden_escapes(&problem)?;
-    if problem.format == Format::Package {
+    if matches!(problem.format, Format::Package | Format::TestcaseAc) {
         problem.solver = solver_that_runs(&problem, toolchain);
         tracing::debug!("the package's solver is {:?}", problem.solver);
+    }
+    if problem.format == Format::TestcaseAc && problem.solver.is_none() {
+        testcase_ac::drop_unanswered_tests(&mut problem);
+    }
+    if problem.lacks_checker {
+        problem.warnings.push(format!(
+            "{} says that several outputs can be right, but has no checker.cpp",
+            root.display()
+        ));
     }
     Ok(problem)
 }

@@ -19,13 +19,16 @@ mod paths;
 mod placeholders;
 mod plain;
 mod polygon;
+mod roles;
 pub mod scoring;
 mod solutions;
 mod test_files;
+mod testcase_ac;
+mod yaml;
 
 pub use checker::{Builtin, CheckerSpec, Flags, Protocol, Scale};
 pub use find::{Location, available, find, locate, nearby};
 pub use foreign::unread_warning;
 pub use limits::{DerivedTime, LimitTable, Limits};
-pub use model::{Batch, Format, MAX_TESTS, Problem, StoredTest, TestSpec, too_many_tests};
+pub use model::{Batch, Format, MAX_TESTS, Problem, Seeding, StoredTest, TestSpec, too_many_tests};
 pub use solutions::{Expected, KnownSolution};

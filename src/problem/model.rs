@@ -7,7 +7,7 @@ use super::{paths, scoring};
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::common::units::grouped;
-use crate::toolchain::{Extras, IncludeScope, Source, Toolchain};
+use crate::toolchain::{Extras, IncludeScope, Language, Source, Toolchain};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -35,6 +35,8 @@ pub struct Problem {
     pub format: Format,
     pub limits: LimitTable,
     pub checker: CheckerSpec,
+    /// Whether several outputs can be right, though nothing is there to tell which.
+    pub lacks_checker: bool,
     pub interactor: Option<Interactor>,
     pub scale: Scale,
     pub scoring: Option<scoring::Group>,
@@ -47,8 +49,8 @@ pub struct Problem {
     /// An input is valid if all of them accept it.
     pub validators: Vec<PathBuf>,
     pub solver: Option<PathBuf>,
-    /// What `stress`, `gen --random` and `gen --exhaustive` draw from.
-    pub generator: Option<PathBuf>,
+    /// What `stress`, `gen --random` and `gen --exhaustive` draw from, in turn.
+    pub generators: Vec<PathBuf>,
     /// In the order in which they are judged.
     pub tests: Vec<TestSpec>,
     /// Why `tests` are not all of its tests, and how to get the rest.
@@ -68,6 +70,7 @@ pub enum Format {
     /// An ICPC or a Polygon package.
     Package,
     LibraryChecker,
+    TestcaseAc,
     /// Files named on the command line, with no folder.
     Loose,
 }
@@ -95,17 +98,33 @@ pub struct Batch {
     pub args: Vec<String>,
     /// How many seeded tests, or `None` for every input of a kit generator.
     pub count: Option<u64>,
-    /// Whether the seeds are 0, 1, 2 and so on, as in Library Checker.
-    pub is_indexed: bool,
+    pub seeding: Seeding,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Seeding {
+    /// Each seed is a hash of the batch's name and the test's index.
+    Hashed,
+    /// The seeds are 0, 1, 2 and so on, as in Library Checker.
+    Indexed,
+    /// It takes no seed, and prints one fixed input.
+    None { answer: Option<PathBuf> },
 }
 
 impl Batch {
     /// The name of its test `index`, counted from 0.
     pub fn test_name(&self, index: u64) -> String {
-        if self.is_indexed {
-            format!("{}_{index:02}", self.name)
-        } else {
-            format!("{}-{:02}", self.name, index + 1)
+        match self.seeding {
+            Seeding::Hashed => format!("{}-{:02}", self.name, index + 1),
+            Seeding::Indexed => format!("{}_{index:02}", self.name),
+            Seeding::None { .. } => self.name.clone(),
+        }
+    }
+
+    pub fn answer(&self) -> Option<&Path> {
+        match &self.seeding {
+            Seeding::None { answer } => answer.as_deref(),
+            _ => None,
         }
     }
 }
@@ -132,7 +151,8 @@ impl Problem {
             checker: CheckerSpec::Builtin(Builtin::TOKENS),
             validators: Vec::new(),
             solver: None,
-            generator: None,
+            generators: Vec::new(),
+            lacks_checker: false,
             tests: Vec::new(),
             missing_tests: None,
             solutions: Vec::new(),
@@ -158,12 +178,7 @@ impl Problem {
         if self.format == Format::LibraryChecker {
             return self.jury_source(&solution.path, toolchain);
         }
-        let mut source = Source::read(
-            &toolchain.languages,
-            &solution.path,
-            None,
-            IncludeScope::Alone,
-        )?;
+        let mut source = self.read_source(&solution.path, None, IncludeScope::Alone, toolchain)?;
         if let Some(entry) = &solution.entry {
             source.start_at(entry)?;
         }
@@ -173,10 +188,25 @@ impl Problem {
         })
     }
 
+    /// Reads a source in the `named` language, or else as the problem says.
+    pub fn read_source(
+        &self,
+        path: &Path,
+        named: Option<&'static Language>,
+        scope: IncludeScope,
+        toolchain: &'static Toolchain,
+    ) -> Result<Source> {
+        let languages = &toolchain.languages;
+        let source = Source::read(languages, path, named, scope)?;
+        let in_dialect = source.clone().in_dialect(&self.extras.dialects, languages);
+        let is_overruled = named.is_some_and(|named| named.id != in_dialect.language.id);
+        Ok(if is_overruled { source } else { in_dialect })
+    }
+
     pub fn jury_source(&self, path: &Path, toolchain: &'static Toolchain) -> Result<Source> {
         Ok(Source {
             extras: self.extras.clone(),
-            ..Source::read(&toolchain.languages, path, None, self.include_scope())?
+            ..self.read_source(path, None, self.include_scope(), toolchain)?
         })
     }
 

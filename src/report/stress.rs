@@ -49,7 +49,9 @@ fn text(findings: &Findings, replay: &str) -> String {
     let found = match &findings.ending {
         Ending::Counterexample(found) => found,
         Ending::Unjudged(ruling) => return terminal::ruling(ruling, ""),
-        Ending::Finished | Ending::CutShort => return format!("{} {how}", passed(findings)),
+        Ending::Finished | Ending::CutShort => {
+            return format!("{} {how}{}", passed(findings), unchecked(findings));
+        }
     };
     let failure = &found.failure;
     let mut text =
@@ -62,12 +64,26 @@ fn text(findings: &Findings, replay: &str) -> String {
             counted(failure.input.len(), "byte")
         );
     }
+    if found.shrinking.runs > 0 && !found.shrinking.finished {
+        text += "\nshrinking had not finished; --shrink-time allows more";
+    }
     text.extend(flakiness(failure.recurrence).map(|remark| format!("\n{remark}")));
     text + &format!(
         "\ninput:  {}\nreplay: {}",
         printable_name(&found.path.to_string_lossy()),
         printable_name(replay)
     )
+}
+
+fn unchecked(findings: &Findings) -> String {
+    match findings.unchecked {
+        0 => String::new(),
+        cases => format!(
+            "\n{} had no answer, being too much for the reference; only crashes and limits were \
+             looked for there",
+            counted(cases, "case")
+        ),
+    }
 }
 
 /// What to say of a failure that does not come every time.
@@ -107,6 +123,10 @@ pub fn passed(findings: &Findings) -> String {
             format!("incomplete: {cases} of {space} {pass}")
         }
         (Some(_), _) if findings.is_complete() => format!("{ok} all {cases} inputs {pass}"),
+        (Some(_), _) if findings.complete_up_to().is_some() => format!(
+            "{ok} all {cases} inputs within --small {} {pass}; larger ones were not tried",
+            findings.small.unwrap_or_default()
+        ),
         (Some(space), _) => format!("incomplete: the first {cases} of {space} {pass}"),
         _ if !is_finished => format!("incomplete: {cases} cases {pass}"),
         (None, _) if findings.seed.is_none() => {
@@ -128,6 +148,7 @@ pub fn json(findings: &Findings, replay: &str) -> Result<Value> {
                 "verdict": ruling.verdict,
                 "message": ruling.message,
                 "flaky": false,
+                "shrink": null,
                 "input": null,
                 "input_path": null,
                 "replay": null,
@@ -146,6 +167,7 @@ pub fn json(findings: &Findings, replay: &str) -> Result<Value> {
                 "verdict": failure.ruling.verdict,
                 "message": failure.ruling.message,
                 "flaky": failure.recurrence != Recurrence::Steady,
+                "shrink": found.shrinking,
                 "input": input,
                 "input_path": found.path.to_string_lossy(),
                 "replay": replay,
@@ -161,6 +183,8 @@ pub fn json(findings: &Findings, replay: &str) -> Result<Value> {
         "distinct": findings.distinct,
         "seed": findings.seed,
         "complete": findings.is_complete(),
+        "complete_up_to": findings.complete_up_to(),
+        "unchecked": findings.unchecked,
         "isolation": findings.isolation,
         "elapsed_ms": findings.elapsed.as_millis(),
         "shard": findings.shard,

@@ -30,10 +30,14 @@ impl Toolchain {
     pub fn build(&'static self, source: &Source, profile: BuildProfile) -> Result<Built> {
         let built = self.build_unchecked(source, profile)?;
         let language = source.language;
-        if built.is_ok() {
+        let Err(message) = &built else {
             return Ok(built);
-        }
+        };
         if profile.variant != Variant::Plain {
+            tracing::debug!(
+                "the {:?} build fails, so the plain one is used:\n{message}",
+                profile.variant
+            );
             return self.build(source, profile.plain());
         }
         if !language.hello.is_empty() {
@@ -52,6 +56,13 @@ impl Toolchain {
             return Ok(Err(refusal));
         }
         let mut recipe = Recipe::new(language, source.tree(&self.includes)?, profile);
+        if let Some(standard) = source.standard {
+            let words = recipe
+                .build
+                .iter_mut()
+                .filter(|word| word.starts_with("-std="));
+            words.for_each(|word| *word = format!("-std={standard}"));
+        }
         let mut job = Job::new(language, &tool, &recipe.tree, recipe.build.clone());
         if source.is_submission() {
             job.time = SUBMISSION_TIME;

@@ -23,6 +23,17 @@ pub enum Variant {
     Plain,
     /// It can fork each case from a loaded process. Where the language cannot, this is `Plain`.
     Warm,
+    /// It is warm, and hardcase can record and steer its choices. Where it cannot, this is `Plain`.
+    Steered(Steered),
+}
+
+/// What a steered program's choices are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub enum Steered {
+    /// The calls of its random library.
+    Generator,
+    /// The values that it reads through testlib.
+    Validator,
 }
 
 impl BuildProfile {

@@ -154,6 +154,15 @@ impl Program {
         self.recipe.warm.is_some()
     }
 
+    pub fn is_steered(&self) -> bool {
+        self.recipe.is_steered
+    }
+
+    /// Whether its warm build takes no compiler.
+    pub fn is_warm_for_free(&self) -> bool {
+        self.language.warm == Some(Warm::Python)
+    }
+
     /// The command that starts it as a fork server.
     pub fn warm_command(
         &self,

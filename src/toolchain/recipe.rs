@@ -3,6 +3,7 @@
 use super::kits;
 use super::language::{Entry, Language};
 use super::profile::{BuildProfile, Owner, Variant};
+use super::steering;
 use super::tree::Tree;
 use super::warm::Warm;
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ pub struct Recipe {
     pub environment: BTreeMap<String, String>,
     /// How the program is started warm, if it can be.
     pub warm: Option<Warm>,
+    pub is_steered: bool,
 }
 
 impl Recipe {
@@ -25,8 +27,14 @@ impl Recipe {
             run: language.run.clone(),
             environment: BTreeMap::new(),
             warm: None,
+            is_steered: false,
         };
-        if profile.variant == Variant::Warm {
+        if let Variant::Steered(role) = profile.variant
+            && !uses_kit(&recipe.tree)
+        {
+            recipe.is_steered = steering::add(&mut recipe.tree, &mut recipe.build, language, role);
+        }
+        if profile.variant == Variant::Warm || recipe.is_steered {
             recipe.add_warm_start(language);
         }
         recipe.add_runtime_reports(language, profile.owner);
@@ -34,10 +42,9 @@ impl Recipe {
     }
 
     fn add_warm_start(&mut self, language: &Language) {
-        // A kit program is resident, which is better still.
-        let uses_kit = !self.tree.kits.crates.is_empty()
-            || self.tree.files.keys().any(|name| kits::is_port(name));
-        if !uses_kit && let Some(warm) = language.warm {
+        if !uses_kit(&self.tree)
+            && let Some(warm) = language.warm
+        {
             let (name, text) = warm.file();
             self.tree.files.insert(name.into(), text.into());
             self.build.extend(owned(warm.build_arguments()));
@@ -88,6 +95,11 @@ impl Recipe {
         }
         self.tree.files.insert(hook.name.into(), hook.text.into());
     }
+}
+
+/// A kit program is resident and asks for its choices, so it needs no warm start and no steering.
+fn uses_kit(tree: &Tree) -> bool {
+    !tree.kits.crates.is_empty() || tree.files.keys().any(|name| kits::is_port(name))
 }
 
 fn owned(words: &'static [&'static str]) -> impl Iterator<Item = String> {

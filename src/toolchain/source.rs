@@ -1,6 +1,7 @@
 //! A program's source, and how the files that it needs are gathered for a build.
 
 use super::dependencies::{self, Root, Search, has_extension};
+use super::dialect::Dialects;
 use super::encoding::recoded;
 use super::imports::Syntax;
 use super::kits::ImportedKits;
@@ -35,6 +36,8 @@ pub struct Source {
     pub bytes: Vec<u8>,
     pub include_scope: IncludeScope,
     pub extras: Arc<Extras>,
+    /// The standard of C or C++ that its problem asks for.
+    pub standard: Option<&'static str>,
     /// For a program that is a folder: the name of its main file there, and its other files.
     pub folder: Option<(PathBuf, BTreeMap<PathBuf, Vec<u8>>)>,
 }
@@ -48,6 +51,7 @@ pub struct Extras {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// Each marker in a source, and what stands for it.
     pub constants: Vec<(String, String)>,
+    pub dialects: Dialects,
 }
 
 impl Source {
@@ -66,6 +70,7 @@ impl Source {
                 bytes: program.main_bytes,
                 include_scope,
                 extras: Arc::default(),
+                standard: None,
                 folder: Some((program.main, program.others)),
             });
         }
@@ -95,6 +100,7 @@ impl Source {
             bytes,
             include_scope,
             extras: Arc::default(),
+            standard: None,
             folder: None,
         })
     }
@@ -107,8 +113,23 @@ impl Source {
             bytes: text.into(),
             include_scope: IncludeScope::Alone,
             extras: Arc::default(),
+            standard: None,
             folder: None,
         }
+    }
+
+    /// The same source, read as its problem says.
+    pub fn in_dialect(mut self, dialects: &Dialects, languages: &'static Languages) -> Source {
+        let usual = dialects
+            .usual
+            .filter(|usual| usual.language == self.language.id);
+        if let Some(dialect) = dialects.named_for(&self.path).or(usual)
+            && let Ok(language) = languages.by_id(dialect.language)
+        {
+            self.language = language;
+            self.standard = dialect.standard;
+        }
+        self
     }
 
     /// Makes the file or class called `entry` the one that starts a folder. A single file has no

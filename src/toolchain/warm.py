@@ -58,6 +58,9 @@ def run(code: types.CodeType) -> int:
     """Runs the script, then the parts of the interpreter's shutdown that a script can notice."""
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__dict__.update(__file__=code.co_filename, __builtins__=builtins, __cached__=None, __annotations__={})
+    # A generator that does not seed itself can then be run again for a failure's choices. Solutions get no arguments.
+    if sys.argv[1:] and "random" in sys.modules:
+        sys.modules["random"].seed(" ".join(sys.argv[1:]))
     status = 0
     try:
         exec(code, main.__dict__)

@@ -36,7 +36,9 @@ pub fn judge(
     } = context;
     let read = |path: &Path| {
         let language = submissions.language_of(path, toolchain);
-        let source = Source::read(&toolchain.languages, path, language, IncludeScope::Alone)?;
+        let source = context
+            .problem
+            .read_source(path, language, IncludeScope::Alone, toolchain)?;
         toolchain.tool(source.language).map(|_| source)
     };
     // A mistake in the call should not have to wait for the jury to be built.

@@ -1,13 +1,15 @@
 //! Making test data: the suite, random inputs, or every input.
 
 use super::context::Context;
+use super::inputs::{InputOptions, Makers};
 use super::seeds;
 use super::suite::{self, Answers};
 use crate::common::data::Data;
 use crate::common::error::{Result, usage};
 use crate::common::{interrupt, parallel};
-use crate::jury::{self, ChoiceSource, Generator, Jury, JuryProgram, WalkStart};
+use crate::jury::{self, Jury, Seed, Sourced, Sources, Validator};
 use crate::problem::{Flags, Problem};
+use crate::toolchain::Variant;
 use std::iter;
 use std::ops::ControlFlow;
 use std::path::{self, Path, PathBuf};
@@ -25,21 +27,6 @@ pub struct MadeTest {
     pub name: String,
     pub input: Data,
     pub answer: Option<Data>,
-}
-
-/// The problem's main generator.
-pub fn generator_of(context: Context, args: &[String]) -> Result<Generator> {
-    let Context {
-        problem, toolchain, ..
-    } = context;
-    let path = problem
-        .generator
-        .as_ref()
-        .ok_or_else(|| usage!("{problem} has no generator"))?;
-    Ok(Generator::new(
-        JuryProgram::of(problem, toolchain, "generator", path),
-        args.to_vec(),
-    ))
 }
 
 /// A suite that is written among the problem's stored tests would be read back, and the problem
@@ -74,11 +61,11 @@ pub fn refuse_own_folder(problem: &Problem, out: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Hands each test to `write`, in order. `args` go to the generator.
+/// Hands each test to `write`, in order.
 pub fn generate(
     context: Context,
     selection: Selection,
-    args: &[String],
+    options: &InputOptions,
     write: &mut (dyn FnMut(MadeTest) -> Result<()> + Send),
 ) -> Result<()> {
     let Context {
@@ -95,29 +82,44 @@ pub fn generate(
     if let Selection::Suite = selection {
         return write_suite(context, &jury, &mut deliver);
     }
-    let generator = generator_of(context, args)?;
+    let is_exhaustive = matches!(selection, Selection::Exhaustive);
+    let makers = Makers::of(
+        context,
+        options,
+        &jury.validator,
+        Variant::Plain,
+        is_exhaustive,
+    )?;
     progress.stage("building the jury", None);
     let solver = jury.solver.as_ref().map(|solver| &solver.program);
     jury::build_all(
         jury.validator
             .programs()
             .chain(solver)
-            .chain([&generator.program]),
+            .chain(&makers.builds()),
         jobs,
     )?;
-    let worker = Worker {
+    let sources = makers.into_sources(context)?;
+    let mut worker = Worker {
         jury,
-        generator,
+        sources,
         flags: &problem.flags,
     };
+    if worker.sources.is_validator {
+        worker.jury.validator = Validator::default();
+    }
     let Selection::Random { count, seed } = selection else {
         progress.stage("generating", None);
         return write_all(worker, jobs, &mut deliver);
     };
     progress.stage("generating", Some(count));
     let make = |worker: &mut Worker, index: u64| {
-        let input = worker.generator.draw(seeds::of_case(seed, index).into());
-        worker.complete(format!("random-{:06}", index + 1), input)
+        let value = seeds::of_case(seed, index);
+        let drawn = worker.sources.draw(Seed {
+            index,
+            ..value.into()
+        });
+        worker.complete(format!("random-{:06}", index + 1), drawn)
     };
     let take = |test| deliver(test).map(ControlFlow::Continue);
     parallel::in_order(&mut vec![worker; jobs], 4 * jobs, 0..count, make, take)
@@ -146,12 +148,13 @@ fn write_suite(context: Context, jury: &Jury, deliver: Deliver) -> Result<()> {
 }
 
 /// An input, with its number in the whole run.
-type Numbered = (Result<Data>, u64);
+type Numbered = (Result<Sourced>, u64);
 
 /// Small cases go to the jury in bundles, which saves most of the switching between processes.
 fn write_all(worker: Worker, jobs: usize, deliver: Deliver) -> Result<()> {
-    let cases = worker.generator.walk(WalkStart::default())?;
-    let mut inputs = cases.map(|case| case.map(|case| case.input)).zip(1..);
+    let steps = worker.sources.walk(&[], 0, 1)?;
+    let cases = steps.filter_map(|step| interrupt::check().and(step).transpose());
+    let mut inputs = cases.zip(1..);
     let bundle_size = AtomicUsize::new(1);
     let bundles = iter::from_fn(|| {
         let bundle: Vec<Numbered> = inputs.by_ref().take(bundle_size.load(Relaxed)).collect();
@@ -181,18 +184,24 @@ fn write_all(worker: Worker, jobs: usize, deliver: Deliver) -> Result<()> {
 #[derive(Clone)]
 struct Worker<'a> {
     jury: Jury,
-    generator: Generator,
+    sources: Sources,
     flags: &'a Flags,
 }
 
 impl Worker<'_> {
     /// Validates and answers an input.
-    fn complete(&mut self, name: String, input: Result<Data>) -> Result<MadeTest> {
+    fn complete(&mut self, name: String, input: Result<Sourced>) -> Result<MadeTest> {
         let Jury {
             validator, solver, ..
         } = &mut self.jury;
-        let answered = input.and_then(|input| {
-            suite::require_valid(validator, Some(&self.generator.program), &input, self.flags)?;
+        let answered = input.and_then(|Sourced { source, case }| {
+            let input = case.input;
+            suite::require_valid(
+                validator,
+                Some(self.sources.each[source].program()),
+                &input,
+                self.flags,
+            )?;
             let answer = solver
                 .as_mut()
                 .map(|solver| Ok(solver.try_answer(&input)??))
@@ -214,7 +223,7 @@ impl Worker<'_> {
             match answers.next() {
                 Some(answer) => Ok(MadeTest {
                     name,
-                    input: input?,
+                    input: input?.case.input,
                     answer,
                 }),
                 // One at a time, to learn which case is at fault.
@@ -228,7 +237,7 @@ impl Worker<'_> {
     fn answers_of(&mut self, bundle: &[Numbered]) -> Option<Vec<Option<Data>>> {
         let inputs: Vec<&Data> = bundle
             .iter()
-            .map(|(input, _)| input.as_ref().ok())
+            .map(|(input, _)| Some(&input.as_ref().ok()?.case.input))
             .collect::<Option<_>>()?;
         if !self.jury.validator.accepts_all(&inputs, self.flags).ok()? {
             return None;

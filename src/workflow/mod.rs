@@ -10,6 +10,7 @@ pub mod event;
 pub mod evidence;
 pub mod export;
 pub mod generate;
+pub mod inputs;
 pub mod judge;
 pub mod seeds;
 mod shrink;

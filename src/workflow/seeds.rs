@@ -1,5 +1,6 @@
 //! The seeds that generators are given. They are a stored format: no change here may alter one.
 
+use crate::problem::{Batch, Seeding};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -18,8 +19,8 @@ pub fn of_test(group: &str, index: u64) -> u64 {
     stream("test", group.as_bytes(), index).next_u64() >> 33
 }
 
-pub fn in_batch(batch: &crate::problem::Batch, index: u64) -> u64 {
-    if batch.is_indexed {
+pub fn in_batch(batch: &Batch, index: u64) -> u64 {
+    if batch.seeding == Seeding::Indexed {
         index
     } else {
         of_test(&batch.name, index)

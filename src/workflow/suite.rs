@@ -6,10 +6,10 @@ use super::test::{Test, TestData};
 use crate::common::data::Data;
 use crate::common::error::{Result, judge_error, usage};
 use crate::common::key::Key;
-use crate::common::parallel;
 use crate::common::units::{MIB, Size};
+use crate::common::{interrupt, parallel};
 use crate::jury::{
-    self, Admission, ChoiceSource, Generator, Jury, JuryProgram, Validator, WalkStart,
+    self, Admission, Case, ChoiceSource, Generator, Jury, JuryProgram, Validator, WalkStart,
 };
 use crate::problem::{self, Batch, Flags, Format, StoredTest, TestSpec};
 use crate::toolchain::{Cache, CachedText};
@@ -57,7 +57,7 @@ struct Worker<'a> {
     jury: Jury,
     wants_answers: bool,
     /// A batch's name and its generator, kept alive for as long as the tests come from that batch.
-    running: Option<(&'a str, Generator)>,
+    running: Option<(&'a str, Box<dyn ChoiceSource>)>,
 }
 
 pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Test>> {
@@ -75,10 +75,7 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
             let program = programs.entry(&batch.generator).or_insert_with(|| {
                 JuryProgram::of(problem, toolchain, "generator", &batch.generator)
             });
-            generators.insert(
-                &batch.name,
-                Generator::new(program.clone(), batch.args.clone()),
-            );
+            generators.insert(&batch.name, Generator::of_batch(program.clone(), batch));
         }
     }
     let mut jury = jury.clone();
@@ -186,8 +183,11 @@ fn list_all(cache: &Cache, batch: &Batch, generator: &Generator) -> Result<Vec<C
     }
     let mut inputs = Vec::new();
     let mut bytes = 0;
-    for case in generator.walk(WalkStart::default())? {
-        let input = case?.input;
+    for step in generator.source()?.walk(WalkStart::default())? {
+        interrupt::check()?;
+        let Some(Case { input, .. }) = step? else {
+            continue;
+        };
         bytes += input.len();
         if inputs.len() == MAX_LISTED_TESTS || bytes > MAX_LISTED_BYTES {
             let name = &batch.name;
@@ -235,12 +235,20 @@ impl<'a> Worker<'a> {
                     Key::of(&("seeded", generator.program.build()?.key, &batch.args, seed));
                 let input = cache.text(recipe, || {
                     tracing::debug!("generating test {name} with the seed {seed}");
-                    let (_, running) = self
-                        .running
-                        .get_or_insert_with(|| (&batch.name, generator.clone()));
-                    running.draw(seed.into())
+                    let running = match &mut self.running {
+                        Some((_, running)) => running,
+                        none => &mut none.insert((&batch.name, generator.source()?)).1,
+                    };
+                    Ok(running.draw(seed.into(), None)?.input)
                 })?;
-                (generated(input), Some(generator))
+                let answer = batch.answer().map(TestData::stored);
+                (
+                    Test {
+                        answer,
+                        ..generated(input)
+                    },
+                    Some(generator),
+                )
             }
         };
         self.validate(&test, generator)?;

@@ -2,13 +2,13 @@
 //! generators of the rest.
 
 use super::generators;
-use super::yaml::{ParseError, Yaml};
 use crate::common::error::{Result, usage};
 use crate::common::units::MIB;
 use crate::common::{config_text, files};
 use crate::problem::foreign;
 use crate::problem::model::Problem;
 use crate::problem::paths::{entries, file_name};
+use crate::problem::yaml::{ParseError, Yaml};
 use std::path::{Path, PathBuf};
 
 const GENERATORS_YAML: &str = "generators/generators.yaml";

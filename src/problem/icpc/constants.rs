@@ -1,7 +1,7 @@
 //! The `constants` of `problem.yaml`, which stand for `{{name}}` in programs and test settings.
 
-use super::yaml::{self, Yaml};
 use crate::common::error::Result;
+use crate::problem::yaml::{self, Yaml};
 
 const MAX_CONSTANTS: usize = 1000;
 const MAX_VALUE_BYTES: usize = 1024;

@@ -2,7 +2,6 @@
 
 use super::constants::Constants;
 use super::groups;
-use super::yaml::{self, Yaml};
 use crate::common::config_text::{self, MAX_BYTES};
 use crate::common::error::{Blame, Result, usage};
 use crate::common::units::Size;
@@ -11,6 +10,7 @@ use crate::problem::model::{Problem, StoredTest, TestSpec};
 use crate::problem::paths::{dangles, entries, file_name, file_stem, has_extension};
 use crate::problem::placeholders;
 use crate::problem::scoring::{Fold, Group, Part, TestSelector};
+use crate::problem::yaml::{self, Yaml};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -5,10 +5,10 @@
 //! many, each with a number behind. A group's `include` adds the tests of earlier keys. The numbers
 //! differ between versions of BAPCtools, so tests are matched by key and counted.
 
-use super::yaml::Yaml;
 use crate::common::text::shortened;
 use crate::common::units::counted;
 use crate::problem::paths::{entries, file_name};
+use crate::problem::yaml::Yaml;
 use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::ops::Range;

@@ -1,8 +1,8 @@
 //! How a folder of tests is scored, from its settings.
 
-use super::yaml::Yaml;
 use crate::common::error::Result;
 use crate::problem::scoring::{Fold, Group, Part};
+use crate::problem::yaml::Yaml;
 
 /// The upper end of a legacy `range`.
 pub fn legacy_maximum(settings: &Yaml) -> Option<f64> {

@@ -1,10 +1,10 @@
 //! A package's limits, from `problem.yaml`, `.timelimit` and `domjudge-problem.ini`.
 
-use super::yaml::Yaml;
 use crate::common::config_text;
 use crate::common::error::{Result, usage};
 use crate::common::units::{MIB, Time};
 use crate::problem::limits::{DerivedTime, LimitTable};
+use crate::problem::yaml::Yaml;
 use std::path::Path;
 use std::time::Duration;
 

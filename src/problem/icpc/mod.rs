@@ -8,6 +8,5 @@ mod groups;
 mod limits;
 mod package;
 mod submissions;
-mod yaml;
 
 pub use package::load;

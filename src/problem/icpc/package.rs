@@ -1,13 +1,13 @@
 //! A package's `problem.yaml` and its validators.
 
 use super::constants::Constants;
-use super::yaml::{self, Yaml};
 use super::{completeness, data, limits, submissions};
 use crate::common::error::{Result, usage};
 use crate::problem::checker::{Builtin, CheckerSpec, Interactor, Protocol, Scale};
 use crate::problem::config_names;
 use crate::problem::model::{Format, Problem};
 use crate::problem::paths::{entries, has_extension};
+use crate::problem::yaml::{self, Yaml};
 use crate::toolchain::{Extras, Languages};
 use std::path::{Path, PathBuf};
 

@@ -1,12 +1,12 @@
 //! A package's `submissions/`, and the verdicts that its folders and `submissions.yaml` call for.
 
-use super::yaml::Yaml;
 use crate::common::error::Result;
 use crate::common::files;
 use crate::common::text::shortened;
 use crate::common::verdict::Verdict::{self, *};
 use crate::problem::paths::{self, entries, file_name};
 use crate::problem::solutions::{Expected, KnownSolution, python_2_warning};
+use crate::problem::yaml::Yaml;
 use globset::{GlobBuilder, GlobSet};
 use std::path::Path;
 

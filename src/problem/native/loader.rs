@@ -10,7 +10,9 @@ use crate::common::text::{shortened, suggestion};
 use crate::common::verdict::Verdict;
 use crate::problem::checker::{Builtin, CheckerSpec, Interactor, Protocol, Scale};
 use crate::problem::limits::{Allowance, Allowances, LimitTable};
-use crate::problem::model::{self, Batch, Format, MAX_TESTS, Problem, StoredTest, TestSpec};
+use crate::problem::model::{
+    self, Batch, Format, MAX_TESTS, Problem, Seeding, StoredTest, TestSpec,
+};
 use crate::problem::solutions::{self, Expected, KnownSolution};
 use crate::problem::{config_names, overlooked, paths, placeholders, test_files};
 use crate::toolchain::Languages;
@@ -44,7 +46,9 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
     problem
         .validators
         .extend(loader.optional_program(config.validator.as_ref())?);
-    problem.generator = loader.optional_program(config.generator.as_ref())?;
+    problem
+        .generators
+        .extend(loader.optional_program(config.generator.as_ref())?);
     problem.limits = loader.limits(config.limits, &mut problem.warnings)?;
     problem.warnings.extend(overlooked::loose_tests(root));
     loader.add_checker(&mut problem, config.checker, config.interactor)?;
@@ -230,7 +234,7 @@ impl Loader<'_> {
             if !names.insert(table.name.as_ref()) {
                 return Err(self.error(&table.name, "another [[tests]] table has this name"));
             }
-            let batch = self.batch(table, problem.generator.as_ref())?;
+            let batch = self.batch(table, problem.generators.first())?;
             // The size of an exhaustive table is known only once it has been generated.
             total += batch.count.unwrap_or(1);
             if total > MAX_TESTS {
@@ -275,7 +279,7 @@ impl Loader<'_> {
             generator,
             args: table.args.clone(),
             count,
-            is_indexed: false,
+            seeding: Seeding::Hashed,
         })
     }
 }

@@ -1,24 +1,32 @@
 //! The smallest input so far, and the budget for finding a smaller one.
 
+use super::draft::size_of;
 use crate::common::data::Data;
 use crate::common::error::{CatchFault, Error, Result};
 use crate::common::interrupt;
 use crate::common::key::Key;
-use crate::jury::ChoiceSource;
-use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use crate::common::parallel::lock;
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::Instant;
 
 /// Whether an input is still of interest: valid, and failing in the same way.
-pub type Predicate<'a> = &'a mut dyn FnMut(&Data) -> Result<bool>;
+pub type Predicate<'a> = Box<dyn FnMut(&Data) -> Result<bool> + Send + 'a>;
 
 pub struct Shrinker<'a> {
-    predicate: Predicate<'a>,
-    /// It satisfies the predicate.
-    pub best: Data,
-    deadline: Instant,
-    /// Inputs that do not.
-    rejected: HashSet<Key>,
+    /// One for each worker.
+    pub(super) predicates: Vec<Predicate<'a>>,
+    pub(super) outcomes: Outcomes,
+    pub(super) deadline: Instant,
+    /// The best input, last, and before it one earlier best for each large step down in length.
+    history: Vec<Data>,
+    /// The largest size that the next best may have.
+    max_size: u64,
 }
+
+/// What the predicate has said of each input.
+#[derive(Default)]
+pub(super) struct Outcomes(Mutex<HashMap<Key, bool>>);
 
 /// Why shrinking stops before its end.
 pub enum Halt {
@@ -35,40 +43,54 @@ impl From<Error> for Halt {
 pub type Step<T> = Result<T, Halt>;
 
 impl<'a> Shrinker<'a> {
-    pub fn new(predicate: Predicate<'a>, best: Data, deadline: Instant) -> Shrinker<'a> {
-        Shrinker {
-            predicate,
-            best,
+    /// `first` satisfies the predicate.
+    pub fn new(predicates: Vec<Predicate<'a>>, first: Data, deadline: Instant) -> Result<Self> {
+        let outcomes = Outcomes::default();
+        lock(&outcomes.0).insert(first.key()?, true);
+        Ok(Shrinker {
+            predicates,
+            outcomes,
             deadline,
-            rejected: HashSet::new(),
-        }
+            max_size: size_of(&first)?,
+            history: vec![first],
+        })
     }
 
-    /// Draws an input from each seed, for up to one `parts`th of the time, and keeps the shortest.
-    pub fn try_seeds(
+    pub fn best(&self) -> &Data {
+        &self.history[self.history.len() - 1]
+    }
+
+    /// Inputs that were the best in turn, from the first to the present one.
+    pub fn history(&self) -> &[Data] {
+        &self.history
+    }
+
+    /// How many inputs have been tested.
+    pub fn runs(&self) -> u64 {
+        lock(&self.outcomes.0).len() as u64 - 1
+    }
+
+    /// Does `work` in one `parts`th of the time that is left. To run out of that is no halt.
+    pub fn within_share(
         &mut self,
-        source: &mut dyn ChoiceSource,
-        seeds: impl Iterator<Item = u64>,
         parts: u32,
+        work: impl FnOnce(&mut Self) -> Step<()>,
     ) -> Step<()> {
-        let deadline = self.share(parts);
-        for seed in seeds.take_while(|_| Instant::now() < deadline) {
-            let Some(input) = forgiving(source.draw(seed.into()))? else {
-                continue;
-            };
-            let is_smaller = input.len() < self.best.len()
-                || (input.len() == self.best.len() && input.to_vec()? < self.best.to_vec()?);
-            if is_smaller {
-                self.adopts(&input)?;
-            }
+        let deadline = self.deadline;
+        let now = Instant::now();
+        self.deadline = now + deadline.saturating_duration_since(now) / parts;
+        let worked = work(self);
+        self.deadline = deadline;
+        match worked {
+            Err(Halt::OutOfTime) => Ok(()),
+            other => other,
         }
-        Ok(())
     }
 
-    /// The moment at which one `parts`th of the time that is left will have passed.
-    pub(super) fn share(&self, parts: u32) -> Instant {
-        let left: Duration = self.deadline.saturating_duration_since(Instant::now());
-        Instant::now() + left / parts
+    /// Tests one input, and does not make it the best.
+    pub fn holds(&mut self, input: &Data) -> Step<bool> {
+        self.check_time()?;
+        Ok(self.outcomes.test(&mut self.predicates[0], input)?)
     }
 
     pub(super) fn check_time(&self) -> Step<()> {
@@ -80,61 +102,40 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    /// Makes `input` the best if it satisfies the predicate.
-    pub(super) fn adopts(&mut self, input: &Data) -> Step<bool> {
-        self.check_time()?;
-        if input.equals(&self.best)? {
-            return Ok(true);
+    /// From now on, the best gives way only to an input of a smaller size.
+    pub fn keep_unless_smaller(&mut self) {
+        self.max_size = self.max_size.saturating_sub(1);
+    }
+
+    /// Makes an input of this size the best, unless that is smaller.
+    pub(super) fn offer(&mut self, input: Data, size: u64) {
+        if size > self.max_size {
+            return;
         }
+        self.max_size = size;
+        if let [.., before, last] = &self.history[..]
+            && 5 * last.len() > 4 * before.len()
+        {
+            self.history.pop();
+        }
+        self.history.push(input);
+    }
+}
+
+impl Outcomes {
+    pub fn test(&self, predicate: &mut Predicate, input: &Data) -> Result<bool> {
         let key = input.key()?;
-        if self.rejected.contains(&key) {
-            return Ok(false);
+        if let Some(&holds) = lock(&self.0).get(&key) {
+            return Ok(holds);
         }
-        let holds = forgiving((self.predicate)(input))? == Some(true);
-        if holds {
-            self.best = input.clone();
-        } else {
-            self.rejected.insert(key);
-        }
+        let holds = forgiving(predicate(input))? == Some(true);
+        lock(&self.0).insert(key, holds);
         Ok(holds)
     }
 }
 
 /// A jury program that fails on a candidate costs that candidate, and not the counterexample in
 /// hand.
-pub fn forgiving<T>(result: Result<T>) -> Step<Option<T>> {
+pub fn forgiving<T>(result: Result<T>) -> Result<Option<T>> {
     Ok(result.catch_fault()?.ok())
-}
-
-/// `max`, then half of it, and so on down to 1.
-pub fn halves(max: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(max), |size| Some(size / 2)).take_while(|&size| size > 0)
-}
-
-/// Lowers a number as far as `adopts` allows: to the smallest values first, then by bisection, then
-/// by small steps.
-pub fn lower(mut value: u64, mut adopts: impl FnMut(u64) -> Step<bool>) -> Step<()> {
-    for small in 0..value.min(3) {
-        if adopts(small)? {
-            return Ok(());
-        }
-    }
-    let mut passing = 2;
-    while passing + 1 < value {
-        let middle = passing + (value - passing) / 2;
-        // Ranks alternate in sign, so the neighbour is tried too before half of the range is given
-        // up.
-        if adopts(middle)? {
-            value = middle;
-        } else if middle - 1 > passing && adopts(middle - 1)? {
-            value = middle - 1;
-        } else {
-            passing = middle;
-        }
-    }
-    if value > 4 {
-        adopts(value - 2).map(drop)
-    } else {
-        Ok(())
-    }
 }

@@ -1,207 +1,164 @@
-//! Shrinking an input as text. Most guesses are not valid inputs, and the validator throws those
-//! out.
+//! An input's own text as a medium. Most edits of it are not valid inputs, and the predicate must
+//! throw those out.
 
-use super::shrinker::{Shrinker, Step, halves, lower};
+use super::draft::{Draft, Item, MAX_NUMBER_DIGITS};
+use super::list::List;
+use super::medium::{Candidate, Medium};
+use super::text_lists::Layout;
+use crate::common::data::Data;
+use crate::common::error::Result;
 use crate::common::text;
+use crate::jury::ChoiceKind;
 
-/// How many of the numbers at the top of an input are tried as counts.
-const COUNTS: usize = 6;
+/// The kind of the one item that stands for an empty line.
+pub const EMPTY_LINE: ChoiceKind = ChoiceKind::More;
+/// On a line with no more words than this, each word has a site of its own.
+const MAX_FIELDS: usize = 4;
 
-/// Lines of tokens.
-type Lines = Vec<Vec<Vec<u8>>>;
-/// A line, and a token in it.
-type Position = (usize, usize);
-
-struct Search<'a, 'b> {
-    shrinker: &'a mut Shrinker<'b>,
-    lines: Lines,
+#[derive(Clone)]
+pub struct Text {
+    /// The characters that a word may have, simplest first.
+    alphabet: Vec<u8>,
+    /// Whether a run of digits that has a line to itself is a string, unless that line is the first.
+    has_digit_strings: bool,
 }
 
-pub fn shrink(shrinker: &mut Shrinker) -> Step<()> {
-    let tokens = |line: &[u8]| {
-        line.split(|&byte| text::is_blank(byte))
-            .filter(|token| !token.is_empty())
-            .map(<[u8]>::to_vec)
-            .collect()
-    };
-    let lines = shrinker
-        .best
-        .to_vec()?
-        .split_inclusive(|&byte| byte == b'\n')
-        .map(tokens)
-        .collect();
-    let mut search = Search { shrinker, lines };
-    loop {
-        let before = search.lines.clone();
-        search.cut_lines()?;
-        search.cut_tokens()?;
-        search.simplify_tokens()?;
-        if search.lines == before {
-            return Ok(());
-        }
-    }
-}
-
-fn number(token: &[u8]) -> Option<i64> {
-    str::from_utf8(token)
-        .ok()?
-        .parse()
-        .ok()
-        .filter(|number: &i64| number.to_string().as_bytes() == token)
-}
-
-impl Search<'_, '_> {
-    fn adopts(&mut self, lines: Lines) -> Step<bool> {
-        let input: Vec<u8> = lines
-            .iter()
-            .flat_map(|line| [line.join(&b' '), vec![b'\n']].concat())
-            .collect();
-        let adopted = lines != self.lines && self.shrinker.adopts(&input.into())?;
-        if adopted {
-            self.lines = lines;
-        }
-        Ok(adopted)
-    }
-
-    /// Tries `lines`, from which something at `from` was cut: with a count before it lowered by one
-    /// of `amounts`, or with none.
-    fn adopts_cut(&mut self, lines: Lines, from: Position, amounts: &[usize]) -> Step<bool> {
-        let positions =
-            |line: usize| (0..lines.get(line).map_or(0, Vec::len)).map(move |token| (line, token));
-        let nearby = (from.0.saturating_sub(1)..=from.0).flat_map(|line| positions(line).take(3));
-        let mut counts: Vec<Position> = (0..=from.0)
-            .flat_map(positions)
-            .take(COUNTS)
-            .chain(nearby)
-            .filter(|&position| position < from)
-            .collect();
-        counts.sort_unstable();
-        counts.dedup();
-        for ((line, token), &amount) in counts
-            .into_iter()
-            .flat_map(|position| amounts.iter().map(move |amount| (position, amount)))
-        {
-            if let Some(count) = number(&lines[line][token]).filter(|&count| count >= amount as i64)
-            {
-                let mut fixed = lines.clone();
-                fixed[line][token] = (count - amount as i64).to_string().into_bytes();
-                if self.adopts(fixed)? {
-                    return Ok(true);
-                }
-            }
-        }
-        self.adopts(lines)
-    }
-
-    fn cut_lines(&mut self) -> Step<()> {
-        for size in halves(self.lines.len() / 2).chain([2, 1]) {
-            // From the end, where the lines are that a count governs; small cuts are tried at every
-            // offset.
-            let mut end = self.lines.len();
-            while end >= size {
-                let mut lines = self.lines.clone();
-                lines.drain(end - size..end);
-                // A count may be of lines, or of cases that take several lines each.
-                let amounts = if size == 2 || size == 3 {
-                    &[size, 1][..]
-                } else {
-                    &[size]
-                };
-                let adopted = self.adopts_cut(lines, (end - size, 0), amounts)?;
-                end -= if adopted || size > 3 { size } else { 1 };
-            }
-        }
-        Ok(())
-    }
-
-    /// Cuts tokens from one line, or from it and all later lines that are as long: columns of a
-    /// table.
-    fn cut_tokens(&mut self) -> Step<()> {
-        for line in 0..self.lines.len() {
-            for size in halves(self.lines[line].len().div_ceil(2)) {
-                let mut start = 0;
-                while start + size <= self.lines[line].len() {
-                    let length = self.lines[line].len();
-                    let mut alone = self.lines.clone();
-                    let mut all = self.lines.clone();
-                    alone[line].drain(start..start + size);
-                    all[line..]
-                        .iter_mut()
-                        .filter(|row| row.len() == length)
-                        .for_each(|row| drop(row.drain(start..start + size)));
-                    let differ = all != alone;
-                    if !(self.adopts_cut(alone, (line, start), &[size])?
-                        || (differ && self.adopts_cut(all, (line, start), &[size])?))
-                    {
-                        start += size;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Brings numbers toward zero, and cuts characters from words.
-    fn simplify_tokens(&mut self) -> Step<()> {
-        let positions: Vec<Position> = self
-            .lines
-            .iter()
-            .enumerate()
-            .flat_map(|(line, tokens)| (0..tokens.len()).map(move |token| (line, token)))
-            .collect();
-        for (line, token) in positions {
-            if let Some(value) = number(&self.lines[line][token]) {
-                lower(value.unsigned_abs(), |size| {
-                    let mut lines = self.lines.clone();
-                    lines[line][token] = (value.signum() * size as i64).to_string().into_bytes();
-                    self.adopts(lines)
-                })?;
-            }
-            // Digits may be a word too, such as a binary string; a short number is done with.
-            let word = &self.lines[line][token];
-            for size in halves(if word.len() <= 2 && number(word).is_some() {
-                0
-            } else {
-                word.len() / 2
-            }) {
-                let mut start = 0;
-                while start + size <= self.lines[line][token].len()
-                    && size < self.lines[line][token].len()
-                {
-                    let mut lines = self.lines.clone();
-                    lines[line][token].drain(start..start + size);
-                    if !self.adopts_cut(lines, (line, token), &[size])? {
-                        start += size;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::common::data::Data;
-    use std::time::{Duration, Instant};
-
-    #[test]
-    fn a_count_is_lowered_with_the_numbers_that_it_counts() {
-        let mut is_valid_with_a_large_number = |input: &Data| {
-            let text = String::from_utf8(input.to_vec()?).unwrap();
-            let numbers: Vec<usize> = text
-                .split_whitespace()
-                .map(|token| token.parse().unwrap())
-                .collect();
-            let is_valid =
-                text.lines().count() == 2 && numbers.first() == Some(&(numbers.len().max(1) - 1));
-            Ok(is_valid && numbers[1..].iter().any(|&number| number > 40))
+impl Text {
+    /// The readings of `bytes`, the likeliest first.
+    pub fn readings(bytes: &[u8]) -> Vec<Text> {
+        let lone_runs = || {
+            let lines = bytes.split(|&byte| byte == b'\n');
+            lines.filter(|line| line.len() > 1 && line.iter().all(u8::is_ascii_digit))
         };
-        let deadline = Instant::now() + Duration::from_secs(600);
-        let input = "6\n3 17 95 8 62 4\n".into();
-        let mut shrinker = Shrinker::new(&mut is_valid_with_a_large_number, input, deadline);
-        assert!(shrink(&mut shrinker).is_ok());
-        assert_eq!(shrinker.best.in_memory(), Some(&b"1\n41\n"[..]));
+        let is_likely = lone_runs().any(|run| number(run).is_none());
+        let mut readings = vec![Text::new(bytes, is_likely)];
+        if lone_runs().next().is_some() {
+            readings.push(Text::new(bytes, !is_likely));
+        }
+        readings
+    }
+
+    fn new(bytes: &[u8], has_digit_strings: bool) -> Text {
+        let mut is_used = [false; 256];
+        for &byte in bytes.iter().filter(|&&byte| !text::is_blank(byte)) {
+            let first_of_its_kind = match byte {
+                b'a'..=b'z' => b'a',
+                b'A'..=b'Z' => b'A',
+                b'0'..=b'9' => b'0',
+                _ => byte,
+            };
+            is_used[usize::from(first_of_its_kind)..=usize::from(byte)].fill(true);
+        }
+        let mut alphabet: Vec<u8> = (0..=255)
+            .filter(|&byte| is_used[usize::from(byte)])
+            .collect();
+        // Digits belong to numbers, and so make poor letters.
+        alphabet.sort_by_key(|byte| byte.is_ascii_digit() != has_digit_strings);
+        Text {
+            alphabet,
+            has_digit_strings,
+        }
+    }
+
+    pub fn parse(&self, input: Data) -> Result<Draft> {
+        let mut ranks = [0; 256];
+        for (&byte, rank) in self.alphabet.iter().zip(0..) {
+            ranks[usize::from(byte)] = rank;
+        }
+        let bytes = input.to_vec()?;
+        let mut items = Vec::new();
+        let mut word_count = 0;
+        for (text, line) in bytes.split_inclusive(|&byte| byte == b'\n').zip(0..) {
+            let words = text.split(|&byte| text::is_blank(byte));
+            let words: Vec<&[u8]> = words.filter(|word| !word.is_empty()).collect();
+            let mut push = |kind, rank, max, site, word| {
+                items.push(Item {
+                    rank,
+                    max,
+                    site,
+                    kind,
+                    line,
+                    word,
+                });
+            };
+            if words.is_empty() {
+                word_count += 1;
+                push(EMPTY_LINE, 0, 0, 0, word_count);
+            }
+            for (word, column) in words.iter().zip(0..) {
+                word_count += 1;
+                let site = match (line, words.len()) {
+                    (_, fields) if fields > MAX_FIELDS => 2,
+                    (0, _) => 10 + column,
+                    _ => 20 + column,
+                };
+                let is_string =
+                    self.has_digit_strings && words.len() == 1 && (line > 0 || word.len() > 6);
+                for run in word.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
+                    if let Some(value) = number(run).filter(|_| !is_string) {
+                        push(ChoiceKind::Bounded, value, u64::MAX, site, word_count);
+                        continue;
+                    }
+                    for &byte in run {
+                        let max = self.alphabet.len().saturating_sub(1) as u64;
+                        push(
+                            ChoiceKind::Letter,
+                            ranks[usize::from(byte)],
+                            max,
+                            1,
+                            word_count,
+                        );
+                    }
+                }
+            }
+        }
+        Draft::new(input, items)
+    }
+
+    fn render(&self, items: &[Item]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for (position, item) in items.iter().enumerate() {
+            match item.kind {
+                ChoiceKind::Letter => bytes.push(self.alphabet[item.rank.min(item.max) as usize]),
+                EMPTY_LINE => {}
+                _ => bytes.extend(item.rank.to_string().bytes()),
+            }
+            match items.get(position + 1) {
+                Some(next) if next.word == item.word => {}
+                Some(next) if next.line == item.line => bytes.push(b' '),
+                _ => bytes.push(b'\n'),
+            }
+        }
+        bytes
+    }
+}
+
+/// The value of a run of digits that is spelt as numbers are.
+fn number(run: &[u8]) -> Option<u64> {
+    let is_plain = run.len() <= MAX_NUMBER_DIGITS
+        && run[0].is_ascii_digit()
+        && (run[0] != b'0' || run.len() == 1);
+    str::from_utf8(run).ok().filter(|_| is_plain)?.parse().ok()
+}
+
+impl Medium for Text {
+    fn make(&mut self, candidate: &Candidate, _max_items: usize) -> Result<Option<Draft>> {
+        self.parse(self.render(&candidate.items).into()).map(Some)
+    }
+
+    fn can_draw(&self) -> bool {
+        false
+    }
+
+    fn counts(&mut self, draft: &Draft) -> Result<Vec<usize>> {
+        Ok(Layout::of(&draft.items).counts())
+    }
+
+    fn lists(&mut self, draft: &Draft, count: usize) -> Result<Vec<List>> {
+        Ok(Layout::of(&draft.items).governed_by(count))
+    }
+
+    fn free_lists(&mut self, draft: &Draft) -> Vec<List> {
+        Layout::of(&draft.items).free_lists()
     }
 }

@@ -1,9 +1,8 @@
 //! Counting cases, and how many of them differ.
 
-use crate::common::error::Result;
 use crate::common::key::Key;
 use crate::common::units::{counted, grouped};
-use crate::jury::{ChoiceSource, Generator};
+use crate::jury::Sources;
 use std::collections::HashSet;
 
 /// Beyond this many different inputs they are no longer counted, which keeps the set under 20 MiB.
@@ -35,22 +34,21 @@ impl CaseCounter {
     }
 
     /// A warning if the count of cases flatters the run.
-    pub fn remark(&self, generator: &Generator, is_exhaustive: bool) -> Result<Option<String>> {
-        let Some(distinct) = self.distinct().filter(|&distinct| distinct < self.cases) else {
-            return Ok(None);
-        };
+    pub fn remark(&self, sources: &Sources, is_exhaustive: bool) -> Option<String> {
+        let distinct = self.distinct().filter(|&distinct| distinct < self.cases)?;
+        let is_steered =
+            sources.is_validator || sources.small.is_some() || sources.each[0].orders_its_inputs();
         let advice = match distinct {
             _ if is_exhaustive => "different choices give the same input",
-            1 if !generator.has_choices()? => "does it use the seed, its last argument?",
-            _ if self.cases < 30 || 3 * distinct > self.cases => return Ok(None),
-            _ if generator.has_choices()? => "--exhaustive would run each once",
+            1 if !is_steered => "does it use the seed, its last argument?",
+            _ if self.cases < 30 || 3 * distinct > self.cases => return None,
+            _ if is_steered => "--exhaustive would run each once",
             _ => "is it seeded by the clock, or are its ranges small?",
         };
-        let program = &generator.program;
         let cases = grouped(self.cases);
-        Ok(Some(format!(
-            "{program} repeats itself: {cases} cases held only {}; {advice}",
+        Some(format!(
+            "{sources} repeats itself: {cases} cases held only {}; {advice}",
             counted(distinct, "distinct input")
-        )))
+        ))
     }
 }

@@ -36,6 +36,15 @@ pub enum Recurrence {
     Unconfirmed,
 }
 
+/// What shrinking did.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Shrinking {
+    /// How many inputs it tested.
+    pub runs: u64,
+    /// Whether it had nothing left to try.
+    pub finished: bool,
+}
+
 /// Writes an input under a name made from its content: in the working folder or, failing that, in
 /// the cache.
 pub fn keep(cache: &Cache, input: &Data) -> Result<PathBuf> {

@@ -1,6 +1,6 @@
 //! What a stress run found.
 
-use super::failure::{Failure, Recurrence};
+use super::failure::{Failure, Recurrence, Shrinking};
 use super::shard::Shard;
 use super::space::Space;
 use crate::common::verdict::Ruling;
@@ -15,6 +15,10 @@ pub struct Findings {
     pub seed: Option<u64>,
     /// For an exhaustive run.
     pub space: Option<Space>,
+    /// The K of `--small`.
+    pub small: Option<u64>,
+    /// How many cases passed with no answer from the reference.
+    pub unchecked: u64,
     pub ending: Ending,
     pub elapsed: Duration,
     pub isolation: Isolation,
@@ -42,6 +46,7 @@ pub struct Counterexample {
     pub path: PathBuf,
     /// The size of the input that failed first, before shrinking.
     pub first_size: u64,
+    pub shrinking: Shrinking,
     /// The index of that case in the whole run, from 0.
     pub index: u64,
 }
@@ -49,6 +54,15 @@ pub struct Counterexample {
 impl Findings {
     /// Whether every input of the generator passed.
     pub fn is_complete(&self) -> bool {
+        self.is_exhausted() && self.small.is_none()
+    }
+
+    /// The K of `--small`, if every input within it passed.
+    pub fn complete_up_to(&self) -> Option<u64> {
+        self.small.filter(|_| self.is_exhausted())
+    }
+
+    fn is_exhausted(&self) -> bool {
         self.space.is_some()
             && self.shard == Shard::WHOLE
             && matches!(self.ending, Ending::Finished)

@@ -4,7 +4,7 @@
 //! The first line says what is being run. Each later line says all that has been done so far, so
 //! the last one that is whole is the state, and the others can be dropped at any time.
 
-use super::failure::{Failure, Recurrence};
+use super::failure::{Failure, Recurrence, Shrinking};
 use super::shard::Shard;
 use super::space::Space;
 use crate::common::data::Data;
@@ -49,6 +49,9 @@ pub struct Header {
     pub quoted_command: Option<String>,
     pub checks_output: bool,
     pub space: Option<Space>,
+    /// The K of `--small`, which `subject` has too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub small: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -61,6 +64,9 @@ pub struct LimitsInForce {
 pub struct Record {
     /// How many of the shard's cases have passed, from its first on.
     pub passed: u64,
+    /// How many of those had no answer from the reference.
+    #[serde(default)]
+    pub unchecked: u64,
     /// In an exhaustive run, the choices of the last of them.
     pub ranks: Vec<u64>,
     /// The `--cases` of the whole run.
@@ -86,10 +92,12 @@ pub struct StoredFailure {
     is_transcript: bool,
     #[serde(default)]
     recurrence: Recurrence,
+    #[serde(default)]
+    pub shrinking: Shrinking,
 }
 
 impl StoredFailure {
-    pub fn of(failure: &Failure, first_size: u64) -> Result<StoredFailure> {
+    pub fn of(failure: &Failure, first_size: u64, shrinking: Shrinking) -> Result<StoredFailure> {
         let Evidence {
             output,
             answer,
@@ -109,6 +117,7 @@ impl StoredFailure {
             stderr,
             is_transcript,
             recurrence: failure.recurrence,
+            shrinking,
         })
     }
 

@@ -137,6 +137,8 @@ impl Shards {
             distinct: None,
             seed: header.seed,
             space: header.space,
+            small: header.small,
+            unchecked: records().fold(0, |sum, record| sum.saturating_add(record.unchecked)),
             ending: Ending::CutShort,
             elapsed: Duration::from_millis(
                 records().fold(0, |sum, record| sum.saturating_add(record.elapsed_ms)),
@@ -169,6 +171,7 @@ impl Shards {
                     path: keep(cache, &failure.input)?,
                     failure,
                     first_size: stored.first_size,
+                    shrinking: stored.shrinking,
                     index,
                 }
                 .into(),

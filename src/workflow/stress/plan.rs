@@ -2,6 +2,7 @@
 
 use super::shard::Shard;
 use super::space::Space;
+use crate::workflow::inputs::InputOptions;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -15,13 +16,16 @@ pub enum Inputs {
     },
     Exhaustive,
     /// One file, as when a failure is replayed.
-    File(PathBuf),
+    File {
+        path: PathBuf,
+        is_shrunk: bool,
+    },
 }
 
 #[derive(Clone)]
 pub struct Plan {
     pub inputs: Inputs,
-    pub generator_args: Vec<String>,
+    pub options: InputOptions,
     pub cases: Option<u64>,
     pub time: Option<Duration>,
     pub shrink_time: Duration,
@@ -36,7 +40,7 @@ impl Plan {
     pub fn new(inputs: Inputs) -> Plan {
         Plan {
             inputs,
-            generator_args: Vec::new(),
+            options: InputOptions::default(),
             cases: None,
             time: None,
             shrink_time: DEFAULT_TIME,

@@ -1,51 +1,45 @@
 //! One stress run, from the builds to the findings.
 
-use super::failure::{Failure, Recurrence, keep};
+use super::failure::{Failure, Recurrence, Shrinking, keep};
 use super::findings::{Counterexample, Ending, Findings};
 use super::journal::{Header, Journal, StoredFailure};
 use super::plan::{Inputs, Plan};
-use super::search::{self, Checkpoint, Tried, Worker};
+use super::search::{self, Checkpoint, Worker};
 use super::shard::Shard;
+use super::shrinking::{self, Origin};
 use super::space::Space;
 use super::subject;
 use super::tester::Tester;
-use crate::common::data::Data;
-use crate::common::error::{CatchFault, Error, Result};
+use crate::common::error::{CatchFault, Error, Result, usage};
 use crate::common::key::Key;
 use crate::common::units::counted;
+use crate::common::verdict::Verdict;
 use crate::common::{files, interrupt};
-use crate::jury::{ChoiceSource, Generator};
+use crate::jury::{Jury, Sources};
 use crate::toolchain::{Source, Variant};
 use crate::workflow::context::Context;
-use crate::workflow::shrink::{self, Halt, Shrinker, Step};
-use crate::workflow::{generate, seeds, single};
+use crate::workflow::inputs::Makers;
+use crate::workflow::single;
 use std::path::Path;
 use std::time::{Duration, Instant};
-
-/// How many further seeds a plain generator is asked for.
-const FURTHER_SEEDS: u64 = 2000;
 
 pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings> {
     conclude(context, plan, |findings| {
         let Some(Prepared {
             mut tester,
-            generator,
+            sources,
             header,
         }) = prepare(context, source, plan, findings)?
         else {
             return Ok(());
         };
-        match (&plan.inputs, generator) {
-            (Inputs::File(path), _) => replay(context, &mut tester, path, findings),
-            (_, generator) => {
-                let generator = generator.expect("every other run has a generator");
-                search_with_journal(
-                    context,
-                    plan,
-                    Worker { tester, generator },
-                    header,
-                    findings,
-                )
+        match (&plan.inputs, sources) {
+            (Inputs::File { path, is_shrunk }, _) => {
+                replay(context, plan, &mut tester, path, *is_shrunk, findings)
+            }
+            (_, sources) => {
+                let sources = sources.expect("every other run has its sources");
+                search_with_journal(context, plan, Worker { tester, sources }, header, findings)
             }
         }
     })
@@ -62,6 +56,8 @@ pub(super) fn conclude(
         distinct: Some(0),
         seed: plan.seed(),
         space: None,
+        small: plan.options.small,
+        unchecked: 0,
         ending: Ending::CutShort,
         elapsed: Duration::ZERO,
         isolation: context.toolchain.host.isolation()?,
@@ -83,7 +79,7 @@ pub(super) fn conclude(
 
 pub(super) struct Prepared {
     tester: Tester,
-    generator: Option<Generator>,
+    sources: Option<Sources>,
     /// Where the run has journals.
     pub header: Option<Header>,
 }
@@ -95,17 +91,33 @@ pub(super) fn prepare(
     plan: &Plan,
     findings: &mut Findings,
 ) -> Result<Option<Prepared>> {
-    let mut generator = match plan.inputs {
-        Inputs::File(_) => None,
-        _ => Some(generate::generator_of(context, &plan.generator_args)?),
+    let jury = Jury::of(context.problem, context.toolchain);
+    let variant = if plan.cold {
+        Variant::Plain
+    } else {
+        Variant::Warm
     };
-    if !plan.cold
-        && let Some(generator) = &mut generator
-    {
-        generator.program.variant = Variant::Warm;
-    }
+    let is_exhaustive = matches!(plan.inputs, Inputs::Exhaustive);
+    let makers = match plan.inputs {
+        Inputs::File {
+            is_shrunk: true, ..
+        } if jury.validator.is_absent() => {
+            return Err(usage!(
+                "--shrink needs a validator, to tell which smaller texts are inputs"
+            ));
+        }
+        Inputs::File { .. } => None,
+        _ => Some(Makers::of(
+            context,
+            &plan.options,
+            &jury.validator,
+            variant,
+            is_exhaustive,
+        )?),
+    };
     context.progress.stage("building", None);
-    let tester = match Tester::new(context, source, generator.as_ref(), plan)? {
+    let builds = makers.as_ref().map(Makers::builds).unwrap_or_default();
+    let mut tester = match Tester::new(context, source, jury, &builds, plan)? {
         Ok(tester) => tester,
         Err(ruling) => {
             findings.ending = Ending::Unjudged(ruling);
@@ -113,18 +125,18 @@ pub(super) fn prepare(
         }
     };
     findings.checks_output = tester.checks_output();
-    if let (Inputs::Exhaustive, Some(generator)) = (&plan.inputs, &generator) {
-        let key = Key::of(&(
-            "space",
-            generator.program.build()?.key,
-            &plan.generator_args,
-        ));
-        findings.space = Some(
-            context
-                .toolchain
-                .cache
-                .value("spaces", key, || Space::measure(generator))?,
-        );
+    let mut sources = makers
+        .map(|makers| makers.into_sources(context))
+        .transpose()?;
+    match &mut sources {
+        Some(sources) if is_exhaustive => findings.space = Some(space_of(context, plan, sources)?),
+        Some(sources) if sources.is_validator => {
+            // The first input costs the survey, which is no part of `--time`.
+            context.progress.stage("learning the validator", None);
+            sources.draw(0.into())?;
+            tester = tester.with_patience(reference_time(context));
+        }
+        _ => {}
     }
     let header = match plan.journal {
         Some(_) => Some(subject::header(
@@ -138,9 +150,46 @@ pub(super) fn prepare(
     };
     Ok(Some(Prepared {
         tester,
-        generator,
+        sources,
         header,
     }))
+}
+
+fn space_of(context: Context, plan: &Plan, sources: &Sources) -> Result<Space> {
+    let builds = sources
+        .each
+        .iter()
+        .map(|source| Ok(source.program().build()?.key));
+    let builds: Vec<Key> = builds.collect::<Result<_>>()?;
+    let validator_args = sources
+        .is_validator
+        .then_some(&context.problem.flags.validators);
+    let key = Key::of(&(
+        "space",
+        builds,
+        &plan.options.generator_args,
+        sources.small,
+        validator_args,
+    ));
+    context
+        .toolchain
+        .cache
+        .value("spaces", key, || Space::measure(sources))
+}
+
+/// How long the reference is waited for where it may be a brute force that the input is too much for.
+fn reference_time(context: Context) -> Duration {
+    let Context {
+        problem, toolchain, ..
+    } = context;
+    let language = problem
+        .solver
+        .as_ref()
+        .and_then(|path| toolchain.languages.by_extension(path));
+    let limits = language.map_or(problem.limits.base, |language| {
+        problem.limits.for_language(&language.id)
+    });
+    limits.time.mul_f64(1.5).max(Duration::from_secs(1))
 }
 
 fn search_with_journal(
@@ -187,6 +236,7 @@ fn go_on(
     let record = &checkpoint.record;
     findings.cases = record.passed + u64::from(record.failure.is_some());
     findings.distinct = None;
+    findings.unchecked = record.unchecked;
     findings.elapsed = Duration::from_millis(record.elapsed_ms);
     let is_over = record.failure.is_some() || record.exhausted;
     let tried = if is_over {
@@ -197,25 +247,21 @@ fn go_on(
 
     let record = &mut checkpoint.record;
     let index = plan.shard.index_after(record.passed);
-    let mut report = |failure: Failure, first_size| {
+    let mut report = |failure: Failure, first_size, shrinking| {
         let path = keep(cache, &failure.input)?;
         findings.ending = Ending::Counterexample(
             Counterexample {
                 failure,
                 path,
                 first_size,
+                shrinking,
                 index,
             }
             .into(),
         );
         Ok::<_, Error>(())
     };
-    if let Some(Tried {
-        ranks,
-        failure: Some(mut failure),
-        ..
-    }) = tried
-    {
+    if let Some((mut failure, origin)) = tried.and_then(|tried| tried.failure) {
         let first_size = failure.input.len();
         let path = keep(cache, &failure.input)?;
         let verdict = failure.ruling.verdict;
@@ -223,18 +269,25 @@ fn go_on(
             "{verdict} on the input in {}; shrinking it",
             path.display()
         ));
-        context.progress.stage("shrinking", None);
-        let examined = examine(context, plan, &mut worker, &mut failure, ranks, index);
+        let mut shrinking = Shrinking::default();
+        let examined = examine(
+            context,
+            plan,
+            &mut worker.tester,
+            &mut failure,
+            origin,
+            &mut shrinking,
+        );
         // After an interruption the journal stays just before this case, so that it is found and
         // shrunk again.
         if examined.is_ok() {
-            record.failure = Some(StoredFailure::of(&failure, first_size)?);
+            record.failure = Some(StoredFailure::of(&failure, first_size, shrinking)?);
         }
-        report(failure, first_size)?;
+        report(failure, first_size, shrinking)?;
         return examined;
     }
     if let Some(stored) = &record.failure {
-        return report(stored.restored()?, stored.first_size);
+        return report(stored.restored()?, stored.first_size, stored.shrinking);
     }
     let is_whole = plan.shard == Shard::WHOLE;
     if record.exhausted || (plan.seed().is_some() && (is_whole || record.is_finished(plan.shard))) {
@@ -246,48 +299,26 @@ fn go_on(
     Ok(())
 }
 
-/// Retries and shrinks the failure of case `index`, whose choices are `ranks`.
+/// Retries and shrinks a failure. An error leaves the smallest that was found.
 fn examine(
     context: Context,
     plan: &Plan,
-    worker: &mut Worker,
+    tester: &mut Tester,
     failure: &mut Failure,
-    ranks: Vec<u64>,
-    index: u64,
+    origin: Option<Origin>,
+    shrinking: &mut Shrinking,
 ) -> Result<()> {
-    let Worker { tester, generator } = worker;
+    context.progress.stage("preparing to shrink", None);
     let first = failure.input.clone();
+    let started = Instant::now();
     let runs_to_return = search::naming_input(context, &first, tester.retry(failure))?;
-    let deadline = Instant::now() + plan.shrink_time;
-    let has_validator = !tester.validator.is_absent();
-    let recurrence = failure.recurrence;
-    let mut still_fails = |input: &Data| {
-        context.progress.step();
-        if tester.validator.objection(input, &tester.flags)?.is_some() {
-            return Ok(false);
-        }
-        let found = match recurrence {
-            Recurrence::Steady => tester.test_for_steady_failure(input)?,
-            _ => tester.test_for_flaky_failure(input, (3 * runs_to_return).max(8), deadline)?,
+    if failure.recurrence != Recurrence::Unconfirmed && !plan.shrink_time.is_zero() {
+        let trier = match failure.ruling.verdict {
+            Verdict::Tle | Verdict::Mle => tester.without_checker(),
+            _ => tester.with_patience(reference_time(context).max(2 * started.elapsed())),
         };
-        let same = found.filter(|found| found.ruling.verdict == failure.ruling.verdict);
-        Ok(same.map(|found| *failure = found).is_some())
-    };
-    if recurrence != Recurrence::Unconfirmed {
-        let mut shrinker = Shrinker::new(&mut still_fails, first.clone(), deadline);
-        let further_seeds =
-            (1..=FURTHER_SEEDS).map(|step| seeds::of_case(plan.seed().unwrap_or(0), index + step));
-        match shrink_with(
-            &mut shrinker,
-            generator,
-            ranks,
-            further_seeds,
-            has_validator,
-        ) {
-            Err(Halt::Failed(error)) => tracing::debug!("shrinking stopped: {error}"),
-            Err(Halt::OutOfTime) => tracing::debug!("shrinking ran out of time"),
-            Ok(()) => {}
-        }
+        let tries = (3 * runs_to_return).max(8);
+        *shrinking = shrinking::shrink(context, &trier, failure, origin, plan.shrink_time, tries)?;
     }
     interrupt::check()?;
     if !failure.input.equals(&first)? {
@@ -298,29 +329,12 @@ fn examine(
     interrupt::check()
 }
 
-fn shrink_with(
-    shrinker: &mut Shrinker,
-    source: &mut dyn ChoiceSource,
-    ranks: Vec<u64>,
-    further_seeds: impl Iterator<Item = u64>,
-    has_validator: bool,
-) -> Step<()> {
-    if source.has_choices()? {
-        return shrink::choices::shrink(shrinker, source, ranks);
-    }
-    // Only a validator can tell which edits of the text are still inputs.
-    shrinker.try_seeds(source, further_seeds, if has_validator { 4 } else { 2 })?;
-    if has_validator {
-        shrink::text::shrink(shrinker)
-    } else {
-        Ok(())
-    }
-}
-
 fn replay(
     context: Context,
+    plan: &Plan,
     tester: &mut Tester,
     path: &Path,
+    is_shrunk: bool,
     findings: &mut Findings,
 ) -> Result<()> {
     let input = single::read_input(&mut tester.validator, path, &tester.flags)?;
@@ -333,9 +347,14 @@ fn replay(
         findings.ending = Ending::Finished;
         return Ok(());
     };
-    let retried = tester.retry(&mut failure);
-    let path = if files::is_stdin(path) {
-        keep(&context.toolchain.cache, &input)?
+    let mut shrinking = Shrinking::default();
+    let examined = if is_shrunk {
+        examine(context, plan, tester, &mut failure, None, &mut shrinking)
+    } else {
+        tester.retry(&mut failure).map(drop)
+    };
+    let path = if files::is_stdin(path) || !failure.input.equals(&input)? {
+        keep(&context.toolchain.cache, &failure.input)?
     } else {
         path.to_owned()
     };
@@ -343,8 +362,9 @@ fn replay(
         failure,
         path,
         first_size: input.len(),
+        shrinking,
         index: 0,
     };
     findings.ending = Ending::Counterexample(found.into());
-    retried.map(drop)
+    examined
 }

@@ -5,23 +5,28 @@ use super::failure::{Failure, keep};
 use super::findings::Findings;
 use super::journal::{Journal, Record};
 use super::plan::{DEFAULT_TIME, Plan};
+use super::shrinking::Origin;
 use super::space::Space;
 use super::tester::Tester;
 use crate::common::data::Data;
-use crate::common::error::{CatchFault, Result, judge_error};
+use crate::common::error::{CatchFault, Error, Result, judge_error};
 use crate::common::key::Key;
-use crate::common::parallel;
 use crate::common::units::{Time, counted};
-use crate::jury::{Case, ChoiceSource, Generator, Seed, WalkStart};
+use crate::common::{interrupt, parallel};
+use crate::jury::{Seed, Sourced, Sources};
 use crate::workflow::context::Context;
 use crate::workflow::{seeds, suite};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+/// How long a run that has met its `--cases` or `--time` looks for a further input.
+const LAST_LOOK: Duration = Duration::from_millis(500);
+
 /// What a worker is to try.
 enum Job {
     Draw(Seed),
-    Given(Result<Case>),
+    /// A step of a walk, which may have given no input.
+    Given(Result<Option<Sourced>>),
 }
 
 /// How far a run has got, and where that is written down.
@@ -33,15 +38,16 @@ pub struct Checkpoint {
 #[derive(Clone)]
 pub struct Worker {
     pub tester: Tester,
-    pub generator: Generator,
+    pub sources: Sources,
 }
 
 /// A case that has been run.
 pub struct Tried {
     input_key: Key,
-    /// Its choices. Those of a random case are known only if it failed.
-    pub ranks: Vec<u64>,
-    pub failure: Option<Failure>,
+    /// In an exhaustive run, where the walk goes on from.
+    position: Vec<u64>,
+    was_unchecked: bool,
+    pub failure: Option<(Failure, Option<Origin>)>,
 }
 
 /// Goes on from the checkpoint, and moves it. Returns the first case that fails.
@@ -60,8 +66,8 @@ pub fn search(
     let passed_before = record.passed;
     let elapsed_before = record.elapsed_ms;
     let left_of = |cases| plan.shard.share_of(cases).saturating_sub(passed_before);
-    let mut remaining = remaining_jobs(&worker.generator, plan, record)?;
-    let time = time_allowed(context, &worker.generator, plan, findings.space);
+    let mut remaining = remaining_jobs(&worker.sources, plan, record)?;
+    let time = time_allowed(context, &worker.sources, plan, findings.space);
     let mut unforecast = plan.total(findings.space).map(left_of);
     progress.stage("stress", unforecast);
     if time.is_some() {
@@ -71,12 +77,18 @@ pub fn search(
     let started = Instant::now();
     let mut is_exhausted = false;
     let in_time = std::iter::from_fn(|| {
-        if time.is_some_and(|time| started.elapsed() >= time) {
-            return None;
+        loop {
+            if time.is_some_and(|time| started.elapsed() >= time) {
+                return None;
+            }
+            match remaining.next() {
+                Some(Job::Given(Ok(None))) if interrupt::check().is_ok() => {}
+                job => {
+                    is_exhausted = job.is_none();
+                    return job;
+                }
+            }
         }
-        let job = remaining.next();
-        is_exhausted = job.is_none();
-        job
     });
     let cases = in_time.take(
         plan.cases
@@ -98,7 +110,8 @@ pub fn search(
                 return Ok(ControlFlow::Break(()));
             }
             record.passed += 1;
-            record.ranks = tried.ranks;
+            record.unchecked += u64::from(tried.was_unchecked);
+            record.ranks = tried.position;
             if let Some(journal) = journal.as_mut().filter(|journal| journal.is_due()) {
                 record.elapsed_ms = elapsed_before + started.elapsed().as_millis() as u64;
                 journal.append(record)?;
@@ -117,6 +130,7 @@ pub fn search(
         },
     );
     record.elapsed_ms = elapsed_before + started.elapsed().as_millis() as u64;
+    findings.unchecked = record.unchecked;
     findings.cases = passed_before + counter.cases;
     findings.distinct = if passed_before == 0 {
         counter.distinct()
@@ -127,17 +141,24 @@ pub fn search(
     searched?;
     if first_failure.is_none() {
         let is_exhaustive = plan.seed().is_none();
-        record.exhausted = is_exhaustive && (is_exhausted || remaining.next().is_none());
-        if let Some(remark) = counter.remark(&worker.generator, is_exhaustive)? {
+        record.exhausted = is_exhaustive && (is_exhausted || has_no_more(remaining));
+        if let Some(remark) = counter.remark(&worker.sources, is_exhaustive) {
             progress.note(&remark);
         }
     }
     Ok(first_failure)
 }
 
+/// Whether the walk ends with no further input. A long way to its end counts as one.
+fn has_no_more(mut remaining: impl Iterator<Item = Job>) -> bool {
+    let started = Instant::now();
+    let is_empty = |job| matches!(job, Job::Given(Ok(None))) && started.elapsed() < LAST_LOOK;
+    remaining.all(is_empty)
+}
+
 /// The shard's cases after those that the record has.
 fn remaining_jobs(
-    source: &dyn ChoiceSource,
+    sources: &Sources,
     plan: &Plan,
     record: &Record,
 ) -> Result<Box<dyn Iterator<Item = Job> + Send>> {
@@ -147,25 +168,18 @@ fn remaining_jobs(
             Job::Draw(Seed {
                 value: seeds::of_case(run, index),
                 cap: cap_at(index),
+                index,
             })
         };
         return Ok(Box::new(
             (record.passed..).map(move |done| draw(shard.index_after(done))),
         ));
     }
-    let start = match record.passed {
-        0 => WalkStart {
-            ranks: Vec::new(),
-            skip: shard.number - 1,
-            stride: shard.of,
-        },
-        _ => WalkStart {
-            ranks: record.ranks.clone(),
-            skip: shard.of,
-            stride: shard.of,
-        },
+    let steps = match record.passed {
+        0 => sources.walk(&[], shard.number - 1, shard.of)?,
+        _ => sources.walk(&record.ranks, shard.of, shard.of)?,
     };
-    Ok(Box::new(source.walk(start)?.map(Job::Given)))
+    Ok(Box::new(steps.map(Job::Given)))
 }
 
 fn forecast(context: Context, cases: u64, seconds_each: f64) {
@@ -183,7 +197,7 @@ fn forecast(context: Context, cases: u64, seconds_each: f64) {
 /// again.
 fn time_allowed(
     context: Context,
-    generator: &Generator,
+    sources: &Sources,
     plan: &Plan,
     space: Option<Space>,
 ) -> Option<Duration> {
@@ -197,13 +211,12 @@ fn time_allowed(
     let default = (is_open_ended && plan.journal.is_none()).then_some(DEFAULT_TIME);
     let instead = default.map(|time| {
         format!(
-            "; trying the simplest for {} (--time allows more)",
+            "; trying the simplest for {} (--time allows more, and --small K fewer)",
             Time(time)
         )
     });
     context.progress.note(&format!(
-        "{} has {space}: too many to finish{}",
-        generator.program,
+        "{sources} has {space}: too many to finish{}",
         instead.unwrap_or_default()
     ));
     plan.time.or(default)
@@ -222,42 +235,39 @@ fn cap_at(index: u64) -> u64 {
 
 impl Worker {
     fn try_case(&mut self, context: Context, job: Job) -> Result<Tried> {
-        let (
-            Case {
-                input, mut ranks, ..
-            },
-            seed,
-        ) = match job {
-            Job::Given(case) => (case?, None),
-            Job::Draw(seed) => (
-                Case {
-                    input: self.generator.draw(seed)?,
-                    ..Case::default()
-                },
-                Some(seed),
-            ),
+        let (sourced, seed) = match job {
+            // An empty step comes only with an interruption.
+            Job::Given(step) => (step?.ok_or(Error::Interrupted)?, None),
+            Job::Draw(seed) => (self.sources.draw(seed)?, Some(seed)),
         };
-        let failure = naming_input(context, &input, self.validate_and_test(&input))?;
-        // Recording choices takes time, so only a case that failed is drawn again for them.
-        if failure.is_some()
-            && let Some(seed) = seed
-            && self.generator.has_choices()?
-        {
-            ranks = self.generator.record(seed)?.ranks;
-        }
+        let input = &sourced.case.input;
+        let failure = naming_input(context, input, self.validate_and_test(&sourced))?;
+        let sources = &self.sources;
         Ok(Tried {
             input_key: input.key()?,
-            ranks,
-            failure,
+            position: seed.map_or_else(|| sources.position_of(&sourced), |_| Vec::new()),
+            was_unchecked: self.tester.was_unchecked,
+            failure: failure.map(|failure| {
+                let origin = (!sources.is_validator).then(|| Origin {
+                    source: sources.each[sourced.source].another(),
+                    case: sourced.case,
+                    seed,
+                    small: sources.small,
+                });
+                (failure, origin)
+            }),
         })
     }
 
-    fn validate_and_test(&mut self, input: &Data) -> Result<Option<Failure>> {
+    fn validate_and_test(&mut self, Sourced { source, case }: &Sourced) -> Result<Option<Failure>> {
         let Tester {
             validator, flags, ..
         } = &mut self.tester;
-        suite::require_valid(validator, Some(&self.generator.program), input, flags)?;
-        self.tester.test(input)
+        if !self.sources.is_validator {
+            let generator = self.sources.each[*source].program();
+            suite::require_valid(validator, Some(generator), &case.input, flags)?;
+        }
+        self.tester.test(&case.input)
     }
 }
 

@@ -1,8 +1,8 @@
-//! How many inputs a kit generator has.
+//! How many inputs a run has.
 
-use crate::common::error::{Result, judge_error};
+use crate::common::error::{Result, judge_error, usage};
 use crate::common::units::{counted, grouped};
-use crate::jury::{ChoiceSource, Generator, WalkStart};
+use crate::jury::{ChoiceSource, Replay, Replayed, Sources, WalkStart};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 /// How long each of counting and estimating may take.
 const TIMEOUT: Duration = Duration::from_millis(300);
 const PROBES: u64 = 1000;
+const MAX_PROBED_CHOICES: u64 = 1 << 18;
 /// At 10,000 cases a second this many take over a week.
 const HOPELESS: f64 = 1e10;
 
@@ -21,45 +22,79 @@ pub enum Space {
 }
 
 impl Space {
+    pub fn measure(sources: &Sources) -> Result<Space> {
+        let mut whole = Space::Exact(0);
+        for source in &sources.each {
+            whole = match (whole, Space::of_source(source.another(), sources.small)?) {
+                (Space::Exact(before), Space::Exact(own)) => Space::Exact(before + own),
+                (before, own) => Space::About(power_of_sum(&[before.power(), own.power()])),
+            };
+        }
+        if !matches!(whole, Space::Exact(0)) {
+            return Ok(whole);
+        }
+        Err(match sources.small {
+            Some(values) => usage!("{sources} has no input with --small {values}; allow more"),
+            None if sources.is_validator => usage!("{sources} accepts no input"),
+            None => judge_error!("{sources} has no inputs: `require` discards every case"),
+        })
+    }
+
     /// Estimates by Knuth's method, the mean over random cases of the product of the choices'
     /// ranges. A space that seems small is then counted.
-    pub fn measure(generator: &Generator) -> Result<Space> {
-        // A generator that cannot be walked is refused before it is probed.
-        drop(generator.walk(WalkStart::default())?);
-        let mut prober = generator.clone();
-        let mut powers = Vec::new();
-        let mut probes = 0;
+    fn of_source(mut source: Box<dyn ChoiceSource>, small: Option<u64>) -> Result<Space> {
+        // A source that cannot be walked is refused before it is probed.
+        source
+            .walk(WalkStart {
+                small,
+                ..WalkStart::default()
+            })?
+            .next()
+            .transpose()?;
+        let mut made = Vec::new();
+        let mut discarded = Vec::new();
         let mut started = None;
-        while probes < PROBES && started.is_none_or(|started: Instant| started.elapsed() < TIMEOUT)
-        {
-            probes += 1;
-            powers.extend(
-                prober
-                    .replay(&[], probes, u64::MAX)?
-                    .map(|case| case.breadth),
-            );
-            started.get_or_insert_with(Instant::now);
-        }
-        let largest = powers.iter().copied().fold(0.0, f64::max);
-        let mean = powers
-            .iter()
-            .map(|power| 10f64.powf(power - largest))
-            .sum::<f64>()
-            / probes as f64;
-        let estimate = (largest + mean.log10()).max(0.0);
-        if estimate > HOPELESS.log10() {
-            return Ok(Space::About(estimate));
-        }
-        Ok(match generator.count_for(TIMEOUT)? {
-            Ok(0) => {
-                return Err(judge_error!(
-                    "{} has no inputs: `require` discards every case",
-                    generator.program
-                ));
+        for fill in 1..=PROBES {
+            let replayed = source.replay(Replay {
+                ranks: &[],
+                fill,
+                small,
+                max_choices: MAX_PROBED_CHOICES,
+            })?;
+            let ranges = replayed
+                .choices()
+                .iter()
+                .map(|choice| choice.max_within(small) as f64 + 1.0);
+            let power = ranges.map(f64::log10).sum();
+            match replayed {
+                Replayed::Made(_) => made.push(power),
+                Replayed::Discarded(_) => discarded.push(power),
+                // It may be drawing again for a value that it cannot have.
+                Replayed::Unfinished(_) => {
+                    discarded.push(if small.is_some() { 0.0 } else { power })
+                }
             }
+            if started.get_or_insert_with(Instant::now).elapsed() >= TIMEOUT {
+                break;
+            }
+        }
+        let probes = (made.len() + discarded.len()) as f64;
+        let mean = |powers: &[f64]| (power_of_sum(powers) - probes.log10()).max(0.0);
+        // A round that is drawn again multiplies the estimate, so a walk has its say first.
+        Ok(match source.count_for(TIMEOUT, small)? {
             Ok(count) => Space::Exact(count),
-            Err(count) => Space::About(estimate.max((count as f64).log10())),
+            Err(count) => {
+                let estimate = mean(if made.is_empty() { &discarded } else { &made });
+                Space::About(estimate.max((count as f64).log10()))
+            }
         })
+    }
+
+    fn power(self) -> f64 {
+        match self {
+            Space::Exact(count) => (count as f64).log10(),
+            Space::About(power) => power,
+        }
     }
 
     pub fn is_hopeless(self) -> bool {
@@ -75,6 +110,13 @@ impl Space {
                 .map(|count| count as u64),
         }
     }
+}
+
+/// The sum of powers of ten, as a power of ten.
+fn power_of_sum(powers: &[f64]) -> f64 {
+    let largest = powers.iter().copied().fold(0.0, f64::max);
+    let shares = powers.iter().map(|power| 10f64.powf(power - largest));
+    largest + shares.sum::<f64>().log10()
 }
 
 impl fmt::Display for Space {

@@ -5,12 +5,13 @@ use super::plan::Plan;
 use super::space::Space;
 use crate::common::error::Result;
 use crate::common::files;
+use crate::common::key::Key;
 use crate::common::text::shell_words;
 use crate::problem::{Builtin, CheckerSpec};
 use crate::toolchain::Source;
 use crate::workflow::context::Context;
+use crate::workflow::inputs;
 use hardcase_checkers::internal::Layout;
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub fn header(
@@ -47,12 +48,16 @@ pub fn header(
     };
     let limits = problem.limits.for_language_in_format_1(&source.language.id);
     let in_force = problem.limits.for_language(&source.language.id);
+    let uses_validator = plan.options.uses_validator(problem);
     let subject = [
         ("solution", toolchain.content_hash(source)?),
-        ("generator", of_programs(&mut problem.generator.iter())?),
+        (
+            "generator",
+            of_programs(&mut problem.generators.iter().filter(|_| !uses_validator))?,
+        ),
         (
             "list of generator arguments",
-            serde_json::json!(plan.generator_args).to_string(),
+            serde_json::json!(plan.options.generator_args).to_string(),
         ),
         ("reference", of_programs(&mut problem.solver.iter())?),
         ("validator", of_programs(&mut problem.validators.iter())?),
@@ -65,9 +70,25 @@ pub fn header(
         ("memory limit", limits.memory.to_string()),
         ("output limit", limits.output.to_string()),
     ];
+    // These are left out where they do not apply, so that earlier journals still agree.
+    let mut subject = Vec::from(subject);
+    subject.extend(
+        plan.options
+            .small
+            .map(|values| ("--small", values.to_string())),
+    );
+    if uses_validator && plan.seed().is_some() {
+        subject.push((
+            "set of samples",
+            Key::of(&inputs::samples(problem)?).to_string(),
+        ));
+    }
     Ok(Header {
         hardcase_journal: Header::FORMAT,
-        subject: BTreeMap::from(subject.map(|(name, value)| (name.to_owned(), value))),
+        subject: subject
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect(),
         limits: Some(LimitsInForce {
             time_us: in_force.time.as_micros() as u64,
             memory: in_force.memory,
@@ -87,6 +108,7 @@ pub fn header(
             .then(|| shell_words(plan.command.clone())),
         checks_output,
         space,
+        small: plan.options.small,
     })
 }
 

@@ -1,14 +1,13 @@
 //! Trying the solution on one input, and trying again when it fails.
 
 use super::failure::{Failure, Recurrence};
+use super::patience::Patience;
 use super::plan::{Inputs, Plan};
 use crate::common::data::Data;
 use crate::common::error::{Error, Result, judge_error};
 use crate::common::verdict::{Ruling, Verdict};
 use crate::common::{interrupt, parallel};
-use crate::jury::{
-    Generator, Jury, JuryProgram, Outcome, Solution, Solver, Task, TestCase, Validator,
-};
+use crate::jury::{Jury, JuryProgram, Outcome, Solution, Solver, Task, TestCase, Validator};
 use crate::problem::Flags;
 use crate::toolchain::{Source, Variant};
 use crate::workflow::context::Context;
@@ -58,6 +57,12 @@ pub struct Tester {
     cold: Programs,
     /// `None` with `--cold`, and once warm starts have been seen to change a verdict.
     warm: Option<Programs>,
+    /// Set where an input that is too much for the reference goes without an answer.
+    patience: Option<Arc<Patience>>,
+    /// Whether that was so for the last input.
+    pub was_unchecked: bool,
+    /// Whether a warm failure stands without a cold run.
+    is_hurried: bool,
 }
 
 #[derive(Clone)]
@@ -91,11 +96,12 @@ impl Programs {
 }
 
 impl Tester {
-    /// Builds all the programs side by side. The inner error is a CE.
+    /// Builds all the programs side by side, the `others` too. The inner error is a CE.
     pub fn new(
         context: Context,
         source: &Source,
-        generator: Option<&Generator>,
+        jury: Jury,
+        others: &[JuryProgram],
         plan: &Plan,
     ) -> Result<Result<Tester, Ruling>> {
         let Context {
@@ -108,9 +114,16 @@ impl Tester {
             validator,
             solver,
             mut task,
-        } = Jury::of(problem, toolchain);
-        let is_cold =
-            plan.cold || problem.interactor.is_some() || matches!(plan.inputs, Inputs::File(_));
+        } = jury;
+        let is_cold = plan.cold
+            || problem.interactor.is_some()
+            || matches!(
+                plan.inputs,
+                Inputs::File {
+                    is_shrunk: false,
+                    ..
+                }
+            );
         let variant = if is_cold {
             Variant::Plain
         } else {
@@ -123,7 +136,7 @@ impl Tester {
         if task.programs().is_empty() {
             programs.extend(reference.as_ref().map(|solver| &solver.program));
         }
-        programs.extend(generator.map(|generator| &generator.program));
+        programs.extend(others);
         let limits = problem.limits.for_language(&source.language.id);
         let build = |(): &mut (), program: Option<&JuryProgram>| match program {
             Some(program) => program.build().map(|_| None),
@@ -157,7 +170,54 @@ impl Tester {
             needs_answer,
             cold: programs.as_variant(Variant::Plain),
             warm: (!is_cold).then_some(programs),
+            patience: None,
+            was_unchecked: false,
+            is_hurried: false,
         }))
+    }
+
+    /// The same, but it waits only so long for the reference.
+    pub fn with_patience(&self, time: Duration) -> Tester {
+        Tester {
+            patience: Some(Arc::new(Patience::new(time))),
+            ..self.clone()
+        }
+    }
+
+    /// The same, for failures that need no output to be checked.
+    pub fn without_checker(&self) -> Tester {
+        let mut tester = self.clone();
+        if tester.task.checker().is_some() {
+            tester.task = Task::Batch(None);
+            tester.needs_answer = false;
+        }
+        tester
+    }
+
+    pub fn all_cold(&self) -> Tester {
+        Tester {
+            warm: None,
+            ..self.clone()
+        }
+    }
+
+    /// The same, but a warm failure stands.
+    pub fn unconfirmed(&self) -> Tester {
+        Tester {
+            is_hurried: true,
+            ..self.clone()
+        }
+    }
+
+    /// Leaves a fraction of the time limit. A TLE is then only a guess.
+    pub fn cut_time_limit(&mut self) {
+        for programs in [&mut self.cold].into_iter().chain(&mut self.warm) {
+            let solution = &mut programs.solution;
+            // A runtime that starts cold needs time for that.
+            let least = if solution.starts_quickly() { 50 } else { 400 };
+            let time = &mut solution.limits.time;
+            *time = (*time / 20).max(Duration::from_millis(least)).min(*time);
+        }
     }
 
     pub fn checks_output(&self) -> bool {
@@ -205,7 +265,7 @@ impl Tester {
     /// The failure of one attempt, if a cold start has it too.
     pub fn test_for_steady_failure(&mut self, input: &Data) -> Result<Option<Failure>> {
         let mut attempt = self.attempt(input, Start::Fast)?;
-        if !self.is_final(&attempt) {
+        if !self.is_final(&attempt) && !self.is_hurried {
             attempt = self.attempt(input, Start::Cold)?;
         }
         self.failure_of(attempt)
@@ -264,6 +324,9 @@ impl Tester {
         if !outcome.ruling.is_accepted() {
             return Ok(false);
         }
+        if self.was_unchecked && failure.ruling.verdict == Verdict::Wa {
+            return Ok(false);
+        }
         if let (Some(output), Some(checker)) = (&failure.rejected_output, self.task.checker_mut())
             && checker.check(&case, output)?.is_accepted()
         {
@@ -288,16 +351,25 @@ impl Tester {
             (Start::Fast, Some(warm)) => warm,
             _ => &mut self.cold,
         };
-        let answer = match &mut programs.reference {
-            Some(reference) if self.needs_answer => Some(reference.answer(input)?),
-            _ => None,
+        let reference = programs.reference.as_mut().filter(|_| self.needs_answer);
+        let is_answer_due = reference.is_some();
+        let answer = match (reference, &self.patience) {
+            (Some(reference), Some(patience)) => patience.answer(reference, input)?,
+            (Some(reference), None) => Some(reference.answer(input)?),
+            (None, _) => None,
+        };
+        self.was_unchecked = is_answer_due && answer.is_none();
+        let task = if self.was_unchecked {
+            &mut Task::Batch(None)
+        } else {
+            &mut self.task
         };
         let case = TestCase {
             input: input.clone(),
             answer,
             flags: self.flags.clone(),
         };
-        let outcome = self.task.evaluate(&mut programs.solution, &case)?;
+        let outcome = task.evaluate(&mut programs.solution, &case)?;
         Ok(Attempt { case, outcome })
     }
 
@@ -332,8 +404,11 @@ impl Tester {
         if failure.evidence.answer.is_none()
             && let Some(reference) = &mut self.cold.reference
         {
-            let answer = reference.answer(&failure.input);
-            failure.evidence.answer = answer.and_then(|answer| Evidence::excerpt(&answer)).ok();
+            let answer = match &self.patience {
+                Some(patience) => patience.answer(reference, &failure.input).ok().flatten(),
+                None => reference.answer(&failure.input).ok(),
+            };
+            failure.evidence.answer = answer.and_then(|answer| Evidence::excerpt(&answer).ok());
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::common::key::Key;
 use crate::common::units::counted;
 use crate::common::verdict::Verdict;
 use crate::common::{files, interrupt, parallel};
-use crate::jury::{ChoiceSource, Generator, Jury, JuryProgram, WalkStart};
+use crate::jury::{Generator, Jury, JuryProgram, WalkStart};
 use crate::problem::{Batch, TestSpec};
 use crate::workflow::check::{Check, Severity};
 use crate::workflow::seeds;
@@ -189,20 +189,18 @@ fn first_difference(
     program: &JuryProgram,
     keys: &HashMap<&str, Key>,
 ) -> Result<Option<String>> {
-    let mut generator = Generator::new(program.clone(), batch.args.clone());
+    let mut generator = Generator::of_batch(program.clone(), batch).source()?;
     let again: Box<dyn Iterator<Item = (u64, Result<Data>)>> = match batch.count {
-        Some(count) => Box::new(
-            (0..count)
-                .rev()
-                .map(|index| (index, generator.draw(seeds::in_batch(batch, index).into()))),
-        ),
-        None => Box::new(
-            (0..).zip(
-                generator
-                    .walk(WalkStart::default())?
-                    .map(|case| Ok(case?.input)),
-            ),
-        ),
+        Some(count) => Box::new((0..count).rev().map(|index| {
+            let drawn = generator.draw(seeds::in_batch(batch, index).into(), None);
+            (index, drawn.map(|case| case.input))
+        })),
+        None => {
+            let cases = generator
+                .walk(WalkStart::default())?
+                .filter_map(Result::transpose);
+            Box::new((0..).zip(cases.map(|case| Ok(case?.input))))
+        }
     };
     let mut made = 0;
     for (index, input) in again {

@@ -238,7 +238,7 @@ fn seek_counterexample(
 ) -> Result<(String, String)> {
     let by_hand = "write a test that it fails, or move it among the accepted solutions".to_owned();
     let problem = subject.context.problem;
-    if problem.generator.is_none() {
+    if problem.generators.is_empty() && problem.validators.is_empty() {
         return Ok((
             "there is no generator to look for a counterexample with".to_owned(),
             by_hand,

@@ -1,0 +1,17 @@
+//! A validator as a source of inputs. Run backward, each value that it would read is a choice, and a
+//! condition that fails is a dead end.
+//!
+//! Only `source` starts programs. The rest is a pure function of the validator and a seed.
+
+mod draw;
+mod fit;
+mod largest;
+mod repair;
+mod run;
+mod source;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+pub use source::Backward;

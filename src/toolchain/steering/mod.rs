@@ -1,0 +1,81 @@
+//! What a build gains so that hardcase can record and steer the program's choices. The user's own
+//! files are not edited: the additions stand around them.
+
+use super::language::Language;
+use super::profile::Steered;
+use super::runtime::Runtime;
+use super::tree::Tree;
+use super::warm::Warm;
+use std::path::{Path, PathBuf};
+
+const TESTLIB: &str = "testlib.h";
+const PYTHON_RECORDER: &str = "hardcase_record.py";
+const NATIVE_FILES: [(&str, &str); 4] = [
+    ("hardcase_tape.h", include_str!("tape.h")),
+    ("hardcase_tape.c", include_str!("tape.c")),
+    ("hardcase_random.hpp", include_str!("random.hpp")),
+    ("hardcase_pattern.hpp", include_str!("pattern.hpp")),
+];
+/// Without optimisation a build is three times as quick, and each call stays one site.
+const NATIVE_ARGUMENTS: [&str; 8] = [
+    "-O0",
+    "-fno-omit-frame-pointer",
+    "-w",
+    "-I.",
+    "-Wl,--wrap=rand,--wrap=random,--wrap=time",
+    "-x",
+    "c",
+    "hardcase_tape.c",
+];
+
+/// Adds to the files and the command of a build. Returns whether the program can be steered.
+pub fn add(tree: &mut Tree, build: &mut Vec<String>, language: &Language, role: Steered) -> bool {
+    if !has_wrappers_for(language, role) {
+        return false;
+    }
+    if language.runtime == Some(Runtime::Python) {
+        add_to_python(tree);
+        return true;
+    }
+    add_to_native(tree, build, role)
+}
+
+/// Whether [`add`] takes programs of this language at all.
+pub fn has_wrappers_for(language: &Language, role: Steered) -> bool {
+    language.warm == Some(Warm::Gcc)
+        || (role == Steered::Generator && language.runtime == Some(Runtime::Python))
+}
+
+fn add_to_python(tree: &mut Tree) {
+    let script = Path::new(&tree.source);
+    let name = script.file_name().unwrap_or_default().to_string_lossy();
+    let text = include_str!("record.py").replace("{source}", &name);
+    let path = script.with_file_name(PYTHON_RECORDER);
+    tree.source = path.to_string_lossy().into_owned();
+    tree.files.insert(path, text.into());
+}
+
+fn add_to_native(tree: &mut Tree, build: &mut Vec<String>, role: Steered) -> bool {
+    let is_testlib = |path: &&PathBuf| path.ends_with(TESTLIB);
+    let headers: Vec<PathBuf> = tree.files.keys().filter(is_testlib).cloned().collect();
+    if role == Steered::Validator && headers.is_empty() {
+        return false;
+    }
+    let wrapper = match role {
+        Steered::Generator => include_str!("testlib_generator.hpp"),
+        Steered::Validator => include_str!("testlib_validator.hpp"),
+    };
+    for path in &headers {
+        let real = tree.files.insert(path.clone(), wrapper.into());
+        let beside = path.with_file_name("hardcase_real_testlib.h");
+        tree.files.insert(beside, real.unwrap_or_default());
+    }
+    tree.files
+        .extend(NATIVE_FILES.map(|(name, text)| (name.into(), text.into())));
+    if role == Steered::Generator {
+        build.extend(["-include", "hardcase_random.hpp"].map(str::to_owned));
+        build.extend((!headers.is_empty()).then(|| "-DHARDCASE_HAS_TESTLIB".to_owned()));
+    }
+    build.extend(NATIVE_ARGUMENTS.map(str::to_owned));
+    true
+}

@@ -1,0 +1,48 @@
+/* What the wrappers of the random libraries and of testlib ask of tape.c. */
+#ifndef HARDCASE_TAPE_H
+#define HARDCASE_TAPE_H
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef __int128 hardcase_wide;
+
+enum hardcase_mode { HARDCASE_RECORD, HARDCASE_REPLAY, HARDCASE_PARSE };
+enum hardcase_kind { HARDCASE_BOUNDED, HARDCASE_RAW, HARDCASE_REAL, HARDCASE_MORE, HARDCASE_LETTER, HARDCASE_NARROWED };
+
+struct hardcase_bytes {
+    const char *start;
+    unsigned long size;
+};
+
+struct hardcase_state {
+    enum hardcase_mode mode;
+    /* While this is not 0, a real library is at work, and its own draws are no choices. */
+    int muted;
+    /* How many of a validator's conditions have held. */
+    unsigned long long passed;
+    /* The validator's likely words, one a line, and the input that it is to parse. */
+    struct hardcase_bytes words, input;
+};
+extern struct hardcase_state hardcase_state;
+
+/* Names the two innermost calls that led to the function with this frame. */
+unsigned hardcase_site(void *frame);
+
+/* A value from `low` to `high`: the request's if it has one left, else `*known` if there is one, else by its rules. */
+hardcase_wide hardcase_choose(
+    hardcase_wide low, hardcase_wide high, unsigned site, enum hardcase_kind kind, const hardcase_wide *known);
+
+/* A random number other than 0 if the word at this site is to be one of the likely words. */
+unsigned long long hardcase_word_pick(unsigned site);
+
+/* Adds to the input that a validator makes; a negative size takes bytes back. */
+void hardcase_print(const char *bytes, long size);
+
+/* Ends a validator's run with no input. */
+__attribute__((noreturn)) void hardcase_discard(const char *why);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
