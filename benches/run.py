@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from figures import Figure, render
-from groups import check, checker, gen, judge, kit, large, memory, package, proof, stress, table
+from groups import check, checker, gen, judge, kit, large, memory, package, proof, shrink, stress, table
 from race import BenchError
 from workshop import HOME, Workshop
 
@@ -24,6 +24,7 @@ GROUPS: dict[str, Callable[[Workshop], Iterable[Figure]]] = {
     "gen": gen.measure,
     "judge": judge.measure,
     "stress": stress.measure,
+    "shrink": shrink.measure,
     "kit": kit.measure,
     "journal": kit.measure_journal,
     "package": package.measure,

@@ -6,6 +6,7 @@
 
 use super::choice::{Case, Choice, ChoiceKind, Replay, Replayed, Replayer, next_ranks, ranks_of};
 use crate::common::error::{Error, Result, judge_error, usage};
+use std::ops::Range;
 
 /// A case with this many choices beyond the given ones may be drawing again for ever.
 const SUSPECT_CHOICES: u64 = 2000;
@@ -139,16 +140,67 @@ impl<R: Replayer> Odometer<R> {
                 continue;
             };
             for start in starts {
-                let endless = || [&ranks[..start], &ranks[start..].repeat(PROOF_ROUNDS)].concat();
-                if self.sequel(&ranks[..start], small)?.as_ref() == Some(&after)
-                    && self.sequel(&endless(), small)?.as_ref() == Some(&after)
-                {
-                    return Ok(true);
+                if self.sequel(&ranks[..start], small)?.as_ref() == Some(&after) {
+                    let whole = [&choices[..end], &after.0].concat();
+                    if self.has_no_effect(whole, start..end, &after.1)? {
+                        return Ok(true);
+                    }
                 }
             }
             break;
         }
         Ok(false)
+    }
+
+    /// Whether `choices`, which make `text`, do so too without `round` and with very many of it.
+    ///
+    /// A round that was kept can seem to have no effect, if a later one that was thrown away as a
+    /// repeat takes its place. So the later rounds that have none are taken out first.
+    fn has_no_effect(
+        &mut self,
+        mut choices: Vec<Choice>,
+        round: Range<usize>,
+        text: &[u8],
+    ) -> Result<bool> {
+        let site = choices[round.start].site;
+        let repeats = choices[round.clone()]
+            .iter()
+            .filter(|choice| choice.site == site)
+            .count();
+        let mut start = round.end;
+        while let Some(end) = (start..choices.len())
+            .filter(|&at| choices[at].site == site)
+            .nth(repeats)
+        {
+            let shorter = [&choices[..start], &choices[end..]].concat();
+            if self.makes(&ranks_of(&shorter), text)? {
+                choices = shorter;
+            } else {
+                start = end;
+            }
+        }
+        let ranks = ranks_of(&choices);
+        let with_rounds = |count| {
+            [
+                &ranks[..round.start],
+                &ranks[round.clone()].repeat(count),
+                &ranks[round.end..],
+            ]
+            .concat()
+        };
+        Ok(self.makes(&with_rounds(0), text)? && self.makes(&with_rounds(PROOF_ROUNDS), text)?)
+    }
+
+    /// Whether the program takes exactly `ranks`, and prints `text`.
+    fn makes(&mut self, ranks: &[u64], text: &[u8]) -> Result<bool> {
+        let replay = Replay {
+            max_choices: ranks.len() as u64,
+            ..Replay::of(ranks)
+        };
+        Ok(match self.replayer.replay(replay)?.made() {
+            Some(case) => case.choices.len() == ranks.len() && case.input.to_vec()? == text,
+            None => false,
+        })
     }
 
     /// The choices and the text that follow from `ranks`, given one fixed random stream.
@@ -288,6 +340,18 @@ mod tests {
             Some(ends)
         });
         assert_eq!(walked(edges, None), [6 * 6; 2]);
+    }
+
+    #[test]
+    fn a_set_that_is_printed_sorted_is_reached_in_every_order() {
+        let set = Program(|next| {
+            let mut values = BTreeSet::new();
+            while values.len() < 3 {
+                values.insert(next(0, 3)?);
+            }
+            Some(values.into_iter().collect())
+        });
+        assert_eq!(walked(set, None), [4 * 3 * 2, 4]);
     }
 
     #[test]

@@ -50,11 +50,10 @@ const CURES: [Shape; 13] = [
     Shape::Highest(0),
 ];
 /// Those that meet a condition on two sites in a row: an interval, a tree, or a simple graph.
-const PAIR_CURES: [[Shape; 2]; 5] = [
+const PAIR_CURES: [[Shape; 2]; 4] = [
     [Shape::Uniform(1), Shape::Above(ANY)],
-    [Shape::Earlier(ANY), Shape::Next],
-    [Shape::Next, Shape::Earlier(ANY)],
     [Shape::Rising(0), Shape::Next],
+    [Shape::Next, Shape::Rising(0)],
     [Shape::Distinct, Shape::Distinct],
 ];
 
@@ -230,10 +229,10 @@ fn shapes_that_pass(
         .map(|site| (site.id, vec![own(site)]))
         .collect();
     let end = runs.spent + BUDGET;
-    // Paths, and trees that are nearly that.
+    // Trees, from random ones to nearly paths.
     for shape in THEMES
         .into_iter()
-        .chain([Shape::Earlier(0), Shape::Earlier(2)])
+        .chain([Shape::Earlier(ANY), Shape::Earlier(2)])
     {
         let is_theme = THEMES.contains(&shape);
         let all = values
@@ -241,7 +240,8 @@ fn shapes_that_pass(
             .fold(rules.clone(), |all, site| all.with(site.id, shape));
         let do_all_pass = is_theme && runs.run(&all, &[], 3)?.is_made();
         for (site, (_, passing)) in values.iter().zip(&mut shapes) {
-            let is_tried = runs.spent < end && (is_theme || matches!(own(site), Shape::Earlier(_)));
+            let is_tried = runs.spent < end
+                && (is_theme || matches!(own(site), Shape::Earlier(_) | Shape::Rising(0)));
             if shape != own(site)
                 && (do_all_pass
                     || (is_tried && twice(runs, &rules.with(site.id, shape))?.is_made()))
@@ -256,13 +256,19 @@ fn shapes_that_pass(
 impl Fit {
     /// Its rules with `shape` at each site where that passes.
     pub fn themed(&self, shape: Shape) -> Rules {
-        let open = self
-            .shapes
-            .iter()
-            .filter(|(_, shapes)| shapes.contains(&shape));
-        open.fold(self.rules.clone(), |rules, (site, _)| {
-            rules.with(*site, shape)
-        })
+        let mut rules = self.rules.clone();
+        // For the parents in a tree, that is what random means.
+        let tree = (shape == Shape::Uniform(0)).then_some(Shape::Earlier(ANY));
+        for (site, shapes) in &self.shapes {
+            if let Some(shape) = [shape]
+                .into_iter()
+                .chain(tree)
+                .find(|shape| shapes.contains(shape))
+            {
+                rules.at(*site).shape = shape;
+            }
+        }
+        rules
     }
 
     /// Its rules with distinct values for random ones, which at a large size would repeat.

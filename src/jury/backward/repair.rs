@@ -3,7 +3,7 @@
 
 use super::run::{Runs, progress};
 use crate::common::error::Result;
-use crate::jury::choice::{Choice, ranks_of};
+use crate::jury::choice::{Choice, ChoiceKind, ranks_of};
 use crate::jury::rules::{ANY, Rules, Shape};
 use crate::jury::steering::{Ending, Trace};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -50,7 +50,7 @@ pub fn repaired(
             .rposition(|choice| choice.max == 0);
         let mut ranks = ranks_of(choices);
         let mut new_rules = None;
-        match (random.random_range(0..10), word) {
+        match (random.random_range(0..11), word) {
             (0 | 1, Some(start)) => {
                 ranks.truncate(start);
                 new_rules = Some(rules.with(choices[start].site, Shape::Word));
@@ -65,6 +65,27 @@ pub fn repaired(
                 new_rules = Some(rules.with(site, pick(&SHAPES, random)));
             }
             (3, _) => ranks.truncate(position),
+            (4, _) => {
+                // A message may say what was expected, such as the length of every row.
+                let counts = choices[..=position]
+                    .iter()
+                    .rev()
+                    .filter(|choice| choice.kind == ChoiceKind::Bounded);
+                let site = counts
+                    .map(|choice| choice.site)
+                    .nth(random.random_range(0..2))
+                    .unwrap_or(site);
+                let numbers = trace.message.split(|c: char| !c.is_ascii_digit());
+                let mut values: Vec<u64> = numbers.flat_map(str::parse).collect();
+                values.push(random.random_range(1..12));
+                ranks.truncate(
+                    choices
+                        .iter()
+                        .take_while(|choice| choice.site != site)
+                        .count(),
+                );
+                new_rules = Some(rules.with(site, Shape::Value(pick(&values, random))));
+            }
             _ => change(choices, &mut ranks, position, random),
         }
         let next = runs.run(
@@ -99,8 +120,9 @@ pub fn change(choices: &[Choice], ranks: &mut [u64], position: usize, random: &m
         .collect();
     let other = pick(&alike, random);
     let step = pick(&[1, 1, 1, 2, 2, 3], random);
+    let cap = pick(&[2, 6, 12, 40], random);
     ranks[position] = match random.random_range(0..14) {
-        0..3 => random.random_range(0..=max.min(pick(&[2, 6, 12, 40], &mut random.clone()))),
+        0..3 => random.random_range(0..=max.min(cap)),
         3 => 0,
         4 | 5 => ranks[other],
         6 => ranks[other].saturating_add(step),

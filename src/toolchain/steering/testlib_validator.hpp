@@ -10,6 +10,7 @@
 #include <cstring>
 #include <limits>
 #include <map>
+#include <sstream>
 
 #define HARDCASE_SITE hardcase_site(__builtin_frame_address(0))
 

@@ -8,7 +8,7 @@ use crate::common::units::counted;
 use crate::common::verdict::Verdict;
 use crate::common::{files, interrupt, parallel};
 use crate::jury::{Generator, Jury, JuryProgram, WalkStart};
-use crate::problem::{Batch, TestSpec};
+use crate::problem::{Batch, Format, TestSpec};
 use crate::workflow::check::{Check, Severity};
 use crate::workflow::seeds;
 use crate::workflow::test::{Test, TestData};
@@ -138,6 +138,11 @@ pub fn duplicates(subject: Subject) -> Result<Check> {
             let message = format!("tests {earlier} and {} have the same input", test.name);
             let advice =
                 "remove one; for a generator, check that it uses its seed, or lower `count`";
+            // There the number of random tests is not the setter's to choose.
+            if subject.context.problem.format == Format::TestcaseAc {
+                check.add(Severity::Note, message, "others may repeat too");
+                break;
+            }
             check.add(Severity::Fault, message, advice);
         }
     }

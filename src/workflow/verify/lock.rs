@@ -6,6 +6,7 @@ use crate::common::config::LongTable;
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::common::units::counted;
+use crate::problem::Format;
 use crate::workflow::check::{Check, Severity};
 use crate::workflow::test::TestData;
 use serde::Deserialize;
@@ -44,7 +45,7 @@ struct Hashes {
 pub fn compare(subject: Subject, update: bool) -> Result<Check> {
     let problem = subject.context.problem;
     let cache = &subject.context.toolchain.cache;
-    if problem.format == crate::problem::Format::LibraryChecker {
+    if problem.format == Format::LibraryChecker {
         let mut check = Check::new(
             "tests-locked",
             format!("{} in hash.json", counted(problem.sha256.len(), "file")),
@@ -77,7 +78,7 @@ pub fn compare(subject: Subject, update: bool) -> Result<Check> {
     let mut check = Check::new("tests-locked", counted(now.len(), "generated test"));
     let path = problem.root.join(FILE);
     if !path.exists() && (now.is_empty() || !update) {
-        if !now.is_empty() {
+        if !now.is_empty() && problem.format != Format::TestcaseAc {
             check.add(
                 Severity::Warning,
                 "there is no tests.lock",

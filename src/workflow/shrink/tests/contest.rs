@@ -218,7 +218,7 @@ fn segment_tree_errs(lines: &mut Lines) -> Option<bool> {
         match kind {
             1 => range.iter_mut().for_each(|own| *own += value),
             2 => range.fill(value),
-            _ => errs |= sum != range.iter().sum(),
+            _ => errs |= sum != range.iter().sum::<i64>(),
         }
     }
     Some(errs)

@@ -1,0 +1,96 @@
+//! Generators that use Python's `random`.
+
+use crate::fixtures::{number_c, numbers};
+use crate::programs::{array_c, assert_each_once};
+use crate::support::needs;
+
+#[test]
+fn each_function_lists_its_results_once_however_it_is_imported() {
+    if !needs("python3") {
+        return;
+    }
+    let workspace = numbers(1);
+    let again = "import random\nwhile (a := random.randint(1, 3)) == 2: pass\nprint(a)";
+    for (generator, count) in [
+        (
+            "from random import *\nprint(randint(-1, 1), randrange(0, 4, 2))",
+            6,
+        ),
+        (
+            "import random as r\nx = [1, 2, 3]\nr.Random(5).shuffle(x)\nprint(x)",
+            6,
+        ),
+        ("from random import sample\nprint(sample(range(3), 2))", 6),
+        (
+            "import random\nprint(random.choice('ab'), random.choices('xyz', [1, 0, 2]))",
+            4,
+        ),
+        (again, 2),
+    ] {
+        workspace.write("plain.py", generator);
+        let line = "stress echo.c --generator plain.py --exhaustive --json";
+        assert_eq!(
+            workspace.run(line).proves(count).json()["distinct"],
+            count,
+            "{generator}"
+        );
+    }
+    assert_each_once(&workspace.inputs("--generator plain.py --exhaustive"), 2);
+}
+
+#[test]
+fn randomness_from_elsewhere_is_never_taken_for_a_proof() {
+    if !needs("python3") {
+        return;
+    }
+    let workspace = numbers(1);
+    for (rest, cause) in [
+        (
+            "print(n, os.urandom(1)[0] if n == 1 else 0)",
+            "cannot record",
+        ),
+        ("print(n, int(sys.argv[1]) % 2)", "cannot record"),
+        ("print(n, int(time.time()) % 7)", "cannot record"),
+        ("print(n, random.random() < 0.5)", "real numbers"),
+    ] {
+        let start = "import os, random, sys, time\nn = random.randint(1, 30)\n";
+        workspace.write("plain.py", format!("{start}{rest}"));
+        workspace
+            .run("stress echo.c --generator plain.py --exhaustive")
+            .exits(2)
+            .stderr_has(cause);
+    }
+}
+
+#[test]
+fn a_generator_with_no_seed_shrinks_by_its_choices_and_past_its_ranges_with_a_validator() {
+    if !needs("python3") {
+        return;
+    }
+    let workspace = numbers(1);
+    let generator = "import random\nn = random.randint(4, 40)\nprint(n)\n\
+        print(*[random.randint(1, 999) for _ in range(n)])";
+    let validator = "n = int(input())\na = list(map(int, input().split()))\nassert 0 < n == len(a) and min(a) > 0";
+    workspace
+        .write("plain.py", generator)
+        .write("valid.py", validator);
+    workspace.write("sol.c", array_c("if (n > 1 && v[n - 1] >= 900) abort();"));
+    let line = "stress sol.c --generator plain.py --shrink-time 300s --json";
+    assert_eq!(workspace.run(line).failing_input("RE"), "4\n1 1 1 900\n");
+    let outcome = workspace.run(&format!("{line} --validator valid.py"));
+    assert_eq!(outcome.failing_input("RE"), "2\n1 900\n");
+}
+
+#[test]
+fn an_endless_loop_is_shrunk_in_less_time_than_its_tries_would_take_in_full() {
+    if !needs("python3") {
+        return;
+    }
+    let workspace = numbers(1);
+    workspace.write("plain.py", "import random\nprint(random.randint(1, 10**6))");
+    workspace.write("sol.c", number_c("for (volatile int on = n >= 1000; on;);"));
+    // Bisection meets about ten loops, and at this limit the time would allow four.
+    let line =
+        "stress sol.c --generator plain.py --seed 1 --time-limit 1s --shrink-time 8s --json -j1";
+    assert_eq!(workspace.run(line).failing_input("TLE"), "1000\n");
+}
