@@ -1,5 +1,5 @@
-//! The rules by which a validator's values are drawn when it runs backward. `tape.c` in hardcase has
-//! the same table.
+//! The rules by which a validator's values are drawn when it runs backward. `tape.c` in hardcase
+//! has the same table.
 
 const SMALL: u64 = 0;
 const UNIFORM: u64 = 1;

@@ -1,8 +1,8 @@
 //! Every input of a source that can only replay, in order.
 //!
-//! An ordinary generator often draws again until it likes a value, which makes its choices an endless
-//! tree. A round of choices that leaves the program as it was leads only to inputs that are reached
-//! without it, so the walk turns back there.
+//! An ordinary generator often draws again until it likes a value, which makes its choices an
+//! endless tree. A round of choices that leaves the program as it was leads only to inputs that are
+//! reached without it, so the walk turns back there.
 
 use super::choice::{Case, Choice, ChoiceKind, Replay, Replayed, Replayer, next_ranks, ranks_of};
 use crate::common::error::{Error, Result, judge_error, usage};
@@ -76,8 +76,8 @@ impl<R: Replayer> Odometer<R> {
         Ok(replayed.made())
     }
 
-    /// Where the first round that was thrown away ends. Those before the choice that was turned last
-    /// have been looked at in earlier steps.
+    /// Where the first round that was thrown away ends. Those before the choice that was turned
+    /// last have been looked at in earlier steps.
     fn first_thrown_away(&mut self, replayed: &Replayed) -> Result<Option<usize>> {
         let choices = replayed.choices();
         let turned = choices.iter().rposition(|choice| choice.rank > 0);
@@ -142,7 +142,7 @@ impl<R: Replayer> Odometer<R> {
             for start in starts {
                 if self.sequel(&ranks[..start], small)?.as_ref() == Some(&after) {
                     let whole = [&choices[..end], &after.0].concat();
-                    if self.has_no_effect(whole, start..end, &after.1)? {
+                    if self.has_no_effect(whole, start..end, &after.1, small)? {
                         return Ok(true);
                     }
                 }
@@ -161,7 +161,17 @@ impl<R: Replayer> Odometer<R> {
         mut choices: Vec<Choice>,
         round: Range<usize>,
         text: &[u8],
+        small: Option<u64>,
     ) -> Result<bool> {
+        // A round that is cut in the wrong place has an effect on some next choice.
+        let [before, after] = [round.start, round.end].map(|end| ranks_of(&choices[..end]));
+        let max = choices.get(round.end).map_or(0, |next| next.max);
+        for next in [0, 1.min(max), 2.min(max), max] {
+            let mut sequel = |ranks: &[u64]| self.sequel(&[ranks, &[next]].concat(), small);
+            if sequel(&before)? != sequel(&after)? {
+                return Ok(false);
+            }
+        }
         let site = choices[round.start].site;
         let repeats = choices[round.clone()]
             .iter()

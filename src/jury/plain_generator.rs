@@ -16,8 +16,8 @@ use crate::toolchain::{Steered, Variant, has_wrappers_for};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-/// After this long, a generator that ignores its seed is recorded as it draws. An earlier failure is
-/// common enough to be found again.
+/// After this long, a generator that ignores its seed is recorded as it draws. An earlier failure
+/// is common enough to be found again.
 const UNRECORDED_TIME: Duration = Duration::from_secs(10);
 /// How many random cases are replayed under other seeds before a walk begins.
 const PROBES: u64 = 12;

@@ -30,8 +30,8 @@ impl Sources {
         Ok(Sourced { source, case })
     }
 
-    /// What [`Sources::walk`] takes to begin at this case. With several sources, the first rank says
-    /// which.
+    /// What [`Sources::walk`] takes to begin at this case. With several sources, the first rank
+    /// says which.
     pub fn position_of(&self, sourced: &Sourced) -> Vec<u64> {
         let source = (self.each.len() > 1).then_some(sourced.source as u64);
         source

@@ -1,5 +1,5 @@
-//! The steering protocol: a request that says how a program's choices are answered, and the trace of
-//! what it then chose. `docs/internals.md` describes it.
+//! The steering protocol: a request that says how a program's choices are answered, and the trace
+//! of what it then chose. `docs/internals.md` describes it.
 
 use super::choice::{Case, Choice, ChoiceKind, Replay, Replayed};
 use super::rules::Rules;

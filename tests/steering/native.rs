@@ -4,6 +4,7 @@ use crate::programs::{array_c, assert_each_once, with_testlib};
 use crate::support::needs;
 
 const LIBRARIES: &str = r#"#include "testlib.h"
+#include <algorithm>
 #include <random>
 void print(std::vector<int> values) { for (int value : values) printf("%d ", value); puts(""); }
 int main(int argc, char **argv) {

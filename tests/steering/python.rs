@@ -10,7 +10,7 @@ fn each_function_lists_its_results_once_however_it_is_imported() {
         return;
     }
     let workspace = numbers(1);
-    let again = "import random\nwhile (a := random.randint(1, 3)) == 2: pass\nprint(a)";
+    let again = "import random\na = 2\nwhile a == 2: a = random.randint(1, 3)\nprint(a)";
     for (generator, count) in [
         (
             "from random import *\nprint(randint(-1, 1), randrange(0, 4, 2))",

@@ -107,11 +107,11 @@ fn the_last_input_is_not_missed() {
 }
 
 #[test]
-fn a_plain_generator_cannot_be_exhausted() {
+fn a_generator_that_prints_its_seed_cannot_be_exhausted() {
     numbers(1)
         .run("stress echo.c --generator seed.c --exhaustive")
         .exits(2)
-        .stderr_has("only a kit generator");
+        .stderr_has("its inputs cannot be listed");
 }
 
 #[test]

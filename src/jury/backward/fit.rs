@@ -1,5 +1,5 @@
-//! Finding rules by which inputs of some size pass with no repair: that these values must differ, or
-//! that these pairs make a tree. They then serve at any size.
+//! Finding rules by which inputs of some size pass with no repair: that these values must differ,
+//! or that these pairs make a tree. They then serve at any size.
 
 use super::run::{Runs, progress};
 use crate::common::error::Result;

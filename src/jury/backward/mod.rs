@@ -1,5 +1,5 @@
-//! A validator as a source of inputs. Run backward, each value that it would read is a choice, and a
-//! condition that fails is a dead end.
+//! A validator as a source of inputs. Run backward, each value that it would read is a choice, and
+//! a condition that fails is a dead end.
 //!
 //! Only `source` starts programs. The rest is a pure function of the validator and a seed.
 

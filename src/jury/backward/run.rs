@@ -16,8 +16,8 @@ pub trait RunsBackward {
     fn run(&mut self, request: Request) -> Result<Trace>;
 }
 
-/// The settings that a series of runs share. Its budget is counted in work and never in time, so that
-/// a seed gives the same input on any machine.
+/// The settings that a series of runs share. Its budget is counted in work and never in time, so
+/// that a seed gives the same input on any machine.
 pub struct Runs<'a> {
     pub validator: &'a mut dyn RunsBackward,
     pub max_choices: u64,

@@ -1,5 +1,5 @@
-//! Learning a validator, once: some small valid inputs, which of its values are counts, and the rules
-//! by which larger inputs pass.
+//! Learning a validator, once: some small valid inputs, which of its values are counts, and the
+//! rules by which larger inputs pass.
 
 use super::fit::{self, Fit, Site};
 use super::repair::{Random, change, pick, repaired};
@@ -165,8 +165,8 @@ fn sites_of(runs: &mut Runs, examples: &[Vec<Choice>]) -> Result<Vec<Site>> {
     Ok(sites)
 }
 
-/// Whether each further step of the choice at `position` changes what is read after it: how much, or
-/// for a value that is read once, within which bounds.
+/// Whether each further step of the choice at `position` changes what is read after it: how much,
+/// or for a value that is read once, within which bounds.
 fn is_count(runs: &mut Runs, choices: &[Choice], position: usize) -> Result<bool> {
     let choice = choices[position];
     if choice.kind != ChoiceKind::Bounded || choice.max == 0 {
@@ -193,6 +193,24 @@ fn is_count(runs: &mut Runs, choices: &[Choice], position: usize) -> Result<bool
         let outline: Vec<_> = later
             .map(|later| (later.site, if is_single { later.max } else { 0 }))
             .collect();
+        // A condition may refuse the first further element. A terminator would be read again.
+        let sites = |choices: &[Choice]| -> Vec<u32> {
+            choices[position.min(choices.len())..]
+                .iter()
+                .map(|choice| choice.site)
+                .collect()
+        };
+        let [old, new] = [choices, &trace.choices].map(sites);
+        let [old_reads, new_reads] =
+            [&old, &new].map(|sites| sites.iter().filter(|&&site| site == choice.site).count());
+        if choice.max >= MAX_KINDS
+            && !old.starts_with(&new)
+            && new_reads <= old_reads
+            && choice.rank < ranks[position]
+            && old.get(1) == new.get(1)
+        {
+            return Ok(true);
+        }
         // A run that was refused sooner tells nothing.
         let is_known =
             |known: &Vec<_>| known.starts_with(&outline) && (!trace.is_made() || *known == outline);

@@ -1,5 +1,5 @@
-//! The letters and words that a validator is likely to want where its patterns allow any: those that
-//! its source and the problem's samples have.
+//! The letters and words that a validator is likely to want where its patterns allow any: those
+//! that its source and the problem's samples have.
 
 use crate::common::text;
 use std::collections::HashSet;

@@ -55,7 +55,9 @@ def site() -> int:
     """Names the two innermost calls that led to the method which asks."""
     frame = sys._getframe(2)
     outer = frame.f_back
-    return (frame.f_code.co_firstlineno * 1_000_003 + frame.f_lasti * 4099 + (outer.f_lasti if outer else 0)) & 0xFFFFFFFF
+    return (
+        frame.f_code.co_firstlineno * 1_000_003 + frame.f_lasti * 4099 + (outer.f_lasti if outer else 0)
+    ) & 0xFFFFFFFF
 
 
 def choose(most: int, rank: int, place: int, kind: int = BOUNDED) -> int:
@@ -153,7 +155,12 @@ class Steered:
         return [population[index] for index in arrange(len(population), k, wanted, site())]
 
     def choices(
-        self: Any, population: Sequence[object], weights: Iterable[float] | None = None, *, cum_weights: Any = None, k: int = 1
+        self: Any,
+        population: Sequence[object],
+        weights: Iterable[float] | None = None,
+        *,
+        cum_weights: Any = None,
+        k: int = 1,
     ) -> Any:
         own = None if weights is None else list(weights)
         possible: Sequence[int] = range(len(population))

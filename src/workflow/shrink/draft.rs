@@ -8,7 +8,8 @@ use crate::jury::{Choice, ChoiceKind};
 /// A longer run of digits is a string, whose length counts.
 pub const MAX_NUMBER_DIGITS: usize = 18;
 
-/// A choice with fewer values than this may pick a kind of thing, such as that of a query or a node.
+/// A choice with fewer values than this may pick a kind of thing, such as that of a query or a
+/// node.
 pub const MAX_KINDS: u64 = 16;
 
 /// A choice; or, in a text, a number or a character.

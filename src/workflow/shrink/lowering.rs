@@ -190,7 +190,8 @@ pub fn trade_pairs(search: &mut Search) -> Step<()> {
                     };
                     items
                 };
-                // The last rank of a range such as -128..=127 is one step from its neighbour's, not two.
+                // The last rank of a range such as -128..=127 is one step from its neighbour's, not
+                // two.
                 if is_move && most == 1 && rank > 1 {
                     let mut items = leaving(0);
                     items[first].rank -= 1;

@@ -112,8 +112,8 @@ fn relabellings<'a>(items: &'a [Item], list: &'a List) -> impl Iterator<Item = V
 
 /// Replaces a subtree by one of its descendants, or by a leaf.
 ///
-/// The nodes are the choices with the range of a root. A node's extent is how much the program takes
-/// when it is given that node in place of the root.
+/// The nodes are the choices with the range of a root. A node's extent is how much the program
+/// takes when it is given that node in place of the root.
 pub fn promote_subtrees(search: &mut Search) -> Step<()> {
     let mut group = 0;
     while search.medium()?.can_draw()

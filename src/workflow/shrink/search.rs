@@ -114,7 +114,8 @@ impl<'a, 'b> Search<'a, 'b> {
         Ok(self.first_of([items].into_iter())?.is_some())
     }
 
-    /// Adopts the first candidate that is simpler and satisfies the predicate, and returns its index.
+    /// Adopts the first candidate that is simpler and satisfies the predicate, and returns its
+    /// index.
     pub fn first_of<C: Into<Candidate>>(
         &mut self,
         candidates: impl Iterator<Item = C> + Send,

@@ -9,7 +9,8 @@ use crate::common::error::Result;
 use crate::jury::{ChoiceKind, Replay, Replayed, Replayer};
 use std::collections::HashMap;
 
-/// How many choices of one site must prove to be no counts before the others are believed not to be.
+/// How many choices of one site must prove to be no counts before the others are believed not to
+/// be.
 const PROBES_PER_SITE: u32 = 2;
 
 pub struct Tape<R> {
@@ -40,7 +41,8 @@ impl<R: Replayer> Tape<R> {
         let probed = self.probe(&draft.changed(&[position], |rank| rank - 1))?;
         let asked = probed.choices();
         let mut pairs = asked.iter().zip(&draft.items).skip(position + 1);
-        let is_cut_short = matches!(probed, Replayed::Discarded(_));
+        let is_cut_short = matches!(probed, Replayed::Discarded(_))
+            && !tape_lists::has_read_all(&probed, draft.items.len());
         Ok((asked.len() != draft.items.len() && !is_cut_short)
             || pairs.any(|(new, old)| new.site != old.site || new.max < old.max))
     }

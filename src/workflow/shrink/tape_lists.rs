@@ -10,6 +10,9 @@ use std::ops::Range;
 /// The most arrays of one length that are looked for.
 const MAX_PARTS: usize = 8;
 
+/// A discarded probe that leaves more choices unread than this was cut short.
+const MAX_DISCARDED_ELEMENT: usize = 4;
+
 pub type Probe<'a> = &'a mut dyn FnMut(&[Item]) -> Result<Replayed>;
 
 pub fn governed_by(items: &[Item], count: usize, probe: Probe) -> Result<Vec<List>> {
@@ -59,17 +62,27 @@ pub fn governed_by(items: &[Item], count: usize, probe: Probe) -> Result<Vec<Lis
     Ok(lists.filter(|list| list.len() > 0).collect())
 }
 
+/// Whether a probe of `given` choices got to the program's end. A condition on the whole input,
+/// such as that a graph is connected, may discard it there.
+pub fn has_read_all(probed: &Replayed, given: usize) -> bool {
+    match probed {
+        Replayed::Made(_) => true,
+        Replayed::Discarded(asked) => given.saturating_sub(asked.len()) <= MAX_DISCARDED_ELEMENT,
+        Replayed::Unfinished(_) => false,
+    }
+}
+
 /// The first run of `edited`, at or after `from`, that the program did not ask for.
 fn next_gap(edited: &[Item], probed: &Replayed, from: usize) -> Option<Range<usize>> {
     let asked = probed.choices();
-    let is_made = matches!(probed, Replayed::Made(_));
+    let is_made = has_read_all(probed, edited.len());
     if is_made && asked.len() == edited.len() {
         return None;
     }
     let shared = asked.len().min(edited.len());
-    // In a kit, a site is a range, and a range that follows the count is one narrower now.
+    // In a kit, a site is a range, and a range that follows the count differs by one now.
     let is_same = |new: &Choice, old: &Item| {
-        new.site == old.site || (u64::from(old.site) == old.max && new.max + 1 == old.max)
+        new.site == old.site || (u64::from(old.site) == old.max && new.max.abs_diff(old.max) == 1)
     };
     let Some(start) = (from..shared).find(|&at| !is_same(&asked[at], &edited[at])) else {
         return (is_made && (from..edited.len()).contains(&shared)).then_some(shared..edited.len());
@@ -88,7 +101,11 @@ fn readings_of(items: &[Item], start: usize, last: Range<usize>) -> Vec<Vec<Elem
         list::spans(&starts, last.end)
     };
     if repeats == 1 {
-        return vec![by_site()];
+        // The ranges of a kit's sorted values differ, so those share no site.
+        let is_unsited = u64::from(site) == items[last.start].max;
+        let first = start + (last.end - start) % last.len();
+        let even = is_unsited.then(|| list::rows(first..last.end, last.len()));
+        return [by_site()].into_iter().chain(even).collect();
     }
     // What was dropped is several cells of a table: a row, a column, or one of each.
     let unit = (last.len() / repeats).max(1);

@@ -19,7 +19,8 @@ const MAX_FIELDS: usize = 4;
 pub struct Text {
     /// The characters that a word may have, simplest first.
     alphabet: Vec<u8>,
-    /// Whether a run of digits that has a line to itself is a string, unless that line is the first.
+    /// Whether a run of digits that has a line to itself is a string, unless that line is the
+    /// first.
     has_digit_strings: bool,
 }
 

@@ -230,7 +230,8 @@ impl<'a> Layout<'a> {
         words.flat_map(Word::clone).collect()
     }
 
-    /// The columns of short lines, and the array, whose numbers could all name one of `length` things.
+    /// The columns of short lines, and the array, whose numbers could all name one of `length`
+    /// things.
     fn references(
         &self,
         scope: Range<usize>,

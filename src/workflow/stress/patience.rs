@@ -1,4 +1,5 @@
-//! How long the reference is waited for, on inputs that no generator of the user's has sized for it.
+//! How long the reference is waited for, on inputs that no generator of the user's has sized for
+//! it.
 //!
 //! A brute force cannot answer the largest inputs of a validator. Those still show crashes and
 //! broken limits.

@@ -177,7 +177,8 @@ fn space_of(context: Context, plan: &Plan, sources: &Sources) -> Result<Space> {
         .value("spaces", key, || Space::measure(sources))
 }
 
-/// How long the reference is waited for where it may be a brute force that the input is too much for.
+/// How long the reference is waited for where it may be a brute force that the input is too much
+/// for.
 fn reference_time(context: Context) -> Duration {
     let Context {
         problem, toolchain, ..

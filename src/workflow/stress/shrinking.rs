@@ -167,8 +167,8 @@ impl Session<'_> {
         })
     }
 
-    /// The index of the last of `inputs` that fails with a cold start and the real limits. The first
-    /// is known to.
+    /// The index of the last of `inputs` that fails with a cold start and the real limits. The
+    /// first is known to.
     fn last_confirmed(&self, tester: &Tester, inputs: &[Data]) -> usize {
         if interrupt::check().is_err() && self.verdict != Verdict::Tle {
             return inputs.len() - 1;
