@@ -110,16 +110,16 @@ pub(crate) fn up_to(random: u64, max: u64) -> u64 {
 fn scrambled(index: u64, max: u64, salt: u64) -> u64 {
     let bits = 64 - max.leading_zeros();
     let mut value = index;
-    while bits > 0 {
+    let half = bits - bits / 2;
+    let mut is_within = max == 0;
+    while !is_within {
         for round in 0..3 {
             let product = value.wrapping_mul(mix(salt.wrapping_add(round)) | 1);
             value =
                 product.wrapping_add(mix((!salt).wrapping_add(round))) & u64::MAX >> (64 - bits);
-            value ^= value >> bits.div_ceil(2);
+            value ^= value >> half;
         }
-        if value <= max {
-            break;
-        }
+        is_within = value <= max;
     }
     value
 }

@@ -153,7 +153,8 @@ impl CheckerOptions {
         }
         if problem.lacks_checker && self.checker.is_none() {
             return Err(usage!(
-                "{problem} cannot be judged by comparison: several outputs can be right, and it has \
+                "{problem} cannot be judged by comparison: several outputs can be right, and it \
+                 has \
                  no checker. Name one with --checker"
             ));
         }

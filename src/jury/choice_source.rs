@@ -55,6 +55,11 @@ pub trait ChoiceSource: Replayer + Sync {
         false
     }
 
+    /// Whether a walk has passed over draws that seemed to be thrown away, and so may lack inputs.
+    fn has_passed_over(&self) -> bool {
+        false
+    }
+
     /// Its inputs in odometer order, simplest first.
     fn walk(&self, start: WalkStart) -> Result<Cases>;
 

@@ -2,11 +2,14 @@
 //!
 //! An ordinary generator often draws again until it likes a value, which makes its choices an
 //! endless tree. A round of choices that leaves the program as it was leads only to inputs that are
-//! reached without it, so the walk turns back there.
+//! reached without it, so the walk turns back there. Such a round can only be told by
+//! samples, so a walk that has passed over one proves nothing.
 
 use super::choice::{Case, Choice, ChoiceKind, Replay, Replayed, Replayer, next_ranks, ranks_of};
 use crate::common::error::{Error, Result, judge_error, usage};
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A case with this many choices beyond the given ones may be drawing again for ever.
 const SUSPECT_CHOICES: u64 = 2000;
@@ -19,12 +22,13 @@ const MAX_REPEATS_IN_ROUND: usize = 3;
 const PROOF_ROUNDS: usize = 2000;
 
 pub struct Odometer<R> {
-    pub replayer: R,
+    replayer: R,
     /// What messages call the program.
     name: String,
     next: Option<Vec<u64>>,
     small: Option<u64>,
-    may_draw_again: bool,
+    /// Where rounds may be passed over: whether one has been.
+    passed_over: Option<Arc<AtomicBool>>,
 }
 
 impl<R: Replayer> Odometer<R> {
@@ -34,13 +38,13 @@ impl<R: Replayer> Odometer<R> {
             name,
             next: Some(ranks),
             small,
-            may_draw_again: false,
+            passed_over: None,
         }
     }
 
-    pub fn past_rounds_thrown_away(self) -> Odometer<R> {
+    pub fn past_rounds_thrown_away(self, passed_over: Arc<AtomicBool>) -> Odometer<R> {
         Odometer {
-            may_draw_again: true,
+            passed_over: Some(passed_over),
             ..self
         }
     }
@@ -52,12 +56,15 @@ impl<R: Replayer> Odometer<R> {
             ..Replay::of(ranks)
         };
         let [quick, full] = [ranks.len() as u64 + SUSPECT_CHOICES, MAX_CHOICES].map(replay);
-        let mut replayed = self
-            .replayer
-            .replay(if self.may_draw_again { quick } else { full })?;
+        let mut replayed = self.replayer.replay(if self.passed_over.is_some() {
+            quick
+        } else {
+            full
+        })?;
         require_countable(&self.name, replayed.choices(), self.small)?;
-        if self.may_draw_again {
+        if let Some(passed_over) = self.passed_over.clone() {
             if let Some(end) = self.first_thrown_away(&replayed)? {
+                passed_over.store(true, Relaxed);
                 self.next = next_ranks(&replayed.choices()[..end], self.small);
                 return Ok(None);
             }
@@ -136,11 +143,11 @@ impl<R: Replayer> Odometer<R> {
             self.small.map(|values| values.saturating_mul(4).max(32)),
             None,
         ] {
-            let Some(after) = self.sequel(&ranks, small)? else {
+            let Some(after) = self.sequel(&ranks, 1, small)? else {
                 continue;
             };
             for start in starts {
-                if self.sequel(&ranks[..start], small)?.as_ref() == Some(&after) {
+                if self.sequel(&ranks[..start], 1, small)?.as_ref() == Some(&after) {
                     let whole = [&choices[..end], &after.0].concat();
                     if self.has_no_effect(whole, start..end, &after.1, small)? {
                         return Ok(true);
@@ -166,8 +173,8 @@ impl<R: Replayer> Odometer<R> {
         // A round that is cut in the wrong place has an effect on some next choice.
         let [before, after] = [round.start, round.end].map(|end| ranks_of(&choices[..end]));
         let max = choices.get(round.end).map_or(0, |next| next.max);
-        for next in [0, 1.min(max), 2.min(max), max] {
-            let mut sequel = |ranks: &[u64]| self.sequel(&[ranks, &[next]].concat(), small);
+        for (next, fill) in [0, 1.min(max), 2.min(max), max].into_iter().zip(2..) {
+            let mut sequel = |ranks: &[u64]| self.sequel(&[ranks, &[next]].concat(), fill, small);
             if sequel(&before)? != sequel(&after)? {
                 return Ok(false);
             }
@@ -213,15 +220,16 @@ impl<R: Replayer> Odometer<R> {
         })
     }
 
-    /// The choices and the text that follow from `ranks`, given one fixed random stream.
+    /// The choices and the text that follow from `ranks`, given the random stream `fill`.
     fn sequel(
         &mut self,
         ranks: &[u64],
+        fill: u64,
         small: Option<u64>,
     ) -> Result<Option<(Vec<Choice>, Vec<u8>)>> {
         let replay = Replay {
             ranks,
-            fill: 1,
+            fill,
             small,
             max_choices: ranks.len() as u64 + 10 * SUSPECT_CHOICES,
         };
@@ -247,7 +255,8 @@ pub fn require_countable(name: &str, choices: &[Choice], small: Option<u64>) -> 
     let refusal = |choice: &Choice| -> Option<Error> {
         Some(match choice.kind {
             ChoiceKind::Raw => usage!(
-                "{name} takes raw random numbers, as in `rng() % n` or `rand()`. They have no known \
+                "{name} takes raw random numbers, as in `rng() % n` or `rand()`. They have no \
+                 known \
                  bound, so its failures shrink, but its inputs cannot be listed; draw with \
                  uniform_int_distribution, rnd.next(low, high) or randint"
             ),
@@ -270,7 +279,8 @@ mod tests {
     use std::collections::BTreeSet;
 
     /// A generator that asks `next(site, max)` for ranks, and prints the list that it returns.
-    struct Program(fn(&mut dyn FnMut(u32, u64) -> Option<u64>) -> Option<Vec<u64>>);
+    struct Program(fn(Next) -> Option<Vec<u64>>);
+    type Next<'a> = &'a mut dyn FnMut(u32, u64) -> Option<u64>;
 
     impl Replayer for Program {
         fn replay(&mut self, replay: Replay) -> Result<Replayed> {
@@ -306,8 +316,8 @@ mod tests {
 
     /// The numbers of inputs and of different ones.
     fn walked(program: Program, small: Option<u64>) -> [usize; 2] {
-        let walk =
-            Odometer::new(program, String::new(), Vec::new(), small).past_rounds_thrown_away();
+        let walk = Odometer::new(program, String::new(), Vec::new(), small)
+            .past_rounds_thrown_away(Arc::default());
         let inputs: Vec<_> = walk
             .filter_map(Result::unwrap)
             .map(|case| case.input.to_vec().unwrap())

@@ -13,6 +13,7 @@ use crate::common::data::Data;
 use crate::common::error::{CatchFault, Error, Result, judge_error, usage};
 use crate::sandbox::Role;
 use crate::toolchain::{Steered, Variant, has_wrappers_for};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -45,6 +46,7 @@ struct Shared {
     first_draw: OnceLock<Instant>,
     records_as_it_draws: OnceLock<bool>,
     listable: OnceLock<Result<()>>,
+    passed_over: Arc<AtomicBool>,
 }
 
 impl PlainGenerator {
@@ -309,6 +311,10 @@ impl ChoiceSource for PlainGenerator {
         Ok(self.is_faithful(case, 2).catch_fault()?.unwrap_or(false))
     }
 
+    fn has_passed_over(&self) -> bool {
+        self.shared.passed_over.load(Relaxed)
+    }
+
     fn walk(&self, start: WalkStart) -> Result<Cases> {
         let listable = || self.clone().require_listable(start.small);
         self.shared.listable.get_or_init(listable).clone()?;
@@ -334,7 +340,11 @@ impl ChoiceSource for PlainGenerator {
             }
             step
         };
-        let steps = strided(all.past_rounds_thrown_away(), start.skip, start.stride);
+        let steps = strided(
+            all.past_rounds_thrown_away(self.shared.passed_over.clone()),
+            start.skip,
+            start.stride,
+        );
         Ok(Box::new(steps.map(confirmed)))
     }
 }

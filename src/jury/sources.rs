@@ -30,6 +30,10 @@ impl Sources {
         Ok(Sourced { source, case })
     }
 
+    pub fn have_passed_over(&self) -> bool {
+        self.each.iter().any(|source| source.has_passed_over())
+    }
+
     /// What [`Sources::walk`] takes to begin at this case. With several sources, the first rank
     /// says which.
     pub fn position_of(&self, sourced: &Sourced) -> Vec<u64> {

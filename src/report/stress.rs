@@ -119,6 +119,10 @@ pub fn passed(findings: &Findings) -> String {
             "incomplete: the first {cases} cases of shard {} {pass}",
             findings.shard
         ),
+        _ if findings.passed_over => format!(
+            "incomplete: all {cases} inputs that were listed {pass}, but the generator draws again \
+             in a loop, where inputs can be missed; draw without one for a proof"
+        ),
         (Some(space), _) if !findings.gaps.is_empty() => {
             format!("incomplete: {cases} of {space} {pass}")
         }

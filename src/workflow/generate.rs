@@ -110,7 +110,14 @@ pub fn generate(
     }
     let Selection::Random { count, seed } = selection else {
         progress.stage("generating", None);
-        return write_all(worker, jobs, &mut deliver);
+        let sources = worker.sources.clone();
+        write_all(worker, jobs, &mut deliver)?;
+        if sources.have_passed_over() {
+            progress.note(&format!(
+                "{sources} draws again in a loop, where inputs can be missed"
+            ));
+        }
+        return Ok(());
     };
     progress.stage("generating", Some(count));
     let make = |worker: &mut Worker, index: u64| {

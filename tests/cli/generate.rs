@@ -188,7 +188,7 @@ fn a_wrong_call_exits_2_and_says_why() {
     let space = generated_sum("");
     space.sum_problem();
     for (call, cause) in [
-        ("gen p --exhaustive --out -", "kit"),
+        ("gen p --exhaustive --out -", "cannot be listed"),
         ("gen sum --random 1 --out -", "has no generator"),
         ("gen p --seed 1 --out -", "--seed needs --random"),
         (

@@ -57,7 +57,8 @@ fn a_large_failing_input_is_reduced_to_the_three_numbers_that_matter() {
         .map(|at| (1 + at * 7919 % 50_000).to_string())
         .collect();
     workspace.write("big.in", format!("50000\n{}\n", values.join(" ")));
-    let count = "int seen = 0; while (n--) seen |= (v[n] == 17) | 2 * (v[n] == 4000) | 4 * (v[n] == 31415);";
+    let count = "int seen = 0; while (n--) \
+        seen |= (v[n] == 17) | 2 * (v[n] == 4000) | 4 * (v[n] == 31415);";
     workspace.write(
         "sol.c",
         array_c(&format!("{count} if (seen == 7) abort();")),

@@ -25,7 +25,6 @@ fn each_function_lists_its_results_once_however_it_is_imported() {
             "import random\nprint(random.choice('ab'), random.choices('xyz', [1, 0, 2]))",
             4,
         ),
-        (again, 2),
     ] {
         workspace.write("plain.py", generator);
         let line = "stress echo.c --generator plain.py --exhaustive --json";
@@ -35,6 +34,12 @@ fn each_function_lists_its_results_once_however_it_is_imported() {
             "{generator}"
         );
     }
+    workspace.write("plain.py", again);
+    let outcome = workspace.run("stress echo.c --generator plain.py --exhaustive --json");
+    let found = outcome.exits(4).json();
+    assert!(found["cases"] == 2 && found["complete"] == false, "{found}");
+    let outcome = workspace.run("stress echo.c --generator plain.py --exhaustive --small 1 --json");
+    assert_eq!(outcome.exits(0).json()["complete_up_to"], 1);
     assert_each_once(&workspace.inputs("--generator plain.py --exhaustive"), 2);
 }
 
@@ -70,7 +75,8 @@ fn a_generator_with_no_seed_shrinks_by_its_choices_and_past_its_ranges_with_a_va
     let workspace = numbers(1);
     let generator = "import random\nn = random.randint(4, 40)\nprint(n)\n\
         print(*[random.randint(1, 999) for _ in range(n)])";
-    let validator = "n = int(input())\na = list(map(int, input().split()))\nassert 0 < n == len(a) and min(a) > 0";
+    let validator = "n = int(input())\na = list(map(int, input().split()))\n\
+        assert 0 < n == len(a) and min(a) > 0";
     workspace
         .write("plain.py", generator)
         .write("valid.py", validator);

@@ -52,7 +52,8 @@ fn every_part_of_a_folder_is_used() {
     let judged = workspace.run(&format!("judge {FOLDER} {FOLDER}/correct.c --json"));
     let tests = judged.verdict_is("AC").json()["tests"].take();
     let names = [0, 1, 2, 3, 4, 103].map(|at| tests[at]["name"].as_str().unwrap());
-    let expected = "sample_1 testcase_1.in.txt testcase_2.txt singlegen_1.c generator.c-01 generator_high.c-50";
+    let expected = "sample_1 testcase_1.in.txt testcase_2.txt singlegen_1.c \
+        generator.c-01 generator_high.c-50";
     assert_eq!(names.join(" "), expected);
 
     workspace.write("main.py", "print(0)");

@@ -158,11 +158,14 @@ impl Backward {
             for sample in &shared.samples {
                 samples.extend(programs.parse(sample)?.map(|case| case.choices));
             }
-            let within = small.map(|values| format!(" with --small {values}")).unwrap_or_default();
+            let within = small
+                .map(|values| format!(" with --small {values}"))
+                .unwrap_or_default();
             survey(programs, samples, small)?.map_err(|condition| {
                 usage!(
                     "running {} backward found no valid input{within}. This condition stopped it: \
-                     {condition}\nGive it a sample to learn from, in a problem's folder, or use a generator",
+                     {condition}\nGive it a sample to learn from, in a problem's folder, or use a \
+                     generator",
                     programs.steered
                 )
             })
@@ -180,7 +183,8 @@ fn obstacle_of(program: &JuryProgram) -> Result<Option<String>> {
             .is_steered();
     Ok((!is_steered).then(|| {
         format!(
-            "{program} cannot run backward: only one that reads through testlib's `inf` or the kit's \
+            "{program} cannot run backward: only one that reads through testlib's `inf` or the \
+             kit's \
              `Strict` can (-v shows any error of its build)"
         )
     }))

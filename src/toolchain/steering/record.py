@@ -73,8 +73,10 @@ def choose(most: int, rank: int, place: int, kind: int = BOUNDED) -> int:
         allowed = min(most, small - 1) if small and kind != REAL else most
         if taken < rank_count:
             rank = min(ranks[taken], allowed)
+        elif filler:
+            rank = filler(64) * (allowed + 1) >> 64
         else:
-            rank = filler(64) * (allowed + 1) >> 64 if filler else 0
+            rank = 0
     trace.extend((rank, most, kind << 32 | place))
     return rank
 

@@ -17,6 +17,8 @@ pub struct Findings {
     pub space: Option<Space>,
     /// The K of `--small`.
     pub small: Option<u64>,
+    /// Whether the walk came to its end, but only by passing over draws that seemed thrown away.
+    pub passed_over: bool,
     /// How many cases passed with no answer from the reference.
     pub unchecked: u64,
     pub ending: Ending,
@@ -64,6 +66,7 @@ impl Findings {
 
     fn is_exhausted(&self) -> bool {
         self.space.is_some()
+            && self.cases > 0
             && self.shard == Shard::WHOLE
             && matches!(self.ending, Ending::Finished)
     }

@@ -73,6 +73,9 @@ pub struct Record {
     pub cases: Option<u64>,
     /// Whether the generator has no further input for this shard.
     pub exhausted: bool,
+    /// Whether the walk has passed over draws that seemed to be thrown away.
+    #[serde(default)]
+    pub passed_over: bool,
     pub elapsed_ms: u64,
     pub isolation: Option<Isolation>,
     /// What became of the next case, once shrunk.

@@ -138,6 +138,7 @@ impl Shards {
             seed: header.seed,
             space: header.space,
             small: header.small,
+            passed_over: false,
             unchecked: records().fold(0, |sum, record| sum.saturating_add(record.unchecked)),
             ending: Ending::CutShort,
             elapsed: Duration::from_millis(
@@ -191,7 +192,10 @@ impl Shards {
                 ));
             }
             findings.space = Some(Space::Exact(findings.cases));
-            findings.ending = Ending::Finished;
+            findings.passed_over = records().any(|record| record.passed_over);
+            if !findings.passed_over && findings.cases > 0 {
+                findings.ending = Ending::Finished;
+            }
         } else if header.seed.is_some()
             && (unsettled.is_empty()
                 || (self.records.len() == 1 && records().all(|record| record.cases.is_none())))

@@ -58,6 +58,7 @@ pub(super) fn conclude(
         space: None,
         small: plan.options.small,
         unchecked: 0,
+        passed_over: false,
         ending: Ending::CutShort,
         elapsed: Duration::ZERO,
         isolation: context.toolchain.host.isolation()?,
@@ -291,7 +292,22 @@ fn go_on(
         return report(stored.restored()?, stored.first_size, stored.shrinking);
     }
     let is_whole = plan.shard == Shard::WHOLE;
-    if record.exhausted || (plan.seed().is_some() && (is_whole || record.is_finished(plan.shard))) {
+    if let (true, true, 0, Some(values)) = (
+        is_whole,
+        record.exhausted,
+        record.passed,
+        plan.options.small,
+    ) {
+        return Err(usage!(
+            "{} has no input with --small {values}; allow more",
+            worker.sources
+        ));
+    }
+    if record.exhausted && record.passed_over && is_whole {
+        findings.passed_over = true;
+    } else if record.exhausted
+        || (plan.seed().is_some() && (is_whole || record.is_finished(plan.shard)))
+    {
         findings.ending = Ending::Finished;
         if is_whole && findings.space.is_some() {
             findings.space = Some(Space::Exact(record.passed));

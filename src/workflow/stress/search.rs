@@ -111,12 +111,14 @@ pub fn search(
             }
             record.passed += 1;
             record.unchecked += u64::from(tried.was_unchecked);
+            record.passed_over |= worker.sources.have_passed_over();
             record.ranks = tried.position;
             if let Some(journal) = journal.as_mut().filter(|journal| journal.is_due()) {
                 record.elapsed_ms = elapsed_before + started.elapsed().as_millis() as u64;
                 journal.append(record)?;
             }
             if let Some(left) = unforecast
+                && !record.passed_over
                 && started.elapsed() > Duration::from_secs(1)
             {
                 unforecast = None;
@@ -142,6 +144,7 @@ pub fn search(
     if first_failure.is_none() {
         let is_exhaustive = plan.seed().is_none();
         record.exhausted = is_exhaustive && (is_exhausted || has_no_more(remaining));
+        record.passed_over |= worker.sources.have_passed_over();
         if let Some(remark) = counter.remark(&worker.sources, is_exhaustive) {
             progress.note(&remark);
         }

@@ -1,0 +1,1 @@
+"""The programs that hardcase is measured beside."""
