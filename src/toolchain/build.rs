@@ -55,14 +55,7 @@ impl Toolchain {
         if let Some(refusal) = source.refusal() {
             return Ok(Err(refusal));
         }
-        let mut recipe = Recipe::new(language, source.tree(&self.includes)?, profile);
-        if let Some(standard) = source.standard {
-            let words = recipe
-                .build
-                .iter_mut()
-                .filter(|word| word.starts_with("-std="));
-            words.for_each(|word| *word = format!("-std={standard}"));
-        }
+        let mut recipe = Recipe::new(source, source.tree(&self.includes)?, profile);
         let mut job = Job::new(language, &tool, &recipe.tree, recipe.build.clone());
         if source.is_submission() {
             job.time = SUBMISSION_TIME;

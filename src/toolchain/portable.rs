@@ -29,7 +29,7 @@ impl Toolchain {
             run,
             environment,
             ..
-        } = Recipe::new(language, source.tree(&self.includes)?, profile);
+        } = Recipe::new(source, source.tree(&self.includes)?, profile);
         if language.id == folder::SCRIPTS.id {
             let scripts = ["build", "run"].map(|name| {
                 tree.files

@@ -3,6 +3,7 @@
 use super::kits;
 use super::language::{Entry, Language};
 use super::profile::{BuildProfile, Owner, Variant};
+use super::source::Source;
 use super::steering;
 use super::tree::Tree;
 use super::warm::Warm;
@@ -20,7 +21,8 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn new(language: &Language, tree: Tree, profile: BuildProfile) -> Recipe {
+    pub fn new(source: &Source, tree: Tree, profile: BuildProfile) -> Recipe {
+        let language = source.language;
         let mut recipe = Recipe {
             tree,
             build: language.build.clone(),
@@ -29,6 +31,13 @@ impl Recipe {
             warm: None,
             is_steered: false,
         };
+        if let Some(standard) = source.standard {
+            let words = recipe
+                .build
+                .iter_mut()
+                .filter(|word| word.starts_with("-std="));
+            words.for_each(|word| *word = format!("-std={standard}"));
+        }
         if let Variant::Steered(role) = profile.variant
             && !uses_kit(&recipe.tree)
         {

@@ -26,7 +26,9 @@ struct random_t {
     unsigned long long state = 1;
     int next(int size) { return (state = state * 6364136223846793005 + 1) / (1 << 30) % size; }
     int next(int from, int to) { return from + next(to - from + 1); }
-    int wnext(int from, int to, int weight) { return weight ? std::max(next(from, to), wnext(from, to, weight - 1)) : next(from, to); }
+    int wnext(int from, int to, int weight) {
+        return weight ? std::max(next(from, to), wnext(from, to, weight - 1)) : next(from, to);
+    }
     std::string next(const char *pattern) {
         Run run(pattern);
         std::string word(next(run.least, run.most), 0);

@@ -43,7 +43,8 @@ inline wide choose(wide low, wide high, wide real, unsigned site, hardcase_kind 
 // Picks `count` different numbers below `size` by the first steps of a shuffle, in which rank 0 moves nothing.
 // Calls `swap` with the two places of each step.
 template <class Swap>
-std::vector<long long> arrange(long long size, long long count, const std::vector<long long> &real, unsigned site, Swap swap) {
+std::vector<long long> arrange(long long size, long long count, const std::vector<long long> &real, unsigned site,
+                               Swap swap) {
     std::unordered_map<long long, long long> number_at, place_of;
     auto look_up = [](const auto &moved, long long key) { return moved.count(key) ? moved.at(key) : key; };
     std::vector<long long> picked;
@@ -60,7 +61,8 @@ std::vector<long long> arrange(long long size, long long count, const std::vecto
 }
 
 // `real_shuffle` is given a vector of indices in place of the items.
-template <class Iterator, class Shuffle> void reorder(Iterator first, Iterator last, unsigned site, Shuffle real_shuffle) {
+template <class Iterator, class Shuffle>
+void reorder(Iterator first, Iterator last, unsigned site, Shuffle real_shuffle) {
     long long size = last - first;
     auto order = real([&] {
         std::vector<long long> indices(size);
@@ -103,7 +105,9 @@ template <class T = int> struct hardcase_uniform_int_distribution : uniform_int_
     explicit hardcase_uniform_int_distribution(const Range &range) : Real(range) {}
 
     template <class Engine> T operator()(Engine &engine) { return draw(engine, this->param(), HARDCASE_SITE); }
-    template <class Engine> T operator()(Engine &engine, const Range &range) { return draw(engine, range, HARDCASE_SITE); }
+    template <class Engine> T operator()(Engine &engine, const Range &range) {
+        return draw(engine, range, HARDCASE_SITE);
+    }
 
 private:
     template <class Engine> T draw(Engine &engine, const Range &range, unsigned site) {
@@ -113,7 +117,8 @@ private:
 };
 
 template <class Iterator, class Engine> void hardcase_shuffle(Iterator first, Iterator last, Engine &&engine) {
-    hardcase_steering::reorder(first, last, HARDCASE_SITE, [&](auto &order) { shuffle(order.begin(), order.end(), engine); });
+    hardcase_steering::reorder(first, last, HARDCASE_SITE,
+                               [&](auto &order) { shuffle(order.begin(), order.end(), engine); });
 }
 
 #if __cplusplus >= 202002L

@@ -21,7 +21,21 @@ typedef hardcase_wide wide;
 
 enum ending { MADE = 1, DISCARDED, UNFINISHED };
 enum shape {
-    SMALL, UNIFORM, LOWEST, HIGHEST, FEW, RISING, FALLING, DISTINCT, NEXT, EARLIER, VALUE, ABOVE, BELOW, WORD, ENDS
+    SMALL,
+    UNIFORM,
+    LOWEST,
+    HIGHEST,
+    FEW,
+    RISING,
+    FALLING,
+    DISTINCT,
+    NEXT,
+    EARLIER,
+    VALUE,
+    ABOVE,
+    BELOW,
+    WORD,
+    ENDS
 };
 enum { MAX_SITES = 256 };
 
@@ -198,7 +212,8 @@ static wide shaped(const struct site *site, wide low, wide high, u64 random) {
     case VALUE: return parameter;
     case ABOVE: return previous >= high ? high : previous + 1 + up_to(random, least(high - previous - 1, parameter));
     case BELOW: return previous <= low ? low : previous - 1 - up_to(random, least(previous - low - 1, parameter));
-    case ENDS: return random & 1 ? high - up_to(random, least(max, parameter)) : low + up_to(random, least(max, parameter));
+    case ENDS:
+        return random & 1 ? high - up_to(random, least(max, parameter)) : low + up_to(random, least(max, parameter));
     default: return value_at(0, low, high);
     }
 }

@@ -30,8 +30,8 @@ extern struct hardcase_state hardcase_state;
 unsigned hardcase_site(void *frame);
 
 /* A value from `low` to `high`: the request's if it has one left, else `*known` if there is one, else by its rules. */
-hardcase_wide hardcase_choose(
-    hardcase_wide low, hardcase_wide high, unsigned site, enum hardcase_kind kind, const hardcase_wide *known);
+hardcase_wide hardcase_choose(hardcase_wide low, hardcase_wide high, unsigned site, enum hardcase_kind kind,
+                              const hardcase_wide *known);
 
 /* A random number other than 0 if the word at this site is to be one of the likely words. */
 unsigned long long hardcase_word_pick(unsigned site);

@@ -46,11 +46,13 @@ template <class Real> class Random {
         return typename std::iterator_traits<Iterator>::value_type(*first);
     }
 
-    template <class T> std::vector<T> arranged(long long size, long long count, T first, const std::vector<T> &real, unsigned site) {
+    template <class T>
+    std::vector<T> arranged(long long size, long long count, T first, const std::vector<T> &real, unsigned site) {
         std::vector<long long> offsets;
         for (T value : real) offsets.push_back(value - first);
         std::vector<T> values;
-        for (long long offset : arrange(size, count, offsets, site, [](long long, long long) {})) values.push_back(first + offset);
+        for (long long offset : arrange(size, count, offsets, site, [](long long, long long) {}))
+            values.push_back(first + offset);
         return values;
     }
 
@@ -94,9 +96,13 @@ public:
         }
     }
 
-    template <class = void> double wnext(int weight) { return within(HARDCASE_DRAWN(wnext(weight)), 0.0, 1.0, HARDCASE_SITE); }
+    template <class = void> double wnext(int weight) {
+        return within(HARDCASE_DRAWN(wnext(weight)), 0.0, 1.0, HARDCASE_SITE);
+    }
 
-    template <class Size> auto wnext(Size size, int weight) { return below(HARDCASE_DRAWN(wnext(size, weight)), size, HARDCASE_SITE); }
+    template <class Size> auto wnext(Size size, int weight) {
+        return below(HARDCASE_DRAWN(wnext(size, weight)), size, HARDCASE_SITE);
+    }
 
     template <class From, class To> auto wnext(From from, To to, int weight) {
         auto drawn = HARDCASE_DRAWN(wnext(from, to, weight));
@@ -112,14 +118,17 @@ public:
     }
 
     template <class Items> auto wany(const Items &items, int weight) {
-        return picked(items.begin(), items.end(), HARDCASE_SITE, [&](int size) { return source().wnext(size, weight); });
+        return picked(items.begin(), items.end(), HARDCASE_SITE,
+                      [&](int size) { return source().wnext(size, weight); });
     }
 
     template <class Iterator> auto wany(Iterator first, Iterator last, int weight) {
         return picked(first, last, HARDCASE_SITE, [&](int size) { return source().wnext(size, weight); });
     }
 
-    template <class T> std::vector<T> perm(T size) { return arranged(size, size, T(0), HARDCASE_DRAWN(perm(size)), HARDCASE_SITE); }
+    template <class T> std::vector<T> perm(T size) {
+        return arranged(size, size, T(0), HARDCASE_DRAWN(perm(size)), HARDCASE_SITE);
+    }
 
     template <class T, class E> std::vector<E> perm(T size, E first) {
         return arranged(size, size, first, HARDCASE_DRAWN(perm(size, first)), HARDCASE_SITE);
@@ -151,7 +160,8 @@ using hardcase_random_t = hardcase_steering::Random<decltype(rnd)>;
 static hardcase_random_t hardcase_rnd(rnd);
 
 template <class Iterator, class Order = std::vector<long long>> void hardcase_shuffle(Iterator first, Iterator last) {
-    hardcase_steering::reorder(first, last, HARDCASE_SITE, [](Order &order) { hardcase_real_shuffle(order.begin(), order.end()); });
+    hardcase_steering::reorder(first, last, HARDCASE_SITE,
+                               [](Order &order) { hardcase_real_shuffle(order.begin(), order.end()); });
 }
 
 #define random_t hardcase_random_t

@@ -129,7 +129,8 @@ class Stream {
         auto parsed = upcoming_number();
         int decimals = choose(fewest, std::max(fewest, std::min(most, 15)), parsed.second, site, HARDCASE_NARROWED);
         long double scale = std::pow(10.0L, decimals), limit = 9e18L, slack = 1e-4L;
-        wide from = std::ceil(std::max(low * scale - slack, -limit)), to = std::floor(std::min(high * scale + slack, limit));
+        wide from = std::ceil(std::max(low * scale - slack, -limit)),
+             to = std::floor(std::min(high * scale + slack, limit));
         wide digits = choose(from, to, parsed.first, site + 1);
         put_number(digits, decimals);
         return (long long)digits / scale;
@@ -137,12 +138,14 @@ class Stream {
 
     std::string text(Text source, bool is_line, unsigned site) {
         auto found = spellings[is_line].find(source);
-        if (found == spellings[is_line].end()) found = spellings[is_line].emplace(source, Spelling(source, is_line)).first;
+        if (found == spellings[is_line].end())
+            found = spellings[is_line].emplace(source, Spelling(source, is_line)).first;
         const Spelling &spelling = found->second;
         std::string made, known = is_parsing() ? upcoming_text(is_line) : "";
         unsigned long long pick = spelling.words.empty() ? 0 : hardcase_word_pick(site);
         if (pick) known = spelling.words[pick % spelling.words.size()];
-        if (is_parsing() && spelling.pattern.run_in(known, 0) < 0) hardcase_discard("a word has letters that are not typed");
+        if (is_parsing() && spelling.pattern.run_in(known, 0) < 0)
+            hardcase_discard("a word has letters that are not typed");
         // This choice has one value. It marks where the word begins.
         choose(0, 0, 0, site, spelling.is_narrowed ? HARDCASE_NARROWED : HARDCASE_BOUNDED);
         spelling.pattern.spell(made, is_parsing() || pick ? &known : nullptr, site);
@@ -179,7 +182,8 @@ class Stream {
     char peek(unsigned site, bool may_be_blank) {
         static const std::string typed = Spelling("[^]", false).pattern.letters;
         std::string letters = may_be_blank ? "\n " + typed : typed + " \n";
-        if (peeked == NONE) peeked = letters[choose(0, letters.size() - 1, letters.find(upcoming()), site, HARDCASE_NARROWED)];
+        if (peeked == NONE)
+            peeked = letters[choose(0, letters.size() - 1, letters.find(upcoming()), site, HARDCASE_NARROWED)];
         return peeked;
     }
 
@@ -220,7 +224,9 @@ public:
     HARDCASE_READERS(strict_one, strict_list, true, HARDCASE_STRICT_BOUNDS, real(low, high, fewest, most, site))       \
     HARDCASE_UNBOUNDED(one, list, true, real(-1e9, 1e9, 0, MAX_LOOSE_DECIMALS, site))
 #define HARDCASE_TEXTS(one, list, to, is_line)                                                                         \
-    template <class P> std::string one(const P &source, Text = "") { return text(source_of(source), is_line, HARDCASE_SITE); } \
+    template <class P> std::string one(const P &source, Text = "") {                                                   \
+        return text(source_of(source), is_line, HARDCASE_SITE);                                                        \
+    }                                                                                                                  \
     template <class P> auto list(int size, const P &source, Text = "", int = 1) {                                      \
         unsigned site = HARDCASE_SITE;                                                                                 \
         return many(size, !is_line, [&] { return text(source_of(source), is_line, site); });                           \
@@ -275,7 +281,9 @@ public:
         inf.readEof();
     }
 
-    template <class... Message> void quitf(TResult result, const char *format, Message... message) { ::quitf(result, format, message...); }
+    template <class... Message> void quitf(TResult result, const char *format, Message... message) {
+        ::quitf(result, format, message...);
+    }
     void quit(TResult result, const char *message) { ::quitf(result, "%s", message); }
 
     template <class... Message> void hardcase_ensuref(bool holds, const char *format, Message... message) {
