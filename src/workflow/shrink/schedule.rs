@@ -57,7 +57,7 @@ pub fn by_fresh_inputs(
         };
         let rank = key(&input)?;
         if rank < least && shrinker.holds(&input)? {
-            shrinker.offer(input, rank.0);
+            shrinker.offer(input, rank.0)?;
             least = rank;
         }
     }

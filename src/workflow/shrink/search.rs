@@ -177,7 +177,8 @@ impl<'a, 'b> Search<'a, 'b> {
                 self.draft = Arc::new(draft);
                 if self.draft.is_simpler_than(&self.best) {
                     self.best = self.draft.clone();
-                    self.shrinker.offer(self.best.input.clone(), self.best.size);
+                    self.shrinker
+                        .offer(self.best.input.clone(), self.best.size)?;
                 }
                 Ok(Some(index))
             }

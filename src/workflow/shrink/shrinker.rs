@@ -20,8 +20,10 @@ pub struct Shrinker<'a> {
     pub(super) deadline: Instant,
     /// The best input, last, and before it one earlier best for each large step down in length.
     history: Vec<Data>,
-    /// The largest size that the next best may have.
+    /// The size of the best.
     max_size: u64,
+    /// The sum of its numbers, while its order is kept.
+    kept_sum: Option<u128>,
 }
 
 /// What the predicate has said of each input.
@@ -52,6 +54,7 @@ impl<'a> Shrinker<'a> {
             outcomes,
             deadline,
             max_size: size_of(&first)?,
+            kept_sum: None,
             history: vec![first],
         })
     }
@@ -102,16 +105,24 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    /// From now on, the best gives way only to an input of a smaller size.
-    pub fn keep_unless_smaller(&mut self) {
-        self.max_size = self.max_size.saturating_sub(1);
+    /// From now on, the best gives way to an input of its size only if that has lower numbers, and
+    /// not for their order.
+    pub fn keep_order(&mut self) -> Result<()> {
+        self.kept_sum = Some(sum_of(self.best())?);
+        Ok(())
     }
 
     /// Makes an input of this size the best, unless that is smaller.
-    pub(super) fn offer(&mut self, input: Data, size: u64) {
+    pub(super) fn offer(&mut self, input: Data, size: u64) -> Result<()> {
         if size > self.max_size {
-            return;
+            return Ok(());
         }
+        if let Some(kept) = self.kept_sum.filter(|_| size == self.max_size)
+            && sum_of(&input)? >= kept
+        {
+            return Ok(());
+        }
+        self.kept_sum = None;
         self.max_size = size;
         if let [.., before, last] = &self.history[..]
             && 5 * last.len() > 4 * before.len()
@@ -119,7 +130,15 @@ impl<'a> Shrinker<'a> {
             self.history.pop();
         }
         self.history.push(input);
+        Ok(())
     }
+}
+
+fn sum_of(input: &Data) -> Result<u128> {
+    let text = input.to_vec()?;
+    let runs = text.split(|byte| !byte.is_ascii_digit());
+    let numbers = runs.filter_map(|run| str::from_utf8(run).ok()?.parse::<u64>().ok());
+    Ok(numbers.map(u128::from).sum())
 }
 
 impl Outcomes {

@@ -255,13 +255,13 @@ impl Ways {
             return self.follow_source(context, shrinker);
         }
         shrinker.within_share(3, |shrinker| self.follow_source(context, shrinker))?;
-        // A kit generator's own order of its inputs holds among those of one size.
+        // A kit generator's own order of its inputs holds among those with the same numbers.
         if self
             .source
             .as_ref()
             .is_some_and(|source| source.orders_its_inputs())
         {
-            shrinker.keep_unless_smaller();
+            shrinker.keep_order()?;
         }
         if let Some(backward) = &mut self.backward
             && let Some(case) = backward.parse(shrinker.best())?
