@@ -28,9 +28,12 @@ class Contestant:
     #: How many tests or boards one run gets through.
     items: int = 1
     environment: Mapping[str, str] | None = None
+    #: Called before each run, off the clock.
+    prepare: Callable[[], None] = lambda: None
 
     def run(self, watch: Callable[[subprocess.Popen[bytes]], object] = lambda _: None) -> float:
         """Runs once, and returns the wall time in seconds. `watch` is given the running process."""
+        self.prepare()
         with self.stdin.open("rb") as stdin, tempfile.TemporaryFile() as log:
             start = time.perf_counter()
             # Away from the checkout, a problem's id means the bundled copy.
@@ -60,7 +63,9 @@ class Timing:
         return self.items / self.seconds
 
     def __str__(self) -> str:
-        return f"{self.seconds * 1000:.1f} ms" if self.items == 1 else f"{self.rate:,.0f}/s"
+        if self.items > 1:
+            return f"{self.rate:,.0f}/s"
+        return f"{self.seconds * 1000:.1f} ms" if self.seconds < 1 else f"{self.seconds:.2f} s"
 
 
 def race(contestants: Sequence[Contestant], rounds: int) -> list[Timing]:

@@ -11,11 +11,31 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from figures import Figure, render
-from groups import check, checker, gen, judge, kit, large, memory, package, proof, shrink, stress, table
+from groups import (
+    big,
+    builds,
+    check,
+    checker,
+    gen,
+    judge,
+    kit,
+    large,
+    memory,
+    newcomer,
+    package,
+    proof,
+    runtimes,
+    shrink,
+    stress,
+    table,
+)
 from race import BenchError
 from workshop import HOME, Workshop
 
 GROUPS: dict[str, Callable[[Workshop], Iterable[Figure]]] = {
+    "builds": builds.measure,
+    "big": big.measure,
+    "runtimes": runtimes.measure,
     "checker": checker.measure,
     "check": check.measure,
     "memory": memory.measure,
@@ -30,6 +50,7 @@ GROUPS: dict[str, Callable[[Workshop], Iterable[Figure]]] = {
     "package": package.measure,
     "proof": proof.measure,
     "endurance": proof.measure_endurance,
+    "newcomer": newcomer.measure,
 }
 
 

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from figures import Figure, speedup
 from loops import start_loop
@@ -24,7 +24,7 @@ def measure(shop: Workshop) -> Iterator[Figure]:
     isolated: Command = [bwrap, "--unshare-all", "--die-with-parent", "--ro-bind", program, "/main", "/main"]
 
     contestants = [
-        shop.hardcase(["judge", folder, peer_source("sum"), "-j", "2", "--json"], passed_isolated, items=TESTS),
+        shop.hardcase(["judge", folder, peer_source("sum"), "-j", "2", "--json"], passed_isolated(TESTS), items=TESTS),
         oj(["test", "-c", program, "-d", folder, "-j", "2"], lambda log: f"test success: {TESTS} cases" in log, TESTS),
         start_loop(shop, "bwrap --unshare-all", isolated, tests),
         start_loop(shop, "bare process start", [program], tests),
@@ -35,6 +35,9 @@ def measure(shop: Workshop) -> Iterator[Figure]:
     yield from (speedup(subject, ours, loop) for loop in loops)
 
 
-def passed_isolated(printed: str) -> bool:
-    result = json.loads(printed[printed.index("{") :])
-    return [test["verdict"] for test in result["tests"]] == ["AC"] * TESTS and result["isolation"] != "none"
+def passed_isolated(tests: int) -> Callable[[str], bool]:
+    def is_right(printed: str) -> bool:
+        result = json.loads(printed[printed.index("{") :])
+        return [test["verdict"] for test in result["tests"]] == ["AC"] * tests and result["isolation"] != "none"
+
+    return is_right

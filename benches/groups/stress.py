@@ -50,14 +50,18 @@ def compare(
     generator, reference, solution = sources
     arguments: list[str | Path] = ["stress", solution, "--generator", generator, "--reference", reference, "--json"]
     hardcase = shop.hardcase([*arguments, "-j2", f"--cases={cases[0]}"], passed(cases[0]), items=cases[0])
-    script = peer_source("stress_loop").with_suffix(".sh")
-    command: list[str | Path] = ["bash", script, shop.scratch, str(cases[1]), *programs, *interpreter]
-    loops = Contestant("two shell loops", command, lambda log: log == f"all {cases[1]} pass\n", items=cases[1])
-    ours, of_loops = shop.race([hardcase, loops], rounds=3)
     commands = [shlex.join([*interpreter, str(program)]) for program in programs]
+    ours, of_loops = shop.race([hardcase, shell_loops(shop, commands, cases[1])], rounds=3)
     faster, slower = sorted([of_loops, hack_with_oj(shop, commands)], key=lambda timing: -timing.rate)
     yield speedup(subject, ours, faster, at_least)
     yield speedup(subject, ours, slower)
+
+
+def shell_loops(shop: Workshop, commands: list[str], cases: int) -> Contestant:
+    """`commands` start the generator, the reference and the solution."""
+    script = peer_source("stress_loop").with_suffix(".sh")
+    command: list[str | Path] = ["bash", script, shop.scratch, str(cases), *commands]
+    return Contestant("two shell loops", command, lambda log: log == f"all {cases} pass\n", items=cases)
 
 
 def hack_with_oj(shop: Workshop, commands: list[str]) -> Timing:

@@ -98,6 +98,31 @@ impl<'a> Reader<'a> {
         Ok(Some(&self.buffer[self.start - length..self.start]))
     }
 
+    /// The next bytes, as many as are already in memory, which may be none. They stay unread. With
+    /// [`Reader::consume`], this lets a checker take a long and regular output many bytes at a time.
+    #[inline]
+    pub fn buffered(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    /// Passes over the first `count` bytes of [`Reader::buffered`], or all if there are fewer.
+    pub fn consume(&mut self, count: usize) {
+        let bytes = &self.buffered()[..count.min(self.end - self.start)];
+        // Short sums in bytes are what a compiler vectorises best.
+        let in_chunk = |chunk: &[u8]| {
+            chunk
+                .iter()
+                .map(|&byte| u8::from(byte == b'\n'))
+                .fold(0, u8::wrapping_add)
+        };
+        let line_ends: u64 = bytes
+            .chunks(192)
+            .map(|chunk| u64::from(in_chunk(chunk)))
+            .sum();
+        self.start += bytes.len();
+        self.line += line_ends;
+    }
+
     /// The next token, which must be an integer in `range`, in plain spelling: `+3`, `03`, `-0` and
     /// `3.0` are not.
     pub fn integer(&mut self, range: RangeInclusive<i64>) -> Result<i64, Fault> {

@@ -1,9 +1,13 @@
 //! Accepts every tour: it starts solved, takes one adjacent swap a step, and shows each board once.
 
 mod board;
+mod history;
+mod stretch;
 
 use board::{Board, Grid};
 use hardcase_checkers::{Case, Fault, quote, wrong};
+use history::History;
+use stretch::Layout;
 
 fn main() {
     hardcase_checkers::checker(check)
@@ -16,12 +20,12 @@ pub fn check(case: &mut Case) -> Result<(), Fault> {
     }
     let grid = Grid::new(rows, columns);
     let total: usize = (1..=grid.cells).product();
-    let mut seen = vec![false; total];
-    // Each board so far, as `line << 20 | rank`. Only the message for a repeat reads it.
-    let mut history: Vec<u64> = Vec::with_capacity(total);
+    let mut history = History::new(total);
+    let layout = Layout::of(&grid);
     let mut previous = grid.solved();
 
-    for number in 1..=total {
+    while history.count() < total {
+        let number = history.count() + 1;
         let Some((board, line)) = grid.read(&mut case.output, number)? else {
             return Err(wrong(format!("the output ends after {} of the {total} boards", number - 1)));
         };
@@ -37,13 +41,21 @@ pub fn check(case: &mut Case) -> Result<(), Fault> {
         if board != previous && !is_step(&grid, previous, board) {
             return broken(format!("is not one step from board {}: {}", number - 1, why_not(&grid, previous, board)));
         }
-        let rank = grid.rank(board);
-        if std::mem::replace(&mut seen[rank], true) {
-            let before = history.iter().take_while(|&&entry| entry % (1 << 20) != rank as u64).count();
-            return broken(format!("repeats board {} (line {})", before + 1, history[before] >> 20));
+        let step = if board == previous { (0, 0) } else { previous.outer_changes(board) };
+        if !history.add(grid.rank(board), step) {
+            let (earlier, line) = history.find(&grid, board);
+            return broken(format!("repeats board {earlier} (line {line})"));
         }
-        history.push(line << 20 | rank as u64);
+        history.add_lines(line, 0, 1);
         previous = board;
+        if let (Some(layout), [b'\n', b'#'..=b'9', ..]) = (&layout, case.output.buffered()) {
+            let first_line = case.output.line_number() + 1;
+            let taken = layout.follow(&grid, case.output.buffered(), &mut previous, &mut history);
+            if taken > 0 {
+                case.output.consume(taken);
+                history.add_lines(first_line, grid.rows as u64, (history.count() - number) as u32);
+            }
+        }
     }
     match case.output.line(40)?.map(quote) {
         None => Ok(()),

@@ -1,5 +1,6 @@
 //! The command line: one file for each command, with arguments in and an exit code out.
 
+mod cache;
 mod check;
 mod completions;
 mod doctor;
@@ -57,6 +58,7 @@ enum Command {
     New(new::New),
     Export(export::Export),
     Doctor(doctor::Doctor),
+    Cache(cache::Cache),
     Completions(completions::Completions),
 }
 
@@ -98,6 +100,7 @@ fn run(Cli { command, global }: Cli) -> Result<ExitStatus> {
         Command::Completions(completions) => completions.run(Cli::command()),
         Command::Export(export) => export.run(&global),
         Command::Doctor(doctor) => doctor.run(&global),
+        Command::Cache(cache) => cache.run(&global),
         Command::Gen(generate) => generate.run(&global),
     }
 }

@@ -63,12 +63,10 @@ impl Global {
             ));
         }
         let host = Host::new(!self.no_sandbox, console::warn);
-        Ok(Toolchain::new(
-            Languages::load()?,
-            Cache::open()?,
-            host,
-            self.include.clone(),
-        ))
+        let languages = Languages::load()?;
+        let cache = Cache::open()?;
+        cache.keep_within_limit()?;
+        Ok(Toolchain::new(languages, cache, host, self.include.clone()))
     }
 
     /// Finds a problem, and says which one that was.

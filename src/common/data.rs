@@ -5,7 +5,7 @@ use super::key::Key;
 use super::units::{MIB, counted};
 use super::{draft, files, interrupt, text};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use tempfile::NamedTempFile;
@@ -129,15 +129,22 @@ impl Data {
     }
 
     pub fn reader(&self) -> Result<Box<dyn BufRead + '_>> {
+        self.reader_at(0)
+    }
+
+    /// `offset` is at most the length.
+    pub fn reader_at(&self, offset: u64) -> Result<Box<dyn BufRead + '_>> {
         let file = match &self.storage {
-            Storage::Memory(bytes) => return Ok(Box::new(&bytes[..])),
+            Storage::Memory(bytes) => return Ok(Box::new(&bytes[offset as usize..])),
             Storage::File(file) => file,
         };
         let name = file.path.display();
-        let opened = File::open(&file.path).or_judge(|| format!("cannot read {name} any more"))?;
+        let mut opened =
+            File::open(&file.path).or_judge(|| format!("cannot read {name} any more"))?;
         if opened.metadata().is_ok_and(|now| now.len() != file.len) {
             return Err(judge_error!("{name} was changed during the run"));
         }
+        opened.seek(SeekFrom::Start(offset)).map_err(unreadable)?;
         Ok(Box::new(BufReader::with_capacity(CHUNK, opened)))
     }
 
@@ -200,18 +207,31 @@ impl Data {
     }
 
     pub fn equals(&self, other: &Data) -> Result<bool> {
-        if self.len() != other.len() {
-            return Ok(false);
+        Ok(self.len() == other.len() && self.common_prefix_len(other)? == self.len())
+    }
+
+    /// How many bytes both begin with.
+    pub fn common_prefix_len(&self, other: &Data) -> Result<u64> {
+        if let (Storage::File(ours), Storage::File(theirs)) = (&self.storage, &other.storage)
+            && Arc::ptr_eq(ours, theirs)
+        {
+            return Ok(ours.len);
         }
         let mut ours = self.reader()?;
         let mut theirs = other.reader()?;
+        let mut common = 0;
         loop {
             let left = ours.fill_buf().map_err(unreadable)?;
             let right = theirs.fill_buf().map_err(unreadable)?;
             let length = left.len().min(right.len());
             if length == 0 || left[..length] != right[..length] {
-                return Ok(left.is_empty() && right.is_empty());
+                let same = left
+                    .iter()
+                    .zip(right)
+                    .take_while(|(one, other)| one == other);
+                return Ok(common + same.count() as u64);
             }
+            common += length as u64;
             ours.consume(length);
             theirs.consume(length);
         }
@@ -287,7 +307,7 @@ fn without_crlf(source: impl BufRead) -> Result<Data> {
     spool.finish()
 }
 
-fn for_each_chunk(
+pub(super) fn for_each_chunk(
     mut source: impl BufRead,
     mut take: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {

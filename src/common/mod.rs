@@ -5,6 +5,7 @@ pub mod config_text;
 pub mod data;
 pub mod draft;
 pub mod error;
+pub mod expectation;
 pub mod files;
 pub mod interrupt;
 pub mod key;

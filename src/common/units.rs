@@ -66,6 +66,16 @@ impl FromStr for Time {
     }
 }
 
+impl Size {
+    /// Parses a size where none at all makes sense too.
+    pub fn or_zero(text: &str) -> Result<Size, String> {
+        match text.trim_end_matches(char::is_alphabetic) {
+            "0" => Ok(Size(0)),
+            _ => text.parse(),
+        }
+    }
+}
+
 impl FromStr for Size {
     type Err = String;
 

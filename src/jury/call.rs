@@ -8,6 +8,8 @@ use crate::toolchain::{Program, RuntimeReport};
 pub struct Call<'a> {
     pub args: &'a [String],
     pub input: &'a Data,
+    /// What it will print if all is well, where that is known.
+    pub expected: Option<&'a Data>,
     pub limits: RunLimits,
     /// It is killed if it prints more than this.
     pub max_output: u64,

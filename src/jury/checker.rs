@@ -7,7 +7,7 @@ use super::resident::{KitReply, Resident};
 use super::session::Session;
 use super::test_case::{InvalidInput, TestCase};
 use super::testlib::ScoreClaims;
-use crate::common::data::{Data, Spool};
+use crate::common::data::{Data, Spool, unreadable};
 use crate::common::error::{Blame, CatchFault, JuryFault, Result, judge_error};
 use crate::common::key::Key;
 use crate::common::text;
@@ -15,7 +15,7 @@ use crate::common::units::MIB;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::{Builtin, Flags, Protocol, Scale};
 use crate::sandbox::{Role, Sandbox, Sinks};
-use crate::toolchain::Kit;
+use crate::toolchain::{Kit, Variant};
 use hardcase_checkers::internal::{Blame as Whose, Comparison};
 use std::io::Read;
 
@@ -65,6 +65,12 @@ impl Checker {
         }
     }
 
+    pub(super) fn set_variant(&mut self, variant: Variant) {
+        if let Checker::Program(checker) = self {
+            checker.program.variant = variant;
+        }
+    }
+
     /// How a built-in checker compares on a test with these flags.
     pub fn comparison(&self, flags: &Flags) -> Option<Comparison> {
         match self {
@@ -109,8 +115,8 @@ impl Checker {
     pub fn check(&mut self, case: &TestCase, output: &Data) -> Result<Ruling> {
         let mut rule = || {
             let output = Checker::as_compared(case, output)?;
-            if let (Checker::Builtin(_), Some(answer)) = (&self, &case.answer)
-                && output.equals(answer)?
+            if let (Some(comparison), Some(answer)) = (self.comparison(&case.flags), &case.answer)
+                && is_soon_accepted(comparison, &output, answer)?
             {
                 return Ok(Ruling::ACCEPTED);
             }
@@ -162,6 +168,29 @@ impl Checker {
             None => checker.run(case, output).map(Ok),
         }
     }
+}
+
+/// Whether the output is right, looking at tokens only from the last blank before it differs.
+fn is_soon_accepted(comparison: Comparison, output: &Data, answer: &Data) -> Result<bool> {
+    let common = output.common_prefix_len(answer)?;
+    if common == output.len().max(answer.len()) {
+        return Ok(true);
+    }
+    let Some(start) = common.checked_sub(CHUNK) else {
+        return Ok(false);
+    };
+    let mut last_bytes = vec![0; CHUNK as usize];
+    answer
+        .reader_at(start)?
+        .read_exact(&mut last_bytes)
+        .map_err(unreadable)?;
+    let Some(blank) = memchr::memrchr2(b' ', b'\n', &last_bytes) else {
+        return Ok(false);
+    };
+    let offset = start + blank as u64;
+    Ok(comparison
+        .compare(output.reader_at(offset)?, answer.reader_at(offset)?)
+        .is_ok())
 }
 
 impl CheckerProgram {
@@ -280,4 +309,41 @@ fn run_once(
         printed,
         claims,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use hardcase_checkers::internal::{Layout, Tolerance};
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    fn ending() -> impl Strategy<Value = String> {
+        let pieces = prop::sample::select(vec![" ", "\n", "1", ".0", "a", "A", "\u{feff}"]);
+        prop::collection::vec(pieces, 0..4).prop_map(|pieces| pieces.concat())
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+
+        #[test]
+        fn passing_over_equal_bytes_changes_no_verdict(
+            [shared, ours, theirs] in [ending(), ending(), ending()],
+            layout in prop::sample::select(vec![
+                Layout::Free,
+                Layout::Lines,
+                Layout::Exact,
+                Layout::Icpc { same_spaces: true },
+            ]),
+            is_lenient: bool,
+        ) {
+            let tolerance = is_lenient.then_some(Tolerance { absolute: 0.5, relative: 0.0 });
+            let comparison = Comparison { layout, ignore_case: is_lenient, tolerance };
+            let start = format!("{}\n1", "x".repeat(999)).repeat(66);
+            let [output, answer] = [ours, theirs].map(|end| format!("{start}{shared}{end}"));
+            let is_right = comparison.compare(output.as_bytes(), answer.as_bytes()).is_ok();
+            let is_soon = is_soon_accepted(comparison, &output.into(), &answer.into()).unwrap();
+            prop_assert_eq!(is_soon, is_right);
+        }
+    }
 }

@@ -1,19 +1,20 @@
-//! hardcase's side of a warm start: a program that forks itself for each case.
+//! hardcase's side of a warm start: a program that forks itself for each case, or a JVM that loads
+//! the program's classes anew.
 //!
 //! The forking process is the program's own and shares pages with the case, so its measurements are
 //! rough. A run counts as passed or as failed only if it is far from the limits.
 
 use super::call::{Call, Captured, Ended};
-use crate::common::data::Spool;
 use crate::common::error::{Blame, Result, judge_error};
+use crate::common::expectation::Expectation;
 use crate::common::units::{KIB, MIB};
 use crate::sandbox::{
-    Exit, Outlets, Role, RunLimits, Sandbox, Sinks, Status, Stop, fill_memory_file, memory_file,
-    poll,
+    Exit, Outlets, Process, Role, RunLimits, Sandbox, Sinks, Status, Stop, fill_memory_file,
+    memory_file, packet_socket_pair, poll,
 };
 use crate::toolchain::{Program, RuntimeReport};
 use rustix::event::PollFlags;
-use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, SocketType};
+use rustix::net::{self, RecvFlags, SendFlags};
 use std::fs::File;
 use std::io::Seek;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
@@ -26,6 +27,8 @@ const MAX_INPUT_BYTES: u64 = 16 * MIB;
 const NEEDS_COLD_RUN: i32 = 213;
 /// How often a long case is looked at.
 const WATCH_PERIOD: Duration = Duration::from_millis(50);
+/// What a cold JVM may spend on interpreting and compiling the JDK's classes, and a warm one does not.
+const JVM_WARMING_UP: Duration = Duration::from_millis(200);
 const FAILED: &str = "cannot make a warm start";
 
 pub enum WarmRun {
@@ -39,6 +42,10 @@ pub enum WarmRun {
 
 pub struct ForkServer {
     sandbox: Sandbox,
+    process: Process,
+    /// Whether its cases run in its own process.
+    is_resident: bool,
+    is_spent: bool,
     socket: OwnedFd,
     /// Standard input, for writing.
     input: File,
@@ -65,13 +72,7 @@ impl ForkServer {
             ..call.limits.for_ever()
         };
         let command = program.warm_command(&sandbox, call.args, limits);
-        let (socket, theirs) = net::socketpair(
-            AddressFamily::UNIX,
-            SocketType::SEQPACKET,
-            SocketFlags::CLOEXEC,
-            None,
-        )
-        .or_judge(|| FAILED)?;
+        let (socket, theirs) = packet_socket_pair()?;
         let input = memory_file()?;
         let shared_input =
             File::open(format!("/proc/self/fd/{}", input.as_raw_fd())).or_judge(|| FAILED)?;
@@ -86,17 +87,24 @@ impl ForkServer {
             ],
         )?;
         drop(theirs);
-        let scratch = File::open(sandbox.scratch_outside()).or_judge(|| FAILED)?;
-        scratch
-            .set_modified(SystemTime::UNIX_EPOCH)
-            .or_judge(|| FAILED)?;
         poll(
             [Some((socket.as_fd(), PollFlags::IN))],
             Some(Duration::from_secs(10)),
         )?;
-        let start_up = receive_exit(&socket, Duration::ZERO).ok_or_else(no_answer)?;
+        let mut start_up = receive_exit(&socket, Duration::ZERO).ok_or_else(no_answer)?;
+        let process = sandbox.process().ok_or_else(no_answer)?;
+        if program.stays_resident() {
+            start_up.cpu = process.cpu_time() + JVM_WARMING_UP;
+        }
+        let scratch = File::open(sandbox.scratch_outside()).or_judge(|| FAILED)?;
+        scratch
+            .set_modified(SystemTime::UNIX_EPOCH)
+            .or_judge(|| FAILED)?;
         Ok(ForkServer {
             sandbox,
+            process,
+            is_resident: program.stays_resident(),
+            is_spent: false,
             socket,
             input,
             shared_input,
@@ -107,7 +115,12 @@ impl ForkServer {
         })
     }
 
-    /// The server must be dropped after an error, and after a run that had to be stopped.
+    /// Whether it must not be given another case.
+    pub fn is_spent(&self) -> bool {
+        self.is_spent
+    }
+
+    /// The server must be dropped after an error.
     pub fn run(&mut self, call: Call) -> Result<WarmRun> {
         let mut request = vec![b'!'];
         request.extend(call.args.iter().flat_map(|arg| arg.bytes().chain([0])));
@@ -117,6 +130,7 @@ impl ForkServer {
         self.input.set_len(call.input.len()).or_judge(|| FAILED)?;
         fill_memory_file(&self.input, call.input)?;
         self.shared_input.rewind().or_judge(|| FAILED)?;
+        let cpu_before = self.is_resident.then(|| self.process.cpu_time());
         net::send(
             &self.socket,
             &request,
@@ -124,9 +138,9 @@ impl ForkServer {
         )
         .or_judge(|| FAILED)?;
 
-        let mut output = Spool::default();
+        let mut output = Expectation::of(call.expected)?;
         let mut sinks = Sinks::new(&mut output, call.max_output);
-        let exit = self.await_exit(&mut sinks, call.limits)?;
+        let exit = self.await_exit(&mut sinks, call.limits, cpu_before)?;
         let finished = self.outlets.finish(exit.clone(), &sinks);
         let run = Captured {
             ended: Ended {
@@ -136,11 +150,19 @@ impl ForkServer {
             output: output.finish()?,
         };
         if exit.stop.is_some() {
+            // The case may still be running.
+            self.is_spent = true;
             return Ok(WarmRun::Failed(run));
         }
         let used_scratch = self.clean_scratch()?;
         let limits = call.limits;
         if exit.status == Status::Code(NEEDS_COLD_RUN) || exit.was_killed_from_outside() {
+            self.is_spent = self.is_resident;
+            return Ok(WarmRun::Undecided);
+        }
+        // A JVM's peak may be that of earlier cases' garbage.
+        if self.is_resident && exit.memory >= limits.memory / 8 * 7 {
+            self.is_spent = true;
             return Ok(WarmRun::Undecided);
         }
         // A case inherits the server's memory, part of which a cold start would not have.
@@ -158,7 +180,18 @@ impl ForkServer {
     }
 
     /// Collects a case's output until it ends, or breaks a limit that only hardcase is watching.
-    fn await_exit(&mut self, sinks: &mut Sinks, limits: RunLimits) -> Result<Exit> {
+    /// `cpu_before` is the time that a resident server had used before it.
+    fn await_exit(
+        &mut self,
+        sinks: &mut Sinks,
+        limits: RunLimits,
+        cpu_before: Option<Duration>,
+    ) -> Result<Exit> {
+        let process = self.process;
+        let cpu_so_far = || match cpu_before {
+            Some(before) => process.cpu_time().saturating_sub(before),
+            None => process.cpu_time_of_children(),
+        };
         let started = Instant::now();
         loop {
             let deadline = Instant::now() + WATCH_PERIOD;
@@ -167,11 +200,16 @@ impl ForkServer {
                 .collect(self.socket.as_fd(), sinks, Some(deadline))?
             {
                 return match receive_exit(&self.socket, started.elapsed()) {
+                    Some(exit) if self.is_resident => Ok(Exit {
+                        cpu: cpu_so_far(),
+                        memory: process.peak_memory().ok_or_else(no_answer)?,
+                        ..exit
+                    }),
                     Some(exit) => Ok(exit),
                     None => self.exit_of_server(),
                 };
             }
-            let cpu = self.sandbox.forked_cpu_time();
+            let cpu = cpu_so_far();
             let wall = started.elapsed();
             let stop = if self.outlets.has_overflowed(sinks) {
                 Stop::Asked
@@ -196,7 +234,7 @@ impl ForkServer {
     fn exit_of_server(&mut self) -> Result<Exit> {
         self.sandbox.kill();
         match self.sandbox.wait()? {
-            exit if exit.stop == Some(Stop::Memory) => Ok(exit),
+            exit if exit.stop == Some(Stop::Memory) && !self.is_resident => Ok(exit),
             _ => Err(no_answer()),
         }
     }

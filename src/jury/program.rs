@@ -13,6 +13,7 @@ use crate::toolchain::{
     Builds, Extras, IncludeScope, Kit, Owner, Program, Source, Steered, Toolchain, Variant,
     has_wrappers_for,
 };
+use std::cmp::Reverse;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -98,10 +99,20 @@ impl JuryProgram {
     /// The same program, started from its steered build, if its language has one.
     pub fn steered(&self, role: Steered) -> Option<JuryProgram> {
         let language = self.builds().ok()?.source.language;
-        has_wrappers_for(language, role).then(|| JuryProgram {
-            variant: Variant::Steered(role),
+        has_wrappers_for(language, role).then(|| self.as_variant(Variant::Steered(role)))
+    }
+
+    pub fn as_variant(&self, variant: Variant) -> JuryProgram {
+        JuryProgram {
+            variant,
             ..self.clone()
-        })
+        }
+    }
+
+    /// A guess at how long its build takes, good enough to start the longest first.
+    pub fn build_effort(&self) -> u32 {
+        self.builds()
+            .map_or(0, |builds| builds.source.build_effort())
     }
 
     /// Which of the `fitting` kits the program uses, if it uses a kit.
@@ -123,6 +134,7 @@ impl JuryProgram {
         Call {
             args,
             input,
+            expected: None,
             limits: self.limits,
             max_output: MAX_TEXT_BYTES,
         }
@@ -210,7 +222,8 @@ pub fn build_all<'a>(
     programs: impl IntoIterator<Item = &'a JuryProgram>,
     jobs: usize,
 ) -> Result<()> {
-    let programs: Vec<&JuryProgram> = programs.into_iter().collect();
+    let mut programs: Vec<&JuryProgram> = programs.into_iter().collect();
+    programs.sort_by_cached_key(|program| Reverse(program.build_effort()));
     let mut workers = vec![(); jobs.min(programs.len())];
     parallel::map(&mut workers, programs.into_iter(), |(), program| {
         program.build()

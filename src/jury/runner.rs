@@ -3,8 +3,8 @@
 use super::call::{Call, Captured, Ended};
 use super::fork_server::{ForkServer, WarmRun};
 use super::session::Session;
-use crate::common::data::Spool;
 use crate::common::error::{CatchFault, Result};
+use crate::common::expectation::Expectation;
 use crate::sandbox::{Role, Sandbox, Sinks};
 use crate::toolchain::Program;
 use std::io::Write;
@@ -64,10 +64,7 @@ impl Runner {
                 tracing::debug!("a warm start of {} failed: {}", program.name, fault.0);
                 WarmRun::Undecided
             });
-        // The case may still be running.
-        if matches!(&run, WarmRun::Failed(run) if run.ended.finished.exit.stop.is_some()) {
-            self.server.end();
-        }
+        self.server.end_if(ForkServer::is_spent);
         Ok(run)
     }
 
@@ -103,7 +100,7 @@ impl Runner {
     /// a new one.
     pub fn capture(&mut self, program: &Program, role: Role, call: Call) -> Result<Captured> {
         let mut attempt = || {
-            let mut output = Spool::default();
+            let mut output = Expectation::of(call.expected)?;
             let ended = self.stream(program, role, call, &mut output)?;
             Ok(Captured {
                 ended,

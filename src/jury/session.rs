@@ -31,7 +31,7 @@ impl<T> Session<T> {
         Ok(result)
     }
 
-    pub fn end(&mut self) {
-        self.0 = None;
+    pub fn end_if(&mut self, is_spent: impl FnOnce(&T) -> bool) {
+        self.0.take_if(|live| is_spent(live));
     }
 }

@@ -3,6 +3,7 @@
 use super::call::{Call, Captured, Ended};
 use super::fork_server::WarmRun;
 use super::runner::Runner;
+use super::test_case::TestCase;
 use crate::common::data::Data;
 use crate::common::error::{Error, Result};
 use crate::common::units::{Size, Time};
@@ -67,7 +68,8 @@ impl Solution {
 
     /// Whether a start costs next to nothing: it is native code, or forked.
     pub fn starts_quickly(&self) -> bool {
-        self.builds.source.language.warm.is_some()
+        let language = self.builds.source.language;
+        language.warm.is_some_and(|warm| warm.forks())
     }
 
     pub(super) fn program(&self, variant: Variant) -> Result<Arc<Program>> {
@@ -75,8 +77,8 @@ impl Solution {
     }
 
     /// Runs it once or, if load could explain its fault, once more while no other solution runs.
-    pub(super) fn run(&mut self, input: &Data) -> Result<Run> {
-        with_rerun(self.forgives_one_stall, || self.run_once(input), |run| run)
+    pub(super) fn run(&mut self, case: &TestCase) -> Result<Run> {
+        with_rerun(self.forgives_one_stall, || self.run_once(case), |run| run)
     }
 
     pub(super) fn in_sandbox<R>(
@@ -87,10 +89,11 @@ impl Solution {
             .in_sandbox(&*self.program(Variant::Plain)?, Role::Solution, work)
     }
 
-    fn run_once(&mut self, input: &Data) -> Result<Run> {
+    fn run_once(&mut self, case: &TestCase) -> Result<Run> {
         let call = Call {
             args: &[],
-            input,
+            input: &case.input,
+            expected: case.answer.as_ref(),
             limits: run_limits(self.limits),
             max_output: self.limits.output,
         };

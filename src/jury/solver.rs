@@ -30,9 +30,7 @@ impl Solver {
 
     /// The same solver, started from another build, in sandboxes of its own.
     pub fn as_variant(&self, variant: Variant) -> Solver {
-        let mut program = self.program.clone();
-        program.variant = variant;
-        Solver::new(program)
+        Solver::new(self.program.as_variant(variant))
     }
 
     /// The answer to an input that the jury has made or let pass.

@@ -9,6 +9,7 @@ use crate::common::error::{CatchFault, Result};
 use crate::common::key::Key;
 use crate::common::units::{Size, Time};
 use crate::common::verdict::Ruling;
+use crate::toolchain::Variant;
 
 #[derive(Clone)]
 pub enum Task {
@@ -61,7 +62,7 @@ impl Task {
             Task::Interactive(interactor) => return interactor.judge(solution, case),
             Task::Batch(checker) => checker,
         };
-        let run = solution.run(&case.input)?;
+        let run = solution.run(case)?;
         let ruling = match (&run.fault, checker) {
             (Some(fault), _) => fault.clone(),
             (None, Some(checker)) => checker.check(case, &run.output)?,
@@ -89,6 +90,13 @@ impl Task {
         match self {
             Task::Batch(checker) => checker.iter().filter_map(Checker::program).collect(),
             Task::Interactive(interactor) => interactor.programs().collect(),
+        }
+    }
+
+    /// Starts its checker from another build.
+    pub fn set_variant(&mut self, variant: Variant) {
+        if let Some(checker) = self.checker_mut() {
+            checker.set_variant(variant);
         }
     }
 

@@ -50,6 +50,11 @@ impl Validator {
         Validator(programs.map(one).collect())
     }
 
+    /// The same programs, started from other builds.
+    pub fn as_variant(&self, variant: Variant) -> Validator {
+        Validator::new(self.programs().map(|program| program.as_variant(variant)))
+    }
+
     pub fn is_absent(&self) -> bool {
         self.0.is_empty()
     }
@@ -128,7 +133,8 @@ pub(super) fn arguments(flags: &Flags, validator: usize) -> &[String] {
 impl ValidatorProgram {
     fn accepts(&mut self, input: &Data, args: &[String]) -> Result<bool> {
         let program = &self.program;
-        if program.build()?.is_warm_for_free() {
+        let built = program.build()?;
+        if built.can_start_warm() || built.is_warm_for_free() {
             let warm = program.build_as(Variant::Warm)?;
             let run =
                 self.warm_runner

@@ -86,7 +86,7 @@ pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
         Ok(Ok::<_, Infallible>(unpacked))
     })?;
     // Without the trailing slash that an empty `top` leaves.
-    Ok(folder.join(top).components().collect())
+    Ok(folder.keep().join(top).components().collect())
 }
 
 fn allowed_bytes(archive_bytes: u64) -> u64 {

@@ -34,6 +34,7 @@ pub fn load(id: &str, toolchain: &Toolchain) -> Result<Problem> {
     let Ok((folder, ())) = toolchain
         .cache
         .folder("bundled", key, || Ok(Ok::<_, Infallible>((contents(), ()))))?;
+    let folder = folder.keep();
     tracing::debug!("the bundled problem {id} is in {}", folder.display());
     Ok(Problem {
         is_bundled: true,

@@ -1,6 +1,7 @@
 //! Results as people and programs read them. Text from users and their programs is escaped here,
 //! and only here.
 
+pub mod cache;
 pub mod console;
 pub mod csv;
 pub mod doctor;

@@ -21,6 +21,25 @@ pub struct Sandbox {
     scratch_outside: PathBuf,
 }
 
+/// A running program, to be measured from outside.
+#[derive(Clone, Copy)]
+pub struct Process(i32);
+
+impl Process {
+    pub fn cpu_time(self) -> Duration {
+        launcher::cpu_time(self.0)
+    }
+
+    pub fn cpu_time_of_children(self) -> Duration {
+        launcher::cpu_time_of_children(self.0)
+    }
+
+    /// `None` once it has ended.
+    pub fn peak_memory(self) -> Option<u64> {
+        launcher::peak_memory(self.0)
+    }
+}
+
 impl Sandbox {
     /// The inner error says why the kernel refused this isolation.
     pub(super) fn open(
@@ -147,9 +166,9 @@ impl Sandbox {
         launcher::program_is_asleep(self.keeper.id())
     }
 
-    /// The CPU time of the case that a running fork server has forked.
-    pub fn forked_cpu_time(&self) -> Duration {
-        launcher::forked_cpu_time(self.keeper.id())
+    /// The program that is running, if one is.
+    pub fn process(&self) -> Option<Process> {
+        launcher::program_under(self.keeper.id()).map(Process)
     }
 
     /// `data` as the standard input of a program here.

@@ -10,6 +10,13 @@ use std::process::{Child, Command, Stdio};
 
 const STARTING: &str = "cannot start a launcher";
 
+/// Two connected sockets that keep the bounds of messages.
+pub fn packet_socket_pair() -> Result<(OwnedFd, OwnedFd)> {
+    let kind = SocketType::SEQPACKET;
+    net::socketpair(AddressFamily::UNIX, kind, SocketFlags::CLOEXEC, None)
+        .or_judge(|| "cannot create a socket")
+}
+
 /// The process ends, and is waited for, when this is dropped.
 pub struct KeeperProcess {
     pub channel: Channel,
@@ -18,13 +25,7 @@ pub struct KeeperProcess {
 
 impl KeeperProcess {
     pub fn start() -> Result<KeeperProcess> {
-        let (ours, theirs) = net::socketpair(
-            AddressFamily::UNIX,
-            SocketType::SEQPACKET,
-            SocketFlags::CLOEXEC,
-            None,
-        )
-        .or_judge(|| STARTING)?;
+        let (ours, theirs) = packet_socket_pair()?;
         let child = Command::new("/proc/self/exe")
             .arg0(LAUNCHER_NAME)
             .env_clear()

@@ -1,25 +1,23 @@
 //! Building a source, or finding it already built.
 
-use super::cache::CachedFile;
+use super::attempts::broken_compiler;
+use super::cache::CachedFolder;
 use super::compile::{Job, SUBMISSION_TIME};
 use super::folder::SCRIPTS;
 use super::kits::Crate;
 use super::language::Language;
 use super::locate::Tool;
 use super::machine::Toolchain;
-use super::profile::{BuildProfile, Variant};
+use super::profile::{BuildProfile, Owner, Variant};
 use super::program::{Contents, FolderStamp, Program};
 use super::recipe::Recipe;
 use super::source::Source;
 use super::tree::Tree;
-use crate::common::error::{Error, Result, usage};
+use crate::common::error::{Result, usage};
+use crate::common::parallel::lock;
 use crate::common::units::Time;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
-
-/// Where, in the build folder, a compiler keeps what it can use again.
-const PRIMED: &str = ".primed";
 
 /// A program, or the compiler's message on why there is none.
 pub type Built = Result<Arc<Program>, String>;
@@ -57,6 +55,7 @@ impl Toolchain {
         }
         let mut recipe = Recipe::new(source, source.tree(&self.includes)?, profile);
         let mut job = Job::new(language, &tool, &recipe.tree, recipe.build.clone());
+        job.is_for_jury = profile.owner == Owner::Jury;
         if source.is_submission() {
             job.time = SUBMISSION_TIME;
         }
@@ -73,10 +72,16 @@ impl Toolchain {
             .into_owned();
         let started = Instant::now();
         let built = self.cache.folder("builds", key, || {
+            if let Some(message) = lock(&self.failed_builds).get(&(key, job.time)) {
+                return Ok(Err(message.clone()));
+            }
             tracing::debug!("building {name} ({profile:?}), since the cache has no build {key}");
             let files = self
                 .compile(&job)?
                 .and_then(|files| job.check_product(files));
+            if let Err(message) = &files {
+                lock(&self.failed_builds).insert((key, job.time), message.clone());
+            }
             Ok(files.map(|files| {
                 // A `run` script decides how the program inside is called, so it is never resident.
                 let kit = if language.id == SCRIPTS.id {
@@ -96,22 +101,24 @@ impl Toolchain {
             "{name} is build {key}, ready in {}",
             Time(started.elapsed())
         );
+        drop(job);
         recipe.tree.files.clear();
         Ok(Ok(Arc::new(Program {
             host: &self.host,
             language,
+            class_data: self.class_data_for_runs(language, &tool)?,
             tool,
             name,
             key,
             owner: profile.owner,
-            stamp: FolderStamp::of(&folder),
+            stamp: FolderStamp::of(&folder.path),
             folder,
             recipe,
             contents,
         })))
     }
 
-    fn build_crate(&self, kit: &Crate, language: &Language, tool: &Tool) -> Result<PathBuf> {
+    fn build_crate(&self, kit: &Crate, language: &Language, tool: &Tool) -> Result<CachedFolder> {
         let files = kit
             .source
             .iter()
@@ -138,35 +145,4 @@ impl Toolchain {
             )),
         }
     }
-
-    fn compile(&self, job: &Job) -> Result<Result<Vec<CachedFile>, String>> {
-        let mut made = job.compile(&self.host, &self.primed(job.language, job.tool)?)?;
-        if let Ok(files) = &mut made {
-            files.retain(|(name, _)| !name.starts_with(PRIMED));
-        }
-        Ok(made)
-    }
-
-    /// What building the language's primer leaves for other builds. Each gets a copy, so none can
-    /// affect another.
-    fn primed(&self, language: &Language, tool: &Tool) -> Result<Vec<CachedFile>> {
-        if language.primer.is_empty() {
-            return Ok(Vec::new());
-        }
-        let source = format!("main.{}", language.extensions[0]);
-        let files = [(source.clone().into(), language.primer.clone().into())].into();
-        let tree = Tree::of(files, source);
-        let job = Job::new(language, tool, &tree, language.build.clone());
-        self.cache.value("primed", job.key(), || {
-            let made = job.compile(&self.host, &[])?;
-            let mut files = made.map_err(|message| broken_compiler(language, &message))?;
-            files.retain(|(name, _)| name.starts_with(PRIMED));
-            Ok(files)
-        })
-    }
-}
-
-fn broken_compiler(language: &Language, message: &str) -> Error {
-    let name = &language.name;
-    usage!("the {name} compiler does not work: it fails on a correct program\n{message}")
 }

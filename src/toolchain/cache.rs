@@ -1,25 +1,38 @@
 //! The cache: results stored under a hash of all that they depend on.
 //!
 //! An entry appears in one `rename`, and is checked when it is read, so any number of processes can
-//! share the cache and any part of it can be deleted.
+//! share the cache and any part of it can be deleted. What a process still needs, it holds a shared
+//! lock on, and pruning leaves that alone.
 
 use super::language::xdg_folder;
 use crate::common::error::{Blame, Error, Result, judge_error, usage};
 use crate::common::key::Key;
+use crate::common::units::KIB;
 use crate::common::{data, draft, files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::env;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, DirBuilder, File, FileTimes};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime};
 
 /// Raised whenever an old entry could be misread.
 const LAYOUT: &str = "v1";
 /// The folder for files that are being written, and for large texts that one run needs.
-const SPOOL: &str = "spool";
+pub(super) const SPOOL: &str = "spool";
+/// The folder for folders that are being written or removed.
+pub(super) const DRAFTS: &str = "drafts";
+/// The kind of entry that lists a cached folder's files. It is also that folder's lock.
+pub(super) const CONTENTS: &str = "contents";
+pub(super) const TEXTS: &str = "texts";
+/// The one lock for all texts, since a suite can have more of them than a process has descriptors.
+pub(super) const TEXTS_LOCK: &str = "texts.lock";
+/// A file that gets a byte for each `GROWTH_UNIT` that the cache grows.
+pub(super) const GROWTH: &str = "growth";
+pub(super) const GROWTH_UNIT: u64 = 256 * KIB;
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 /// A file for a cached folder: its relative path and its bytes.
@@ -27,6 +40,21 @@ pub type CachedFile = (PathBuf, Vec<u8>);
 
 pub struct Cache {
     root: PathBuf,
+    texts_lock: OnceLock<Option<File>>,
+}
+
+/// A folder of the cache. It is not pruned for as long as this lives.
+pub struct CachedFolder {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl CachedFolder {
+    /// Keeps it until the process ends.
+    pub fn keep(self) -> PathBuf {
+        std::mem::forget(self._lock);
+        self.path
+    }
 }
 
 impl Cache {
@@ -54,7 +82,10 @@ impl Cache {
             .ok_or("its path is not UTF-8")
             .or_usage(doing)?;
         data::spool_in(real.join(SPOOL));
-        Ok(Cache { root: real })
+        Ok(Cache {
+            root: real,
+            texts_lock: OnceLock::new(),
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -65,39 +96,42 @@ impl Cache {
         self.root.join(kind).join(key.to_string())
     }
 
-    pub fn get(&self, kind: &str, key: Key) -> Option<Vec<u8>> {
-        let mut bytes = fs::read(self.path(kind, key)).ok()?;
-        let check = bytes.split_off(bytes.len().checked_sub(16)?);
-        (check == Key::of_bytes(&bytes).bytes()).then_some(bytes)
-    }
-
-    pub fn put(&self, kind: &str, key: Key, bytes: &[u8]) -> Result<()> {
-        let check = Key::of_bytes(bytes).bytes();
-        self.write(&self.path(kind, key), bytes.chain(&check[..]))
-    }
-
-    /// Makes a file in the cache appear whole.
-    pub(super) fn write(&self, path: &Path, mut content: impl Read) -> Result<()> {
+    /// Makes a file in the cache appear whole. It comes back with a shared lock.
+    pub(super) fn write(&self, path: &Path, mut content: impl Read) -> Result<File> {
         let written = draft::file_in(&self.root.join(SPOOL)).and_then(|mut draft| {
-            io::copy(&mut content, &mut draft)?;
+            self.note_growth(io::copy(&mut content, &mut draft)?);
             fs::create_dir_all(files::folder_of(path))?;
+            let _ = draft.as_file().lock_shared();
             draft.persist(path).map_err(|error| error.error)
         });
-        written
-            .map(drop)
-            .or_judge(|| format!("cannot write to the cache in {}", self.root.display()))
+        written.map_err(|error| self.cannot_write(error))
+    }
+
+    fn note_growth(&self, bytes: u64) {
+        // Rounded at random, so that small entries add up.
+        let units = (bytes.max(4 * KIB) + rand::random_range(0..GROWTH_UNIT)) / GROWTH_UNIT;
+        if units > 0 {
+            let path = self.root.join(GROWTH);
+            let opened = File::options().create(true).append(true).open(path);
+            let _ = opened.and_then(|mut file| file.write_all(&vec![0; units as usize]));
+        }
+    }
+
+    /// Keeps all texts from being pruned until the process ends.
+    pub(super) fn keep_texts(&self) {
+        self.texts_lock.get_or_init(|| {
+            let lock = open_lock(&self.root.join(TEXTS_LOCK)).ok()?;
+            lock.lock_shared().ok().map(|()| lock)
+        });
     }
 
     pub fn get_value<T: DeserializeOwned>(&self, kind: &str, key: Key) -> Option<T> {
-        postcard::from_bytes(&self.get(kind, key)?).ok()
+        decoded(&File::open(self.path(kind, key)).ok()?)
     }
 
     pub fn put_value(&self, kind: &str, key: Key, value: &impl Serialize) -> Result<()> {
-        self.put(
-            kind,
-            key,
-            &postcard::to_stdvec(value).or_judge(|| "cannot encode a cache entry")?,
-        )
+        self.write(&self.path(kind, key), &encoded(value)?[..])
+            .map(drop)
     }
 
     /// The stored value, or the one that `make` gives, which is then stored.
@@ -122,7 +156,7 @@ impl Cache {
         kind: &str,
         key: Key,
         make: impl FnOnce() -> Result<Result<(Vec<CachedFile>, N), E>>,
-    ) -> Result<Result<(PathBuf, N), E>> {
+    ) -> Result<Result<(CachedFolder, N), E>> {
         self.drafted_folder(kind, key, |drafts| {
             let (contents, note) = match make()? {
                 Ok(made) => made,
@@ -140,26 +174,18 @@ impl Cache {
         kind: &str,
         key: Key,
         make: impl FnOnce(&Path) -> Result<Result<(Draft, N), E>>,
-    ) -> Result<Result<(PathBuf, N), E>> {
-        let folder = self.path(kind, key);
-        let stored = || {
-            let (sizes, note): (Vec<(String, u64)>, N) = self.get_value("contents", key)?;
-            let is_whole = |(name, size): &(String, u64)| {
-                fs::metadata(folder.join(name)).is_ok_and(|file| file.len() == *size)
-            };
-            sizes.iter().all(is_whole).then(|| (folder.clone(), note))
-        };
-        if let Some(found) = stored() {
+    ) -> Result<Result<(CachedFolder, N), E>> {
+        if let Some(found) = self.stored_folder(kind, key) {
             return Ok(Ok(found));
         }
         let failed = |error| self.cannot_write(error);
         // Whoever comes second waits, and finds the work done.
-        let drafts = self.root.join("drafts");
+        let drafts = self.root.join(DRAFTS);
         let turn = fs::create_dir_all(&drafts)
-            .and_then(|()| File::create(drafts.join(format!("{key}.lock"))))
+            .and_then(|()| open_lock(&drafts.join(format!("{key}.lock"))))
             .map_err(failed)?;
         let _ = turn.lock();
-        if let Some(found) = stored() {
+        if let Some(found) = self.stored_folder(kind, key) {
             return Ok(Ok(found));
         }
         let (draft, note) = match make(&drafts)? {
@@ -167,9 +193,46 @@ impl Cache {
             Err(reason) => return Ok(Err(reason)),
         };
         sweep(&drafts);
-        let sizes = publish(draft, &folder).map_err(failed)?;
-        self.put_value("contents", key, &(sizes, &note))?;
-        Ok(Ok((folder, note)))
+        let sizes = draft.sizes().map_err(failed)?;
+        self.note_growth(sizes.iter().map(|(_, size)| size).sum());
+        // The lock comes first, so that the folder is never there without it.
+        let contents = encoded(&(sizes, &note))?;
+        let path = self.path(kind, key);
+        // What stands there has lost some of its files.
+        let _ = fs::remove_dir_all(&path);
+        let _lock = self.write(&self.path(CONTENTS, key), &contents[..])?;
+        fs::create_dir_all(files::folder_of(&path))
+            .and_then(|()| fs::rename(draft.folder.path(), &path))
+            .map_err(failed)?;
+        Ok(Ok((CachedFolder { path, _lock }, note)))
+    }
+
+    /// The folder stored under `key`, if it is there and whole.
+    pub(super) fn stored_folder<N: DeserializeOwned>(
+        &self,
+        kind: &str,
+        key: Key,
+    ) -> Option<(CachedFolder, N)> {
+        let contents = File::open(self.path(CONTENTS, key)).ok()?;
+        let _ = contents.lock_shared();
+        let (sizes, note): (Vec<(String, u64)>, N) = decoded(&contents)?;
+        let path = self.path(kind, key);
+        let is_whole = |(name, size): &(String, u64)| {
+            fs::metadata(path.join(name)).is_ok_and(|file| file.len() == *size)
+        };
+        // It may have been pruned, and made anew, while the lock was waited for.
+        let is_current = contents.metadata().is_ok_and(|file| file.nlink() > 0);
+        if !is_current || !sizes.iter().all(is_whole) {
+            return None;
+        }
+        note_use(&contents);
+        Some((
+            CachedFolder {
+                path,
+                _lock: contents,
+            },
+            note,
+        ))
     }
 
     pub fn cannot_write(&self, error: io::Error) -> Error {
@@ -178,6 +241,33 @@ impl Cache {
             self.root.display()
         )
     }
+}
+
+fn encoded(value: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = postcard::to_stdvec(value).or_judge(|| "cannot encode a cache entry")?;
+    bytes.extend(Key::of_bytes(&bytes).bytes());
+    Ok(bytes)
+}
+
+fn decoded<T: DeserializeOwned>(mut file: &File) -> Option<T> {
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).ok()?;
+    let (value, check) = bytes.split_last_chunk()?;
+    (*check == Key::of_bytes(value).bytes()).then(|| postcard::from_bytes(value).ok())?
+}
+
+/// Pruning goes by this time. The kernel would set it once a day at most.
+pub(super) fn note_use(entry: &File) {
+    let _ = entry.set_times(FileTimes::new().set_accessed(SystemTime::now()));
+}
+
+/// NFS gives a shared lock only to a reader, and an exclusive one only to a writer.
+pub(super) fn open_lock(path: &Path) -> io::Result<File> {
+    File::options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)
 }
 
 /// A cached folder while it is being written. It is removed unless it gets published.
@@ -210,6 +300,15 @@ impl Draft {
         fs::hard_link(&original, &path).or_else(|_| fs::copy(&original, &path).map(drop))
     }
 
+    /// The name and size of each of its files.
+    fn sizes(&self) -> io::Result<Vec<(String, u64)>> {
+        let sized = |name: &PathBuf| {
+            let size = fs::metadata(self.folder.path().join(name))?.len();
+            Ok((name.to_string_lossy().into_owned(), size))
+        };
+        self.names.iter().map(sized).collect()
+    }
+
     fn add(&mut self, name: &Path) -> io::Result<PathBuf> {
         let path = self.folder.path().join(name);
         fs::create_dir_all(files::folder_of(&path))?;
@@ -229,20 +328,6 @@ fn draft_of(contents: &[CachedFile], drafts: &Path) -> io::Result<Draft> {
         }
     }
     Ok(draft)
-}
-
-/// Moves a draft to `folder`, and returns the name and size of each of its files.
-fn publish(draft: Draft, folder: &Path) -> io::Result<Vec<(String, u64)>> {
-    let mut sizes = Vec::new();
-    for name in &draft.names {
-        let size = fs::metadata(draft.folder.path().join(name))?.len();
-        sizes.push((name.to_string_lossy().into_owned(), size));
-    }
-    fs::create_dir_all(files::folder_of(folder))?;
-    // What stands there has lost some of its files.
-    let _ = fs::remove_dir_all(folder);
-    fs::rename(draft.folder.path(), folder)?;
-    Ok(sizes)
 }
 
 /// Removes the drafts and locks that killed processes left behind.

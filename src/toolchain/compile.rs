@@ -1,6 +1,6 @@
-//! One compilation, in a sandbox.
+//! One run of a compiler, in a sandbox.
 
-use super::cache::CachedFile;
+use super::cache::{CachedFile, CachedFolder};
 use super::invocation::Invocation;
 use super::language::{Language, Retry};
 use super::locate::Tool;
@@ -12,7 +12,8 @@ use crate::common::units::{GIB, MIB, Size, Time};
 use crate::sandbox::{
     Finished, Host, InheritedLimits, Isolation, Role, RunLimits, Sandbox, Sinks, Stop, Stream, View,
 };
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
 use walkdir::WalkDir;
 
@@ -24,28 +25,50 @@ const SCRATCH: u64 = 512 * MIB;
 const PRODUCT: u64 = 256 * MIB;
 const MESSAGE_LINES: usize = 40;
 
+/// The name under which a sandbox shows a folder of precompiled files.
+pub const PRECOMPILED: &str = "precompiled";
+
 pub struct Job<'a> {
     pub language: &'a Language,
     pub tool: &'a Tool,
-    tree: &'a Tree,
-    command: Vec<String>,
+    pub tree: &'a Tree,
+    pub command: Vec<String>,
     /// The built Rust kits to link, by crate name.
-    pub crates: Vec<(&'static str, PathBuf)>,
+    pub crates: Vec<(&'static str, CachedFolder)>,
     pub time: Duration,
+    /// Whether it builds a program of the jury.
+    pub is_for_jury: bool,
 }
 
-/// One run of the compiler.
-struct Attempt {
-    finished: Finished,
+/// What is added to a run of the compiler, for the same program to come of it sooner.
+#[derive(Default)]
+pub struct Shortcuts {
+    /// They go before the command's own. `{precompiled}` stands for the folder.
+    pub arguments: Vec<String>,
+    pub precompiled: Option<CachedFolder>,
+    /// Files beside the tree's, or in their place.
+    pub files: Vec<CachedFile>,
+    /// Each text that the compiler's messages would not have otherwise, and what stands for it.
+    pub renamed: Vec<(String, String)>,
+}
+
+pub struct Attempt {
+    pub sandbox: Sandbox,
+    pub finished: Finished,
     stdout: Stream,
+    renamed: Vec<(String, String)>,
 }
 
 impl Attempt {
-    fn mentions(&self, phrase: &str) -> bool {
+    pub fn succeeded(&self) -> bool {
+        self.finished.exit.succeeded()
+    }
+
+    pub fn mentions(&self, phrase: &str) -> bool {
         self.finished.stderr.mentions(phrase) || self.stdout.mentions(phrase)
     }
 
-    fn calls_for(&self, retry: &Retry, command: &[String]) -> bool {
+    pub fn calls_for(&self, retry: &Retry, command: &[String]) -> bool {
         self.finished.exit.stop.is_none()
             && command.iter().any(|word| retry.replace.contains_key(word))
             && self.mentions(&retry.when)
@@ -70,6 +93,7 @@ impl<'a> Job<'a> {
             command,
             crates: Vec::new(),
             time: JURY_TIME,
+            is_for_jury: false,
         }
     }
 
@@ -78,58 +102,48 @@ impl<'a> Job<'a> {
             self.language,
             self.tool.identity,
             &self.command,
-            &self.crates,
+            Vec::from_iter(self.crates.iter().map(|(name, kit)| (name, &kit.path))),
             self.tree.key(),
         ))
     }
 
-    /// Runs the build command, then the variants that its failures call for. The message is that of
-    /// the first try. The build starts with the `primed` files beside its sources.
-    pub fn compile(
+    /// Runs `command`, which is the job's own or a variant of that.
+    pub fn attempt(
         &self,
         host: &Host,
-        primed: &[CachedFile],
-    ) -> Result<Result<Vec<CachedFile>, String>> {
-        if self.command.is_empty() {
-            return Ok(Ok(self.tree.files.clone().into_iter().collect()));
-        }
+        command: &[String],
+        shortcuts: &Shortcuts,
+    ) -> Result<Attempt> {
+        let crates = self.crates.iter().map(|(name, folder)| (*name, folder));
+        let folders = crates.chain(
+            shortcuts
+                .precompiled
+                .iter()
+                .map(|folder| (PRECOMPILED, folder)),
+        );
         let view = View {
             toolchain: self.tool.reads.clone(),
-            folders: self.crates.clone(),
+            folders: folders
+                .map(|(name, folder)| (name, folder.path.clone()))
+                .collect(),
         };
-        let mut sandbox = host.open(Role::Helper, &view, SCRATCH)?;
-        let primed = primed.iter().map(|(name, bytes)| (name, bytes));
-        for (name, bytes) in self.tree.files.iter().chain(primed) {
+        let sandbox = host.open(Role::Helper, &view, SCRATCH)?;
+        let added = shortcuts.files.iter().map(|(name, bytes)| (name, bytes));
+        let files: BTreeMap<_, _> = self.tree.files.iter().chain(added).collect();
+        for (name, bytes) in files {
             sandbox.put(Path::new("build").join(name), &bytes[..])?;
         }
-        let mut command = self.command.clone();
-        let mut retries: Vec<_> = self.language.retry.iter().collect();
-        let mut first_message = None;
-        loop {
-            let attempt = self.run(&mut sandbox, &command)?;
-            if attempt.finished.exit.succeeded() {
-                return collect(&sandbox);
-            }
-            self.require_fair_chance(&attempt, &sandbox)?;
-            let message = first_message
-                .take()
-                .unwrap_or_else(|| self.explain(&attempt, &sandbox));
-            let Some(next) = retries
-                .iter()
-                .position(|retry| attempt.calls_for(retry, &command))
-            else {
-                return Ok(Err(message));
-            };
-            first_message = Some(message);
-            let Retry { when, replace, .. } = retries.remove(next);
-            tracing::debug!("the build failed with `{when}`; trying it with {replace:?}");
-            for word in &mut command {
-                if let Some(other) = replace.get(word) {
-                    word.clone_from(other);
-                }
-            }
-            command.retain(|word| !word.is_empty());
-        }
+        let folder = sandbox.folder(PRECOMPILED);
+        let filled = |text: &String| text.replace("{precompiled}", &folder);
+        let mut command = command.to_vec();
+        command.splice(1..1, shortcuts.arguments.iter().map(filled));
+        let renamed = shortcuts.renamed.iter();
+        Ok(Attempt {
+            renamed: renamed
+                .map(|(from, to)| (filled(from), to.clone()))
+                .collect(),
+            ..self.run(sandbox, &command)?
+        })
     }
 
     fn limits(&self) -> RunLimits {
@@ -141,7 +155,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn run(&self, sandbox: &mut Sandbox, template: &[String]) -> Result<Attempt> {
+    /// Runs a command on what the build folder of `sandbox` holds.
+    pub fn run(&self, mut sandbox: Sandbox, template: &[String]) -> Result<Attempt> {
         let dir = format!("{}/build", sandbox.scratch());
         let invocation = Invocation {
             language: self.language,
@@ -151,7 +166,7 @@ impl<'a> Job<'a> {
             environment: None,
         };
         let mut command =
-            invocation.command(&self.tree.expanded(template), sandbox, &dir, self.limits());
+            invocation.command(&self.tree.expanded(template), &sandbox, &dir, self.limits());
         for (name, _) in &self.crates {
             let folder = sandbox.folder(name);
             command
@@ -167,11 +182,17 @@ impl<'a> Job<'a> {
         )?;
         let mut stdout = Stream::default();
         stdout.push(&printed);
-        Ok(Attempt { finished, stdout })
+        Ok(Attempt {
+            sandbox,
+            finished,
+            stdout,
+            renamed: Vec::new(),
+        })
     }
 
     /// A failed build is an error, and no CE, where the machine may be what made it fail.
-    fn require_fair_chance(&self, attempt: &Attempt, sandbox: &Sandbox) -> Result<()> {
+    pub fn require_fair_chance(&self, attempt: &Attempt) -> Result<()> {
+        let sandbox = &attempt.sandbox;
         let exit = &attempt.finished.exit;
         if exit.stop == Some(Stop::Starved) {
             return Err(judge_error!(
@@ -180,7 +201,7 @@ impl<'a> Job<'a> {
             ));
         }
         if let Some(limits) = InheritedLimits::get().suspects_in_build(exit, self.limits()) {
-            let message = self.explain(attempt, sandbox);
+            let message = self.explain(attempt);
             return Err(judge_error!(
                 "the build failed, and the inherited {limits} may be why:\n{message}"
             ));
@@ -201,7 +222,13 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    fn explain(&self, Attempt { finished, stdout }: &Attempt, sandbox: &Sandbox) -> String {
+    pub fn explain(&self, attempt: &Attempt) -> String {
+        let Attempt {
+            sandbox,
+            finished,
+            stdout,
+            renamed,
+        } = attempt;
         let overrun = finished.exit.stop.map(|stop| match stop {
             Stop::Cpu | Stop::Wall => format!("took longer than the limit of {}", Time(self.time)),
             Stop::Memory => format!("used more memory than the limit of {}", Size(MEMORY)),
@@ -219,9 +246,12 @@ impl<'a> Job<'a> {
         if parts.is_empty() {
             return format!("the compiler {}", finished.exit.status);
         }
-        parts
+        let message = parts
             .join("\n")
-            .replace(&format!("{}/build/", sandbox.scratch()), "")
+            .replace(&format!("{}/build/", sandbox.scratch()), "");
+        renamed
+            .iter()
+            .fold(message, |message, (from, to)| message.replace(from, to))
     }
 
     /// Some compilers are content with a source that cannot be started.
@@ -248,7 +278,7 @@ impl<'a> Job<'a> {
 }
 
 /// Takes the regular files out of the build folder.
-fn collect(sandbox: &Sandbox) -> Result<Result<Vec<CachedFile>, String>> {
+pub fn collect(sandbox: &Sandbox) -> Result<Result<Vec<CachedFile>, String>> {
     let root = sandbox.scratch_outside().join("build");
     let doing = || "cannot collect what the compiler made";
     let mut files = Vec::new();

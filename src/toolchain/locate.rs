@@ -133,6 +133,13 @@ impl Tool {
         cache.put_value("tools", key, &tool).map(|()| tool)
     }
 
+    /// Whether it is GCC, by the name of the file that its links lead to.
+    pub fn is_gcc(&self) -> bool {
+        let real = fs::canonicalize(&self.path).unwrap_or_default();
+        let name = real.file_name().unwrap_or_default().to_string_lossy();
+        name.split('-').any(|part| part == "gcc" || part == "g++")
+    }
+
     /// A shell that can reach every installed compiler.
     pub fn shell_for_scripts(
         scripts: &Language,

@@ -12,6 +12,7 @@ use crate::sandbox::Host;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 /// Everything that building and running need. There is one, and it lasts as long as the process.
 pub struct Toolchain {
@@ -21,6 +22,10 @@ pub struct Toolchain {
     /// Further folders in which every build may find the files that it names.
     pub(super) includes: Vec<PathBuf>,
     tools: Mutex<HashMap<String, Result<Arc<Tool>>>>,
+    /// The message of each build that failed, by its key and the time that it was given.
+    pub(super) failed_builds: Mutex<HashMap<(Key, Duration), String>>,
+    /// How often each folder of precompiled files was missed.
+    pub(super) misses: Mutex<HashMap<Key, u32>>,
 }
 
 impl Toolchain {
@@ -37,6 +42,8 @@ impl Toolchain {
             host,
             includes,
             tools: Mutex::default(),
+            failed_builds: Mutex::default(),
+            misses: Mutex::default(),
         }))
     }
 

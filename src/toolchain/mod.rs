@@ -1,5 +1,6 @@
 //! From a source file to a program that can be run: languages, compilers, and the cache of builds.
 
+mod attempts;
 mod build;
 mod builds;
 mod cache;
@@ -14,14 +15,18 @@ mod invocation;
 mod java;
 mod kits;
 mod language;
+mod large_files;
 mod locate;
 mod machine;
 mod portable;
 mod profile;
 mod program;
+mod pruning;
 mod recipe;
 mod runtime;
+mod shortcuts;
 mod source;
+mod standards;
 mod steering;
 mod texts;
 mod tree;
@@ -35,6 +40,7 @@ pub use language::{Language, Languages};
 pub use machine::Toolchain;
 pub use profile::{BuildProfile, Owner, Steered, Variant};
 pub use program::Program;
+pub use pruning::{Amount, EntryKind, Pruned};
 pub use runtime::{CRASH_VARIABLE, Crash, RuntimeReport};
 pub use source::{Extras, IncludeScope, Source};
 pub use steering::has_wrappers_for;

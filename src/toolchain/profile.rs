@@ -23,6 +23,8 @@ pub enum Variant {
     Plain,
     /// It can fork each case from a loaded process. Where the language cannot, this is `Plain`.
     Warm,
+    /// `Warm` for a program that is slow to compile for its testlib.h, and else `Plain`.
+    Quick,
     /// It is warm, and hardcase can record and steer its choices. Where it cannot, this is `Plain`.
     Steered(Steered),
 }

@@ -1,6 +1,7 @@
 //! A built program, and the command that starts it in a sandbox.
 
-use super::cache::CachedFile;
+use super::cache::{CachedFile, CachedFolder};
+use super::compile::PRECOMPILED;
 use super::invocation::Invocation;
 use super::kits::Kit;
 use super::language::Language;
@@ -15,12 +16,13 @@ use crate::common::units::{GIB, MIB};
 use crate::sandbox::{Command, Finished, Host, Isolation, Role, RunLimits, Sandbox, Stream, View};
 use serde::{Deserialize, Serialize};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use walkdir::WalkDir;
 
 /// The name of the built folder inside a sandbox.
 const FOLDER: &str = "program";
+pub(super) const CLASS_ARCHIVE: &str = "classes.jsa";
 const SOLUTION_SCRATCH: u64 = 64 * MIB;
 /// Room for the input, output and answer that a checker is given.
 const JURY_SCRATCH: u64 = 4 * GIB;
@@ -34,7 +36,9 @@ pub struct Program {
     /// It changes with the source, whatever that includes, the profile, the flags and the compiler.
     pub key: Key,
     pub(super) owner: Owner,
-    pub(super) folder: PathBuf,
+    pub(super) folder: CachedFolder,
+    /// Classes of the JDK that are ready to be mapped.
+    pub(super) class_data: Option<CachedFolder>,
     pub(super) stamp: Option<FolderStamp>,
     /// Its tree no longer holds the files.
     pub(super) recipe: Recipe,
@@ -76,7 +80,7 @@ impl Contents {
 }
 
 /// It changes when a folder is replaced, or loses an entry.
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize)]
 pub struct FolderStamp(u64, i64, i64);
 
 impl FolderStamp {
@@ -96,13 +100,17 @@ impl Program {
         let may_start_others = role == Role::Helper
             && matches!(self.contents.kit, None | Some(Kit::ImportedGenerator));
         let needs_toolchain = !self.contents.is_static || may_start_others;
+        let class_data = self.class_data.iter().map(|folder| (PRECOMPILED, folder));
+        let folders = class_data.chain([(FOLDER, &self.folder)]);
         let view = View {
             toolchain: if needs_toolchain {
                 self.tool.reads.clone()
             } else {
                 Vec::new()
             },
-            folders: vec![(FOLDER, self.folder.clone())],
+            folders: folders
+                .map(|(name, folder)| (name, folder.path.clone()))
+                .collect(),
         };
         let scratch = if role == Role::Helper {
             JURY_SCRATCH
@@ -137,6 +145,12 @@ impl Program {
             environment: Some(environment),
         };
         let mut command = invocation.command(run, sandbox, cwd, limits);
+        if self.class_data.is_some() {
+            let folder = sandbox.folder(PRECOMPILED);
+            command
+                .argv
+                .insert(1, format!("-XX:SharedArchiveFile={folder}/{CLASS_ARCHIVE}"));
+        }
         command.argv.extend_from_slice(arguments);
         if self.owner == Owner::Jury {
             let scratch = sandbox.scratch();
@@ -150,8 +164,18 @@ impl Program {
         command
     }
 
+    /// Like `key`, but it also changes when the program is built anew, which may move its code.
+    pub fn key_of_files(&self) -> Key {
+        Key::of(&(self.key, &self.stamp))
+    }
+
     pub fn can_start_warm(&self) -> bool {
         self.recipe.warm.is_some()
+    }
+
+    /// Whether a warm case runs in the server's own process, and not in a fork of it.
+    pub fn stays_resident(&self) -> bool {
+        self.recipe.warm.is_some_and(|warm| !warm.forks())
     }
 
     pub fn is_steered(&self) -> bool {
@@ -171,11 +195,11 @@ impl Program {
         limits: RunLimits,
     ) -> Command {
         let mut command = self.command(sandbox, arguments, limits);
-        if let Some(warm @ Warm::Python) = self.recipe.warm {
-            let script = command.argv.len() - arguments.len() - 1;
-            let server = format!("{}/{}", sandbox.folder(FOLDER), warm.file().0);
-            command.argv.insert(script, server);
-        }
+        // The script or the main class.
+        let main = command.argv.len() - arguments.len() - 1;
+        let folder = sandbox.folder(FOLDER);
+        let server = self.recipe.warm.map(|warm| warm.run_arguments(&folder));
+        command.argv.splice(main..main, server.unwrap_or_default());
         command.env.push("HARDCASE_WARM=1".to_owned());
         command
     }
@@ -225,9 +249,11 @@ impl Program {
 
     /// A failure means nothing if the program's files went away under it.
     pub fn require_intact(&self) -> Result<()> {
-        let entries = WalkDir::new(&self.folder).into_iter().flatten();
+        let entries = WalkDir::new(&self.folder.path).into_iter().flatten();
         let file_count = entries.filter(|entry| entry.file_type().is_file()).count();
-        if file_count == self.contents.file_count && FolderStamp::of(&self.folder) == self.stamp {
+        if file_count == self.contents.file_count
+            && FolderStamp::of(&self.folder.path) == self.stamp
+        {
             return Ok(());
         }
         Err(judge_error!(
@@ -241,7 +267,7 @@ impl Program {
         let main_file = &self.recipe.tree.source;
         message
             .replace(
-                &format!("{}/{main_file}", self.folder.display()),
+                &format!("{}/{main_file}", self.folder.path.display()),
                 &self.name,
             )
             .replace(&format!("/{FOLDER}/{main_file}"), &self.name)

@@ -43,7 +43,15 @@ impl Recipe {
         {
             recipe.is_steered = steering::add(&mut recipe.tree, &mut recipe.build, language, role);
         }
-        if profile.variant == Variant::Warm || recipe.is_steered {
+        let is_quick = profile.owner == Owner::Jury
+            && matches!(profile.variant, Variant::Warm | Variant::Quick)
+            && recipe.tree.testlib_headers().next().is_some();
+        if is_quick {
+            // That halves the build, and testlib's own code runs as fast.
+            let levels = recipe.build.iter_mut().filter(|word| *word == "-O2");
+            levels.for_each(|word| *word = "-O1".to_owned());
+        }
+        if profile.variant == Variant::Warm || is_quick || recipe.is_steered {
             recipe.add_warm_start(language);
         }
         recipe.add_runtime_reports(language, profile.owner);
@@ -53,6 +61,7 @@ impl Recipe {
     fn add_warm_start(&mut self, language: &Language) {
         if !uses_kit(&self.tree)
             && let Some(warm) = language.warm
+            && (warm != Warm::Jvm || self.run.last().is_some_and(|word| word == "{entry}"))
         {
             let (name, text) = warm.file();
             self.tree.files.insert(name.into(), text.into());

@@ -6,7 +6,7 @@ use super::encoding::recoded;
 use super::imports::Syntax;
 use super::kits::ImportedKits;
 use super::language::{Entry, Language, Languages};
-use super::tree::Tree;
+use super::tree::{TESTLIB, Tree};
 use super::{folder, java};
 use crate::common::error::{Result, usage};
 use crate::common::files;
@@ -160,6 +160,14 @@ impl Source {
         let largest = self.include_scope.largest_source();
         (self.bytes.len() as u64 > largest)
             .then(|| format!("the source is larger than the limit of {}", Size(largest)))
+    }
+
+    /// A guess at how long its build takes, beside those of other sources.
+    pub fn build_effort(&self) -> u32 {
+        let names = |header: &str| memchr::memmem::find(&self.bytes, header.as_bytes()).is_some();
+        let is_compiled =
+            !Syntax::of(&self.language.extensions).is_some_and(Syntax::is_interpreted);
+        u32::from(is_compiled) + u32::from(names("bits/stdc++.h")) + 2 * u32::from(names(TESTLIB))
     }
 
     pub(super) fn is_submission(&self) -> bool {

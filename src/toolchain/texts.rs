@@ -1,11 +1,13 @@
 //! Generated tests and answers in the cache. Each is stored once, under the hash of its content,
 //! however many versions of a generator make it.
 
-use super::cache::Cache;
-use crate::common::data::Data;
+use super::cache::{Cache, TEXTS, note_use};
+use crate::common::data::{Data, unreadable};
 use crate::common::error::{Result, judge_error};
 use crate::common::key::Key;
 use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::os::unix::fs::MetadataExt;
 
 /// A text this short takes no more room than the name of a file would.
 const MAX_INLINE_BYTES: u64 = 128;
@@ -41,22 +43,36 @@ impl Cache {
             was_normalised: data.was_normalised,
         };
         if !self.holds(&text) {
-            self.write(&self.path("texts", text.key), data.reader()?)?;
+            self.write(&self.path(TEXTS, text.key), data.reader()?)?;
         }
         Ok(text)
     }
 
     /// Whether the text is there, with the right content.
     pub fn holds(&self, text: &CachedText) -> bool {
-        self.load_text(text)
-            .and_then(|data| data.key())
-            .is_ok_and(|key| key == text.key)
+        if text.inline.is_some() {
+            return true;
+        }
+        self.keep_texts();
+        let Ok(file) = File::open(self.path(TEXTS, text.key)) else {
+            return false;
+        };
+        note_use(&file);
+        let hashed = || match self.load_text(text)? {
+            data if data.in_memory().is_some() => data.key(),
+            data => {
+                let now = file.metadata().map_err(unreadable)?;
+                let stamp = Key::of(&(text.key, now.ino(), now.mtime(), now.mtime_nsec()));
+                self.value("hashes", stamp, || data.key())
+            }
+        };
+        hashed().is_ok_and(|key| key == text.key)
     }
 
     pub fn load_text(&self, text: &CachedText) -> Result<Data> {
         let opened = match &text.inline {
             Some(bytes) => Ok(Data::from(bytes.clone())),
-            None => Data::open(&self.path("texts", text.key)),
+            None => Data::open(&self.path(TEXTS, text.key)),
         };
         let mut data = opened
             .ok()

@@ -6,6 +6,8 @@ use crate::common::key::Key;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub const TESTLIB: &str = "testlib.h";
+
 /// What a compiler is given.
 pub struct Tree {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
@@ -31,6 +33,15 @@ impl Tree {
             has_data: false,
             kits: ImportedKits::default(),
         }
+    }
+
+    pub fn of_text(name: &str, text: &str) -> Tree {
+        Tree::of([(name.into(), text.into())].into(), name.to_owned())
+    }
+
+    /// Its copies of testlib.
+    pub fn testlib_headers(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.keys().filter(|path| path.ends_with(TESTLIB))
     }
 
     /// The kit of the program that was built from it. A file that the build only copied, such as a

@@ -12,6 +12,7 @@ import sys
 import types
 
 SOCKET = 3
+IS_PYPY = sys.implementation.name == "pypy"
 # The exit code of a case that only a real shutdown could finish. hardcase runs it again cold.
 NEEDS_COLD_RUN = 213
 
@@ -54,13 +55,18 @@ def awaits_finalising(thing: object) -> bool:
     return not isinstance(thing, io.IOBase) or (not thing.closed and thing.writable())
 
 
-def run(code: types.CodeType) -> int:
-    """Runs the script, then the parts of the interpreter's shutdown that a script can notice."""
+def enter_main(code: types.CodeType) -> types.ModuleType:
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__dict__.update(__file__=code.co_filename, __builtins__=builtins, __cached__=None, __annotations__={})
     # A generator that does not seed itself can then be run again for a failure's choices. Solutions get no arguments.
     if sys.argv[1:] and "random" in sys.modules:
         sys.modules["random"].seed(" ".join(sys.argv[1:]))
+    return main
+
+
+def run(code: types.CodeType) -> int:
+    """Runs the script, then the parts of the interpreter's shutdown that a script can notice."""
+    main = enter_main(code)
     status = 0
     try:
         exec(code, main.__dict__)
@@ -108,9 +114,13 @@ def serve() -> None:
         sys.argv = [script, *map(os.fsdecode, request[1:].split(b"\0")[:-1])]
         child = os.fork()
         if child == 0:
+            os.close(SOCKET)
+            if IS_PYPY:
+                # Its own shutdown is quick, and collecting garbage is not.
+                exec(code, enter_main(code).__dict__)
+                return
             status = NEEDS_COLD_RUN
             try:
-                os.close(SOCKET)
                 status = run(code)
             finally:
                 os._exit(status)

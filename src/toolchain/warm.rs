@@ -1,4 +1,4 @@
-//! What a build gains so that its cases can be forked from a process that is already loaded.
+//! What a build gains so that its cases can start in a process that is already loaded.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,8 @@ pub enum Warm {
     Rustc,
     /// A script is run in place of the program's.
     Python,
+    /// A class is compiled with the program's, and loads them anew for each case.
+    Jvm,
 }
 
 impl Warm {
@@ -20,7 +22,13 @@ impl Warm {
         match self {
             Warm::Gcc | Warm::Rustc => ("hardcase_warm.c", include_str!("warm.c")),
             Warm::Python => ("hardcase_warm.py", include_str!("warm.py")),
+            Warm::Jvm => ("hardcase/Warm.java", include_str!("Warm.java")),
         }
+    }
+
+    /// Otherwise a case runs in the server's own process.
+    pub fn forks(self) -> bool {
+        self != Warm::Jvm
     }
 
     /// What to add to the build command.
@@ -35,6 +43,23 @@ impl Warm {
             ],
             Warm::Rustc => &["-Clink-args=-O1 -fPIE hardcase_warm.c"],
             Warm::Python => &[],
+            Warm::Jvm => &["hardcase/Warm.java"],
+        }
+    }
+
+    /// What goes before the last word of the run command. `folder` holds the build.
+    pub fn run_arguments(self, folder: &str) -> Vec<String> {
+        match self {
+            Warm::Gcc | Warm::Rustc => Vec::new(),
+            Warm::Python => vec![format!("{folder}/{}", self.file().0)],
+            Warm::Jvm => [
+                // Java 8 has no modules to open.
+                "-XX:+IgnoreUnrecognizedVMOptions",
+                "--add-opens=java.base/java.io=ALL-UNNAMED",
+                "hardcase.Warm",
+            ]
+            .map(str::to_owned)
+            .into(),
         }
     }
 }

@@ -8,10 +8,11 @@ use crate::common::error::{Error, Result};
 use crate::common::units::counted;
 use crate::common::{files, parallel};
 use crate::jury::Task;
-use crate::toolchain::{IncludeScope, Source};
+use crate::toolchain::{BuildProfile, IncludeScope, Source};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -47,7 +48,14 @@ pub fn judge(
     } else {
         Some(read(&submissions.sources[0])?)
     };
-    let judge = Judge::prepare(context, options.all_tests)?;
+    let judge = thread::scope(|scope| {
+        // A build is remembered, so it can be made beside the jury's.
+        if let Some(source) = lone.as_ref().filter(|_| jobs > 1 && !options.resume) {
+            let build = || toolchain.build(source, BuildProfile::SUBMISSION).map(drop);
+            let _ = thread::Builder::new().spawn_scoped(scope, build);
+        }
+        Judge::prepare(context, options.all_tests)
+    })?;
     report(Event::problem(context.problem, judge.tests()))?;
     let reused = AtomicU64::new(0);
     let recall_or_judge = |source: &Source, workers: &mut [Task]| {

@@ -5,6 +5,7 @@ use super::diff::diff;
 use super::evidence::Evidence;
 use crate::common::data::{Data, unreadable};
 use crate::common::error::{Blame, Result, usage};
+use crate::common::key::Key;
 use crate::common::units::MIB;
 use crate::common::verdict::Ruling;
 use crate::common::{files, text};
@@ -24,12 +25,38 @@ pub struct Checked {
 
 /// Reads an input as a person may have saved it, and makes sure that it is valid.
 pub fn read_input(validator: &mut Validator, path: &Path, flags: &Flags) -> Result<Data> {
-    let input = read_normalised(path)?;
+    admitted(validator, read_normalised(path)?, path, flags)
+}
+
+fn admitted(validator: &mut Validator, input: Data, path: &Path, flags: &Flags) -> Result<Data> {
     match validator.admit(&input, flags)? {
         Admission::AsItIs => Ok(input),
         Admission::Tidied(tidied) => Ok(tidied.data),
         Admission::Refused(why) => Err(usage!("{} is not a valid input: {why}", files::name(path))),
     }
+}
+
+/// Like [`read_input`], but the validator is not started for an input that it has passed before.
+fn read_known_input(
+    context: Context,
+    mut validator: Validator,
+    path: &Path,
+    flags: &Flags,
+) -> Result<Data> {
+    let cache = &context.toolchain.cache;
+    let input = cache.normalised(Data::open(path)?)?;
+    if validator.is_absent() {
+        return Ok(input);
+    }
+    let key = Key::of(&(validator.key()?, &flags.validators, cache.key_of(&input)?));
+    if cache.get_value::<()>("valid", key).is_some() {
+        return Ok(input);
+    }
+    let valid = admitted(&mut validator, input.clone(), path, flags)?;
+    if valid.equals(&input)? {
+        let _ = cache.put_value("valid", key, &());
+    }
+    Ok(valid)
 }
 
 fn read_normalised(path: &Path) -> Result<Data> {
@@ -44,7 +71,7 @@ pub fn check(
 ) -> Result<Checked> {
     let problem = context.problem;
     let Jury {
-        mut validator,
+        validator,
         solver,
         mut task,
     } = Jury::of(problem, context.toolchain);
@@ -67,9 +94,7 @@ pub fn check(
     context.progress.stage("building the jury", None);
     jury::build_all(validator.programs().chain(checker.program()), context.jobs)?;
     context.progress.stage("checking", None);
-    let input = read_input(&mut validator, input_path, &flags)?;
-    // Its processes need not live beside the checker's.
-    drop(validator);
+    let input = read_known_input(context, validator, input_path, &flags)?;
     let answer = match (answer_path, solver) {
         (Some(path), _) => Some(read_normalised(path)?),
         _ if !checker.needs_answer()? => None,

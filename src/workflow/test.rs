@@ -67,7 +67,7 @@ impl TestData {
         }
         match Data::open(path)? {
             data if data.in_memory().is_some() => data.normalised(),
-            data => large.get_or_init(|| data.normalised()).clone(),
+            data => large.get_or_init(|| cache.normalised(data)).clone(),
         }
     }
 
@@ -75,7 +75,7 @@ impl TestData {
     pub fn key(&self, cache: &Cache) -> Result<Key> {
         match self {
             TestData::Generated(text) => Ok(text.key),
-            TestData::Stored { .. } => self.load(cache)?.key(),
+            TestData::Stored { .. } => cache.key_of(&self.load(cache)?),
         }
     }
 }

@@ -69,3 +69,32 @@ fn no_command_holds_a_whole_test() {
     assert_is_small(&workspace, "export p --out p.zip", 0);
     assert_is_small(&workspace, "judge p.zip blank.c", 0);
 }
+
+#[test]
+fn a_large_file_that_changes_is_read_again_though_it_keeps_its_size_and_time() {
+    let workspace = Workspace::new();
+    let text = "1234567\n".repeat(1 << 18);
+    workspace
+        .write("p/1.in", &text)
+        .write("p/1.ans", &text)
+        .write("copy.c", COPY.replace("END", ""))
+        .write("no_cr.c", "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) > 0; putchar(c)) if (c == 13) return 1; }");
+    let change = |name: &str, text: String| {
+        let path = workspace.path(name);
+        let time = path.metadata().unwrap().modified().unwrap();
+        workspace.write(name, text);
+        fs::File::open(path).unwrap().set_modified(time).unwrap();
+    };
+    // Only then does hardcase remember anything of them.
+    thread::sleep(Duration::from_millis(3100));
+    workspace
+        .run("judge p copy.c --resume --json")
+        .verdict_is("AC");
+    change("p/1.ans", text.replacen('1', "2", 1));
+    workspace
+        .run("judge p copy.c --resume --json")
+        .verdict_is("WA");
+    change("p/1.in", text.replacen("7\n", "\r\n", 1));
+    change("p/1.ans", text.replacen("7\n", " \n", 1));
+    workspace.run("judge p no_cr.c --json").verdict_is("AC");
+}

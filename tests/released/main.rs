@@ -138,3 +138,14 @@ fn a_case_that_broke_a_limit_without_its_allowance_is_run_again() {
     workspace.write("limits/problem.toml", config.replace("allowances", "#"));
     workspace.run(run).exits(2).stderr_has("another allowance");
 }
+
+#[test]
+fn a_journal_of_27526_resumes_though_its_checker_was_rewritten() {
+    let solution = include_str!("../../problems/27526/solutions/accepted/column_snake.rs");
+    let workspace = released_files();
+    let outcome = workspace
+        .write("column_snake.rs", solution)
+        .run("stress 27526 column_snake.rs --exhaustive --cases 7 --journal tour.journal --json");
+    outcome.exits(4).stderr_has("the journal has 5 cases");
+    assert_eq!(outcome.json()["cases"], 7);
+}

@@ -17,4 +17,5 @@ mod report;
 mod shrink_kit;
 mod shrink_plain;
 mod warm;
+mod warm_java;
 mod warm_python;

@@ -203,21 +203,6 @@ int main(int argc, char **argv) { puts(argv[argc - 1]); return getpgrp() == getp
     workspace.run(&format!("{line} --cold")).failure("JE");
 }
 
-#[test]
-fn other_languages_run_cold() {
-    if !needs("python3") || !needs("pypy3") {
-        return;
-    }
-    let workspace = numbers(2);
-    workspace.write("sol.py", "import os\nassert os.getpgrp() != os.getpid()\n");
-    workspace
-        .run("stress sol.py --generator gen.py --exhaustive --time-limit 20s --json")
-        .proves(2);
-    workspace
-        .run("stress sol.py --lang pypy --generator gen.py --exhaustive --shrink-time 0s --json")
-        .failure("RE");
-}
-
 /// The fork server moves a program's code and constants, unless they are too large for that.
 #[test]
 fn constants_of_any_size_stay_whole_and_read_only() {

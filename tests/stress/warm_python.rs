@@ -7,6 +7,11 @@ use crate::support::needs;
 /// warm.
 #[track_caller]
 fn ends_as(verdict: &str, script: &str) {
+    ends_in("python", verdict, script);
+}
+
+#[track_caller]
+fn ends_in(language: &str, verdict: &str, script: &str) {
     let workspace = numbers(3);
     let line = "stress sol.py --generator gen.py --reference echo.c --exhaustive --time-limit 20s --shrink-time 0s -j1";
     let forked = if verdict == "AC" {
@@ -19,7 +24,7 @@ fn ends_as(verdict: &str, script: &str) {
             "sol.py",
             format!("import os, sys\nassert {condition}\nn = int(input())\n{script}\n"),
         );
-        let outcome = workspace.run(&format!("{line} --json {option}"));
+        let outcome = workspace.run(&format!("{line} --lang {language} --json {option}"));
         let found = outcome.json()["failure"]["verdict"].take();
         assert!(
             found.as_str().unwrap_or("AC") == verdict,
@@ -156,5 +161,27 @@ fn a_generator_loses_no_output_to_a_file_that_another_module_keeps_alive() {
         workspace.write("gen.py", format!("{start}\nprint(7, file=out)\n"));
         let outcome = workspace.run("stress crash.c --generator gen.py --shrink-time 0s --json");
         assert_eq!(outcome.failing_input("RE"), "7\n");
+    }
+}
+
+#[test]
+fn pypy_is_forked_too_and_ends_as_it_would_cold() {
+    if !needs("python3") || !needs("pypy3") {
+        return;
+    }
+    for (verdict, script) in [
+        ("AC", "out = open(1, 'w')\nout.write(str(n))"),
+        ("AC", "import atexit\natexit.register(print, n)"),
+        (
+            "AC",
+            "import threading\nthreading.Timer(0.02, print, [n]).start()",
+        ),
+        (
+            "AC",
+            "import __main__\nassert sys.argv == [__file__]\nprint(__main__.n)\nexit()",
+        ),
+        ("RE", "print(n)\nsys.exit(3)"),
+    ] {
+        ends_in("pypy", verdict, script);
     }
 }

@@ -192,3 +192,17 @@ fn quoted_text_is_cut_between_characters() {
         format!("`{}...`", "퍼".repeat(13))
     );
 }
+
+#[test]
+fn buffered_bytes_can_be_passed_over_and_their_lines_count() {
+    let text = format!("a{}b", "\n".repeat(100_000));
+    let mut reader = Reader::of_output(text.as_bytes());
+    let mut last = None;
+    while let Some(token) = reader.token(9).unwrap().map(Vec::from) {
+        last = Some((token, reader.line_number()));
+        assert!(reader.buffered().iter().all(|&byte| byte == b'\n'));
+        reader.consume(usize::MAX);
+        assert!(reader.buffered().is_empty());
+    }
+    assert_eq!(last, Some((b"b".to_vec(), 100_001)));
+}

@@ -103,9 +103,17 @@ impl Backward {
 
     /// It changes whenever the input of a seed could.
     fn key(&self, small: Option<u64>) -> Result<Key> {
-        let Programs { real, args, .. } = &self.programs;
+        let Programs {
+            real,
+            args,
+            steered,
+            ..
+        } = &self.programs;
+        // A survey names sites by their addresses.
+        let steered = steered.build_as(Variant::Steered(Steered::Validator))?;
         Ok(Key::of(&(
             real.key()?,
+            steered.key_of_files(),
             args,
             &self.shared.samples,
             small,

@@ -58,7 +58,7 @@ fn field(status: &[u8], name: &str) -> Option<u64> {
         .ok()
 }
 
-fn cpu_time(pid: i32) -> Duration {
+pub fn cpu_time(pid: i32) -> Duration {
     let mut time = libc::timespec {
         tv_sec: 0,
         tv_nsec: 0,
@@ -151,10 +151,18 @@ fn state(pid: i32, thread: i32) -> Option<u8> {
     stat.rsplit(|&byte| byte == b')').next()?.get(1).copied()
 }
 
-/// The CPU time of the children of the program that runs under `keeper`.
-pub fn forked_cpu_time(keeper: i32) -> Duration {
-    let programs = children(keeper).into_iter().flat_map(children);
-    programs.flat_map(children).map(cpu_time).sum()
+/// The process that runs under `keeper`.
+pub fn program_under(keeper: i32) -> Option<i32> {
+    children(keeper).into_iter().flat_map(children).next()
+}
+
+pub fn cpu_time_of_children(pid: i32) -> Duration {
+    children(pid).into_iter().map(cpu_time).sum()
+}
+
+/// The most memory that a process has had resident.
+pub fn peak_memory(pid: i32) -> Option<u64> {
+    Some(1024 * field(&fs::read(format!("/proc/{pid}/status")).ok()?, "VmHWM:")?)
 }
 
 /// The bytes in the scratch folder, counting files that `pids` have removed but still hold open.

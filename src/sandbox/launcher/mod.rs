@@ -15,5 +15,8 @@ mod sys;
 mod wall_clock;
 
 pub use keeper::{LAUNCHER_NAME, become_launcher_if_asked};
-pub use meter::{forked_cpu_time, own_run_queue_time, program_is_asleep};
+pub use meter::{
+    cpu_time, cpu_time_of_children, own_run_queue_time, peak_memory, program_is_asleep,
+    program_under,
+};
 pub use sys::hangup_is_ignored;

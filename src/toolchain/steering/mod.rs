@@ -8,7 +8,6 @@ use super::tree::Tree;
 use super::warm::Warm;
 use std::path::{Path, PathBuf};
 
-const TESTLIB: &str = "testlib.h";
 const PYTHON_RECORDER: &str = "hardcase_record.py";
 const NATIVE_FILES: [(&str, &str); 4] = [
     ("hardcase_tape.h", include_str!("tape.h")),
@@ -56,8 +55,7 @@ fn add_to_python(tree: &mut Tree) {
 }
 
 fn add_to_native(tree: &mut Tree, build: &mut Vec<String>, role: Steered) -> bool {
-    let is_testlib = |path: &&PathBuf| path.ends_with(TESTLIB);
-    let headers: Vec<PathBuf> = tree.files.keys().filter(is_testlib).cloned().collect();
+    let headers: Vec<PathBuf> = tree.testlib_headers().cloned().collect();
     if role == Steered::Validator && headers.is_empty() {
         return false;
     }

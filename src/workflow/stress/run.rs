@@ -92,7 +92,11 @@ pub(super) fn prepare(
     plan: &Plan,
     findings: &mut Findings,
 ) -> Result<Option<Prepared>> {
-    let jury = Jury::of(context.problem, context.toolchain);
+    let mut jury = Jury::of(context.problem, context.toolchain);
+    if !plan.cold {
+        jury.validator = jury.validator.as_variant(Variant::Quick);
+        jury.task.set_variant(Variant::Quick);
+    }
     let variant = if plan.cold {
         Variant::Plain
     } else {

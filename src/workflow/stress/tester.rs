@@ -12,6 +12,7 @@ use crate::problem::Flags;
 use crate::toolchain::{Source, Variant};
 use crate::workflow::context::Context;
 use crate::workflow::evidence::Evidence;
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -142,8 +143,12 @@ impl Tester {
             Some(program) => program.build().map(|_| None),
             None => Solution::build(toolchain, source, variant, limits).map(Some),
         };
-        let solution_first = [None].into_iter().chain(programs.into_iter().map(Some));
-        let built = parallel::map(&mut vec![(); jobs], solution_first, build)?;
+        let mut longest_first =
+            Vec::from_iter([None].into_iter().chain(programs.into_iter().map(Some)));
+        longest_first.sort_by_cached_key(|program| {
+            Reverse(program.map_or_else(|| source.build_effort(), JuryProgram::build_effort))
+        });
+        let built = parallel::map(&mut vec![(); jobs], longest_first.into_iter(), build)?;
         let mut solution = match built
             .into_iter()
             .flatten()

@@ -10,6 +10,7 @@ mod checker;
 mod solver;
 
 mod corruption;
+mod layouts;
 mod messages;
 mod naive;
 mod tours;

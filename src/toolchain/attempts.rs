@@ -1,0 +1,124 @@
+//! The runs of a compiler that one build takes: the quickest way first, and others as its failures
+//! call for them.
+
+use super::cache::CachedFile;
+use super::compile::{Attempt, Job, Shortcuts, collect};
+use super::language::{Language, Retry};
+use super::locate::Tool;
+use super::machine::Toolchain;
+use super::tree::Tree;
+use crate::common::error::{Error, Result, usage};
+use crate::sandbox::{Status, Stop};
+
+/// Where, in the build folder, a compiler keeps what it can use again.
+const PRIMED: &str = ".primed";
+/// What a compiler says when the trouble may not be the source's.
+const SIGNS_OF_OTHER_TROUBLE: [&str; 6] = [
+    "PCH",
+    "precompiled header",
+    ".gch",
+    "internal compiler error",
+    "collect2",
+    "hardcase_prefix.h: ",
+];
+
+type Made = Result<Vec<CachedFile>, String>;
+
+impl Toolchain {
+    /// The built files, or the message of the first try.
+    pub(super) fn compile(&self, job: &Job) -> Result<Made> {
+        let mut made = self.compile_from(job, &self.primed(job.language, job.tool)?)?;
+        if let Ok(files) = &mut made {
+            files.retain(|(name, _)| !name.starts_with(PRIMED));
+        }
+        Ok(made)
+    }
+
+    fn compile_from(&self, job: &Job, primed: &[CachedFile]) -> Result<Made> {
+        if job.command.is_empty() {
+            return Ok(Ok(job.tree.files.clone().into_iter().collect()));
+        }
+        let mut command = job.command.clone();
+        let mut retries: Vec<_> = job.language.retry.iter().collect();
+        let mut first_message = None;
+        loop {
+            let attempt = self.attempt(job, &command, primed)?;
+            if attempt.succeeded() {
+                return collect(&attempt.sandbox);
+            }
+            job.require_fair_chance(&attempt)?;
+            let message = job.explain(&attempt);
+            let next = retries
+                .iter()
+                .position(|retry| attempt.calls_for(retry, &command));
+            match next.map(|next| retries.remove(next)) {
+                Some(retry) if self.could_cure(job, retry, &message)? => apply(retry, &mut command),
+                _ => return Ok(Err(first_message.unwrap_or(message))),
+            }
+            first_message.get_or_insert(message);
+        }
+    }
+
+    /// A failure that a shortcut may have caused does not count.
+    fn attempt(&self, job: &Job, command: &[String], primed: &[CachedFile]) -> Result<Attempt> {
+        let mut shortcuts = self.shortcuts(job, command)?;
+        shortcuts.files.extend_from_slice(primed);
+        let attempt = job.attempt(&self.host, command, &shortcuts);
+        let is_own_failure = |attempt: &Attempt| {
+            let exit = &attempt.finished.exit;
+            let is_diagnosed = exit.status == Status::Code(1) && attempt.mentions("error: ");
+            let is_suspect = SIGNS_OF_OTHER_TROUBLE
+                .iter()
+                .any(|sign| attempt.mentions(sign));
+            matches!(exit.stop, Some(Stop::Cpu | Stop::Wall)) || (is_diagnosed && !is_suspect)
+        };
+        let stands = |attempt: &Attempt| attempt.succeeded() || is_own_failure(attempt);
+        if shortcuts.arguments.is_empty() || attempt.as_ref().is_ok_and(stands) {
+            return attempt;
+        }
+        drop(attempt);
+        tracing::debug!(
+            "the build failed with {:?}; trying it without",
+            shortcuts.arguments
+        );
+        let plain = Shortcuts {
+            files: primed.to_vec(),
+            ..Shortcuts::default()
+        };
+        job.attempt(&self.host, command, &plain)
+    }
+
+    /// What building the language's primer leaves for other builds. Each gets a copy, so none can
+    /// affect another.
+    fn primed(&self, language: &Language, tool: &Tool) -> Result<Vec<CachedFile>> {
+        if language.primer.is_empty() {
+            return Ok(Vec::new());
+        }
+        let tree = Tree::of_text(
+            &format!("main.{}", language.extensions[0]),
+            &language.primer,
+        );
+        let job = Job::new(language, tool, &tree, language.build.clone());
+        self.cache.value("primed", job.key(), || {
+            let made = self.compile_from(&job, &[])?;
+            let mut files = made.map_err(|message| broken_compiler(language, &message))?;
+            files.retain(|(name, _)| name.starts_with(PRIMED));
+            Ok(files)
+        })
+    }
+}
+
+fn apply(Retry { when, replace, .. }: &Retry, command: &mut Vec<String>) {
+    tracing::debug!("the build failed with `{when}`; trying it with {replace:?}");
+    for word in command.iter_mut() {
+        if let Some(other) = replace.get(word) {
+            word.clone_from(other);
+        }
+    }
+    command.retain(|word| !word.is_empty());
+}
+
+pub(super) fn broken_compiler(language: &Language, message: &str) -> Error {
+    let name = &language.name;
+    usage!("the {name} compiler does not work: it fails on a correct program\n{message}")
+}
