@@ -1,10 +1,10 @@
-//! A board packed into one word, and how to read, number and draw it.
+//! A board packed into one word, and how to read and draw it.
 
 use hardcase_checkers::{Fault, Reader, quote, wrong};
 
 /// Four bits a cell, in reading order from the low end. Tile k is k - 1, and the blank is the highest value.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Board(u64);
+pub struct Board(pub u64);
 
 /// The shape of the grid, and what each byte of a row stands for in it.
 pub struct Grid {
@@ -13,8 +13,6 @@ pub struct Grid {
     pub cells: usize,
     starts_row: [bool; 9],
     values: [u64; 256],
-    /// For each cell, the number of orders of the cells after it. It is 0 past the grid, so one loop ranks any shape.
-    weights: [usize; 9],
 }
 
 const LARGEST_ROW: u64 = 0x8_8888_8888;
@@ -41,13 +39,12 @@ impl Board {
 impl Grid {
     pub fn new(rows: usize, columns: usize) -> Grid {
         let cells = rows * columns;
-        let mut grid = Grid { rows, columns, cells, starts_row: [false; 9], values: [NO_TILE; 256], weights: [0; 9] };
+        let mut grid = Grid { rows, columns, cells, starts_row: [false; 9], values: [NO_TILE; 256] };
         for row in 0..rows {
             grid.starts_row[row * columns] = true;
         }
         for cell in 0..cells {
             grid.values[grid.symbol(cell) as usize] = cell as u64;
-            grid.weights[cell] = (1..cells - cell).product();
         }
         grid
     }
@@ -67,19 +64,6 @@ impl Grid {
     /// `(row,column)`, counted from 1.
     pub fn name(&self, cell: usize) -> String {
         format!("({},{})", cell / self.columns + 1, cell % self.columns + 1)
-    }
-
-    /// The place of a board, which must hold each tile once, in lexicographic order.
-    pub fn rank(&self, board: Board) -> usize {
-        // Four bits for each value: how many smaller values are still unused.
-        let mut smaller = 0x8_7654_3210u64;
-        let term = |cell: usize| {
-            let shift = 4 * board.at(cell);
-            let digit = smaller >> shift & 15;
-            smaller = smaller.wrapping_sub(0x1_1111_1110 << shift);
-            digit as usize * self.weights[cell]
-        };
-        (0..8).map(term).sum()
     }
 
     /// Reads board `number` and the line on which it starts, or `None` at the end of the output.

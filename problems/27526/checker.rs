@@ -20,7 +20,7 @@ pub fn check(case: &mut Case) -> Result<(), Fault> {
     }
     let grid = Grid::new(rows, columns);
     let total: usize = (1..=grid.cells).product();
-    let mut history = History::new(total);
+    let mut history = History::new(&grid, total);
     let layout = Layout::of(&grid);
     let mut previous = grid.solved();
 
@@ -37,12 +37,12 @@ pub fn check(case: &mut Case) -> Result<(), Fault> {
         if number == 1 && board != previous {
             return broken("is not the solved board, with which the tour must start".to_owned());
         }
-        // A swap keeps one of each tile, so every board that gets past here has a rank.
+        // A swap keeps one of each tile, so every board that gets past here has a place in the history.
         if board != previous && !is_step(&grid, previous, board) {
             return broken(format!("is not one step from board {}: {}", number - 1, why_not(&grid, previous, board)));
         }
         let step = if board == previous { (0, 0) } else { previous.outer_changes(board) };
-        if !history.add(grid.rank(board), step) {
+        if !history.add(board, step) {
             let (earlier, line) = history.find(&grid, board);
             return broken(format!("repeats board {earlier} (line {line})"));
         }

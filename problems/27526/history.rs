@@ -2,9 +2,15 @@
 
 use super::board::{Board, Grid};
 
+const TRIPLES: usize = 9 * 8 * 7;
+
 pub struct History {
-    /// A bit for each rank.
+    /// A bit for each board, by its first three cells, its next three, and the order of the last three.
     seen: Vec<u64>,
+    /// For three packed cells: six times the place of their set of tiles among all such sets, plus their order.
+    triples: [u16; 1 << 12],
+    /// The tiles that fill a smaller board up to nine cells.
+    padding: u64,
     /// For each board, the two cells that it swapped, as `a << 4 | b`.
     steps: Vec<u8>,
     /// The boards' lines, as runs of `(gap to the line before, count)`.
@@ -13,8 +19,21 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(total: usize) -> History {
-        History { seen: vec![0; total.div_ceil(64)], steps: Vec::with_capacity(total), gaps: Vec::new(), last_line: 0 }
+    pub fn new(grid: &Grid, total: usize) -> History {
+        let mut triples = [0; 1 << 12];
+        let sets = (0..9).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| (a, b, c))));
+        let orders = sets.flat_map(|(a, b, c)| [[a, b, c], [a, c, b], [b, a, c], [b, c, a], [c, a, b], [c, b, a]]);
+        for ([first, second, third], place) in orders.zip(0..) {
+            triples[first | second << 4 | third << 8] = place;
+        }
+        History {
+            seen: vec![0; (TRIPLES * TRIPLES * 6).div_ceil(64)],
+            triples,
+            padding: 0x8_7654_3210 ^ grid.solved().0,
+            steps: Vec::with_capacity(total),
+            gaps: Vec::new(),
+            last_line: 0,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -23,8 +42,10 @@ impl History {
 
     /// Adds the board that swapping two cells gave, unless it was seen before. Its line is added apart.
     #[inline]
-    pub fn add(&mut self, rank: usize, (a, b): (usize, usize)) -> bool {
-        let (word, bit) = (&mut self.seen[rank / 64], 1 << (rank % 64));
+    pub fn add(&mut self, board: Board, (a, b): (usize, usize)) -> bool {
+        let triple = |shift: u32| usize::from(self.triples[((board.0 | self.padding) >> shift) as usize % (1 << 12)]);
+        let place = (triple(0) * TRIPLES + triple(12)) * 6 + triple(24) % 6;
+        let (word, bit) = (&mut self.seen[place / 64], 1 << (place % 64));
         let is_new = *word & bit == 0;
         if is_new {
             *word |= bit;

@@ -54,7 +54,7 @@ impl Layout {
             let difference = word[first] ^ word[second];
             let is_swap = changed == (self.ones[first] | self.ones[second]) * u128::from(difference);
             let next = board.swapped(step >> 4, step & 15);
-            if step == 0 || !is_swap || !history.add(grid.rank(next), (step >> 4, step & 15)) {
+            if step == 0 || !is_swap || !history.add(next, (step >> 4, step & 15)) {
                 break;
             }
             (board, previous) = (next, current);

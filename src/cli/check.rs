@@ -7,6 +7,7 @@ use crate::common::error::{CatchFault, Result, usage};
 use crate::common::files;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::report::{console, json, terminal};
+use crate::sandbox::Host;
 use crate::workflow::single::{self, Checked};
 use serde_json::json;
 use std::path::PathBuf;
@@ -40,6 +41,7 @@ impl Check {
                 "only one of INPUT, OUTPUT and ANSWER can be standard input"
             ));
         }
+        Host::get_ready();
         let (mut problem, toolchain) =
             global.open_using(&self.problem, &[&self.checker.checker])?;
         self.checker.apply(&mut problem)?;

@@ -8,7 +8,7 @@ use super::session::Session;
 use super::test_case::{InvalidInput, TestCase};
 use super::testlib::ScoreClaims;
 use crate::common::data::{Data, Spool, unreadable};
-use crate::common::error::{Blame, CatchFault, JuryFault, Result, judge_error};
+use crate::common::error::{CatchFault, JuryFault, Result, judge_error};
 use crate::common::key::Key;
 use crate::common::text;
 use crate::common::units::MIB;
@@ -212,21 +212,7 @@ impl CheckerProgram {
             if let Some(answer) = &case.answer {
                 checker.put_data(answer)?;
             }
-            let mut chunk = Vec::with_capacity(CHUNK as usize);
-            while output
-                .take(CHUNK)
-                .read_to_end(&mut chunk)
-                .or_judge(|| "cannot read the output")?
-                > 0
-            {
-                checker.put_blob(&chunk);
-                // A reply before the end is a rejection, which makes the rest needless.
-                if chunk.len() < CHUNK as usize || checker.send()? {
-                    break;
-                }
-                chunk.clear();
-            }
-            checker.put_blob(b"").send()?;
+            checker.send_stream(output)?;
             checker.reply()
         })?;
         Ok(match reply {

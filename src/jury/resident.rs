@@ -12,6 +12,7 @@ use rustix::event::PollFlags;
 use rustix::fs::OFlags;
 use rustix::io::Errno;
 use rustix::net::{self, RecvFlags, SendFlags};
+use std::io::Read;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
@@ -112,6 +113,27 @@ impl Resident {
             Ok(())
         })?;
         Ok(self)
+    }
+
+    /// Sends a checker an output as a stream. A reply before its end is a rejection, which makes the
+    /// rest needless.
+    pub fn send_stream(&mut self, output: &mut dyn Read) -> Result<()> {
+        loop {
+            // It is read straight into the outbox, after room for its length.
+            let start = self.put_numbers(&[0]).outbox.len();
+            self.outbox.reserve(CHUNK);
+            let read = output.take(CHUNK as u64).read_to_end(&mut self.outbox);
+            let length = read.or_judge(|| "cannot read the output")?;
+            self.outbox[start - 8..start].copy_from_slice(&(length as u64).to_le_bytes());
+            if length == 0 {
+                break;
+            }
+            if length < CHUNK || self.send()? {
+                self.put_blob(b"");
+                break;
+            }
+        }
+        self.send().map(drop)
     }
 
     /// Sends what has been put, and says whether a reply has begun to arrive meanwhile.

@@ -1,6 +1,7 @@
 //! Choosing the strongest isolation that this machine allows.
 
 use super::handle::Sandbox;
+use super::keeper_process::KeeperProcess;
 use super::protocol::{Isolation, Role};
 use super::view::View;
 use crate::common::error::{Error, Result, usage};
@@ -23,6 +24,11 @@ impl Host {
             private: Mutex::default(),
             warn,
         }
+    }
+
+    /// For a short command that is about to need a sandbox.
+    pub fn get_ready() {
+        KeeperProcess::start_early();
     }
 
     /// Keeps `folder` out of every sandbox, even if it lies inside a toolchain's folders.

@@ -3,12 +3,17 @@
 use super::launcher::LAUNCHER_NAME;
 use super::protocol::{Channel, Purpose, Reply};
 use crate::common::error::{Blame, Result};
+use crate::common::parallel::lock;
 use rustix::net::{self, AddressFamily, SocketFlags, SocketType};
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
 
 const STARTING: &str = "cannot start a launcher";
+
+/// If it is never used, it ends when its socket closes with hardcase.
+static EARLY: Mutex<Option<KeeperProcess>> = Mutex::new(None);
 
 /// Two connected sockets that keep the bounds of messages.
 pub fn packet_socket_pair() -> Result<(OwnedFd, OwnedFd)> {
@@ -24,7 +29,17 @@ pub struct KeeperProcess {
 }
 
 impl KeeperProcess {
+    /// Starts the next one ahead of time, so that it loads while hardcase does other work.
+    pub fn start_early() {
+        *lock(&EARLY) = KeeperProcess::spawn().ok();
+    }
+
     pub fn start() -> Result<KeeperProcess> {
+        let early = lock(&EARLY).take();
+        early.map_or_else(KeeperProcess::spawn, Ok)
+    }
+
+    fn spawn() -> Result<KeeperProcess> {
         let (ours, theirs) = packet_socket_pair()?;
         let child = Command::new("/proc/self/exe")
             .arg0(LAUNCHER_NAME)

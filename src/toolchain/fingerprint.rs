@@ -16,6 +16,22 @@ use std::path::{Path, PathBuf};
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
+/// Bundled programs that were rewritten and give the same results: the hash of each, and the one
+/// that journals know it by.
+const REWRITTEN: [(&str, &str); 1] = [
+    // The checker of 27526.
+    (
+        "bdb53a41175744b5bbda44b852366be7",
+        "f03da1b5123818754a597aa6585cace9",
+    ),
+];
+
+pub fn as_released(hash: Key) -> String {
+    let hash = hash.to_string();
+    let rewritten = REWRITTEN.iter().find(|(now, _)| *now == hash);
+    rewritten.map_or(hash, |(_, released)| (*released).to_owned())
+}
+
 /// A hash of a program's files, without the kits. It is the same on every machine.
 pub fn of(source: &Source, includes: &[PathBuf]) -> Result<Key> {
     let built = source.tree(includes)?;

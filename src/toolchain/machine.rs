@@ -62,7 +62,7 @@ impl Toolchain {
     /// A hash of a program's language and files that is the same on every machine. Journals store
     /// it.
     pub fn content_hash(&self, source: &Source) -> Result<String> {
-        let files = fingerprint::of(source, &self.includes)?;
+        let files = fingerprint::as_released(fingerprint::of(source, &self.includes)?);
         Ok(format!("{}:{files}", source.language.id))
     }
 
