@@ -4,6 +4,7 @@ use super::exit::ExitStatus;
 use super::options::Global;
 use super::options::SolutionOptions;
 use super::reports::{FileOptions, Reports};
+use super::watch::{self, Watched};
 use crate::common::error::Result;
 use crate::common::{files, interrupt};
 use crate::report::Kind;
@@ -13,6 +14,7 @@ use crate::report::since::Earlier;
 use crate::workflow::batch::{self, Options};
 use crate::workflow::event::Event;
 use crate::workflow::submissions::Submissions;
+use crate::workflow::test_filter::TestFilter;
 use std::path::PathBuf;
 
 /// Judge source files on a problem's tests
@@ -28,6 +30,9 @@ pub struct Judge {
     /// Go on after the first test that fails
     #[arg(long)]
     all_tests: bool,
+    /// Run only the tests whose names match, such as 'sample-*'; repeat it for more
+    #[arg(long = "test", value_name = "GLOB")]
+    tests: Vec<String>,
     /// Reuse the results of an earlier batch wherever nothing that they depend on has changed
     #[arg(long)]
     resume: bool,
@@ -42,10 +47,24 @@ pub struct Judge {
 
 impl Judge {
     pub fn run(self, global: &Global) -> Result<ExitStatus> {
-        let (mut problem, toolchain) =
-            global.open_using(&self.problem, &[&self.solution.checker.checker])?;
+        let (mut problem, toolchain) = global.open_using(
+            &self.problem,
+            &[&self.solution.checker.checker, &self.solution.interactor],
+        )?;
         let language = self.solution.apply(&mut problem, toolchain)?;
         let submissions = Submissions::gather(&self.submissions, language, toolchain)?;
+        let filter = TestFilter::new(&self.tests)?;
+        if self.solution.editing.must_watch() {
+            let programs = self.submissions.clone();
+            return watch::watch(
+                toolchain,
+                &Watched {
+                    programs,
+                    inputs: Vec::new(),
+                    language,
+                },
+            );
+        }
         global.settle_time_limit(&mut problem, toolchain)?;
         let earlier = self.since.as_deref().map(Earlier::read).transpose()?;
         let mut reports = Reports::new(&self.files, Kind::Judge, global)?;
@@ -60,6 +79,9 @@ impl Judge {
             interrupt::defer();
         }
         let options = Options {
+            build: self.solution.editing.build_options(),
+            filter,
+            first: watch::last_failure(),
             all_tests: self.all_tests,
             resume: self.resume,
         };
@@ -67,8 +89,13 @@ impl Judge {
         let judged = batch::judge(
             global.context(&problem, toolchain),
             &submissions,
-            options,
+            &options,
             &mut |event| {
+                if let Event::Judged(judgement) = &event
+                    && let Some(test) = judgement.failures().next()
+                {
+                    watch::note_failure(&test.name);
+                }
                 exit = exit.max(match &event {
                     Event::Judged(judgement) => judgement.ruling.verdict.into(),
                     Event::Skipped { is_error: true, .. } => ExitStatus::Usage,

@@ -32,6 +32,10 @@ pub struct LongRunOptions {
 }
 
 impl LongRunOptions {
+    pub fn is_used(&self) -> bool {
+        self.journal.is_some() || self.shard.is_some() || self.slurm.is_some()
+    }
+
     /// The seed of the random run that the journal is of, if there is one.
     pub fn earlier_seed(&self) -> Result<Option<u64>> {
         let (Some(path), None) = (&self.journal, self.slurm) else {

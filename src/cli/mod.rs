@@ -1,9 +1,11 @@
 //! The command line: one file for each command, with arguments in and an exit code out.
 
+mod beside;
 mod cache;
 mod check;
 mod completions;
 mod doctor;
+mod editing;
 mod exit;
 mod export;
 mod generate;
@@ -14,11 +16,14 @@ mod merge;
 mod new;
 mod options;
 mod programs;
+mod receive;
 mod reports;
+mod run;
 mod solve;
 mod stress;
 mod validate;
 mod verify;
+mod watch;
 
 use crate::common::error::{Error, Result};
 use crate::common::interrupt;
@@ -47,7 +52,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     List(list::List),
-    Judge(judge::Judge),
+    Run(run::Run),
+    Judge(Box<judge::Judge>),
     Check(check::Check),
     Solve(solve::Solve),
     Validate(validate::Validate),
@@ -56,6 +62,7 @@ enum Command {
     Merge(merge::Merge),
     Verify(verify::Verify),
     New(new::New),
+    Receive(receive::Receive),
     Export(export::Export),
     Doctor(doctor::Doctor),
     Cache(cache::Cache),
@@ -89,6 +96,8 @@ pub fn main() -> ExitCode {
 fn run(Cli { command, global }: Cli) -> Result<ExitStatus> {
     match command {
         Command::List(list) => list.run(&global),
+        Command::Run(run) => run.run(&global),
+        Command::Receive(receive) => receive.run(&global),
         Command::Judge(judge) => judge.run(&global),
         Command::Check(check) => check.run(&global),
         Command::Solve(solve) => solve.run(&global),

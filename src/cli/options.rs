@@ -1,8 +1,10 @@
 //! Options that several commands share.
 
+use super::editing::EditingOptions;
 use crate::common::error::{Result, usage};
+use crate::common::files;
 use crate::common::units::{Size, Time};
-use crate::problem::{self, Builtin, CheckerSpec, Problem, Protocol};
+use crate::problem::{self, Builtin, CheckerSpec, Interactor, Problem, Protocol};
 use crate::report::console;
 use crate::sandbox::Host;
 use crate::toolchain::{Cache, Language, Languages, Toolchain};
@@ -57,10 +59,11 @@ impl Global {
 
     pub fn toolchain(&self) -> Result<&'static Toolchain> {
         if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
-            return Err(usage!(
-                "--include {}: there is no such folder",
-                missing.display()
-            ));
+            let cause = match missing.exists() {
+                true => "it is a file; give the folder that holds it",
+                false => "there is no such folder",
+            };
+            return Err(usage!("--include {}: {cause}", missing.display()));
         }
         let host = Host::new(!self.no_sandbox, console::warn);
         let languages = Languages::load()?;
@@ -170,7 +173,7 @@ impl CheckerOptions {
 #[derive(Args)]
 pub struct SolutionOptions {
     /// The language, where the file's name does not say it: c, cpp, rust, python, pypy, java, node,
-    /// go
+    /// go, kotlin, csharp
     #[arg(long, value_name = "ID")]
     pub lang: Option<String>,
     /// CPU time for each test, such as 2s, in every language
@@ -181,6 +184,14 @@ pub struct SolutionOptions {
     pub memory_limit: Option<Size>,
     #[command(flatten)]
     pub checker: CheckerOptions,
+    /// A program that the solution talks with, and that gives the verdict
+    #[arg(long, value_name = "FILE")]
+    pub interactor: Option<PathBuf>,
+    /// How the interactor is called [default: testlib]
+    #[arg(long, value_name = "PROTOCOL")]
+    pub interactor_protocol: Option<Protocol>,
+    #[command(flatten)]
+    pub editing: EditingOptions,
 }
 
 impl SolutionOptions {
@@ -192,6 +203,21 @@ impl SolutionOptions {
     ) -> Result<Option<&'static Language>> {
         problem.limits.force(self.time_limit, self.memory_limit);
         self.checker.apply(problem)?;
+        if let Some(path) = self.interactor.clone() {
+            files::open(&path)?;
+            problem.interactor = Some(Interactor {
+                path,
+                protocol: Protocol::Testlib,
+            });
+            // It could not run without the interactor, so it makes no answers.
+            problem.solver = None;
+        }
+        match (&mut problem.interactor, self.interactor_protocol) {
+            (Some(interactor), Some(named)) => interactor.protocol = named,
+            (None, Some(_)) => return Err(usage!("--interactor-protocol needs an interactor")),
+            (_, None) => {}
+        }
+        self.editing.apply(problem)?;
         self.lang
             .as_deref()
             .map(|id| toolchain.languages.by_id(id))

@@ -2,7 +2,7 @@
 
 use super::options::Global;
 use crate::common::error::Result;
-use crate::problem::{Format, Problem};
+use crate::problem::Problem;
 use crate::toolchain::Toolchain;
 use crate::workflow::inputs::InputOptions;
 use std::path::{Path, PathBuf};
@@ -10,13 +10,13 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 pub struct ProgramOptions {
     /// A program that prints an input; it is given the seed as its last argument
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
     /// An argument for the generator; repeat it for more
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     pub generator_arg: Vec<String>,
     /// A solution that is trusted, which gives the answers
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     pub reference: Option<PathBuf>,
     /// A program that accepts valid inputs. With no generator, it is run backward to make them
     #[arg(long, value_name = "FILE")]
@@ -40,13 +40,7 @@ impl ProgramOptions {
     ) -> Result<(Problem, &'static Toolchain)> {
         let (mut problem, toolchain) = match name {
             Some(name) => global.open_using(name, &[checker, &self.validator])?,
-            None => {
-                let loose = Problem {
-                    format: Format::Loose,
-                    ..Problem::empty(".".into())
-                };
-                (loose, global.toolchain()?)
-            }
+            None => (Problem::loose(), global.toolchain()?),
         };
         problem.solver = self.reference.clone().or(problem.solver);
         if let Some(generator) = &self.generator {

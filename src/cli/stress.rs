@@ -1,11 +1,13 @@
 //! `hardcase stress`.
 
+use super::beside::{Beside, CHECKER, GENERATOR, INTERACTOR, REFERENCE, Role, VALIDATOR};
 use super::exit::ExitStatus;
 use super::long_runs::{self, LongRunOptions};
 use super::options::Global;
 use super::options::SolutionOptions;
 use super::programs::ProgramOptions;
 use super::reports::{FileOptions, Reports};
+use super::watch::{self, Watched};
 use crate::common::error::{Result, usage};
 use crate::common::text::shell_words;
 use crate::common::units::Time;
@@ -14,7 +16,7 @@ use crate::problem::{CheckerSpec, Format, Problem};
 use crate::report::json::JsonReport;
 use crate::report::stress::StressReport;
 use crate::report::{Kind, console};
-use crate::toolchain::{IncludeScope, Toolchain};
+use crate::toolchain::{IncludeScope, Language, Languages, Toolchain};
 use crate::workflow::event::Event;
 use crate::workflow::seeds;
 use crate::workflow::stress::slurm::{self, Cluster};
@@ -25,15 +27,17 @@ use std::path::{Path, PathBuf};
 /// Hunt for an input that breaks a solution and shrink it, or run every input there is
 #[derive(clap::Args)]
 #[command(
-    override_usage = "hardcase stress [OPTIONS] <PROBLEM> <SOLUTION>\n       \
+    override_usage = "hardcase stress [OPTIONS] <SOLUTION>\n       \
+                      hardcase stress [OPTIONS] <PROBLEM> <SOLUTION>\n       \
         hardcase stress [OPTIONS] <SOLUTION> --generator <FILE> [--reference <FILE>]\n       \
         hardcase stress [OPTIONS] <SOLUTION> --validator <FILE> [--reference <FILE>]",
-    after_help = "Examples:\n  hardcase stress 1525 main.cpp --exhaustive\n  \
+    after_help = "Examples:\n  hardcase stress sol.cpp\n  hardcase stress 1525 main.cpp --exhaustive\n  \
         hardcase stress sol.cpp --generator gen.py --reference brute.py\n  \
         hardcase stress sol.cpp --validator val.cpp --reference brute.py --small 3 --exhaustive"
 )]
 pub struct Stress {
-    /// A problem and a solution; or, with --generator or --validator, just a solution
+    /// A problem and a solution; or just a solution, with gen*, brute*, valid*, check* and
+    /// interactor* beside it
     #[arg(required = true, num_args = 1..=2, value_name = "PROBLEM SOLUTION")]
     operands: Vec<PathBuf>,
     #[command(flatten)]
@@ -41,6 +45,9 @@ pub struct Stress {
     /// Run every input once; with --small, every small one
     #[arg(long)]
     exhaustive: bool,
+    /// Search for the input that costs the most time, and check no output
+    #[arg(long, conflicts_with_all = ["exhaustive", "input", "small", "journal", "shard", "slurm"])]
+    slowest: bool,
     /// Run only this input
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["exhaustive", "cases", "time", "seed", "small", "from_validator"])]
@@ -51,7 +58,7 @@ pub struct Stress {
     /// Stop after this many cases
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cases: Option<u64>,
-    /// Stop after this long [default: 10s, without --cases or --exhaustive]
+    /// Stop after this long [default: 10s, without --cases or --exhaustive; 1min for --slowest]
     #[arg(long, value_name = "T")]
     time: Option<Time>,
     /// The seed of the random cases [default: a fresh one, which is printed]
@@ -75,9 +82,14 @@ pub struct Stress {
 }
 
 impl Stress {
-    pub fn run(self, global: &Global) -> Result<ExitStatus> {
+    pub fn run(mut self, global: &Global) -> Result<ExitStatus> {
+        let must_watch = self.solution.editing.must_watch();
+        self.look_beside(must_watch)?;
         let (mut problem, toolchain) = self.problem(global)?;
         let language = self.solution.apply(&mut problem, toolchain)?;
+        if must_watch {
+            return watch::watch(toolchain, &self.watched(language)?);
+        }
         global.settle_time_limit(&mut problem, toolchain)?;
         if let (CheckerSpec::Program { needs_answer, .. }, None, Format::Loose) =
             (&mut problem.checker, &problem.solver, problem.format)
@@ -91,6 +103,7 @@ impl Stress {
         };
         let path = &self.operands[self.operands.len() - 1];
         let source = problem.read_source(path, language, include_scope, toolchain)?;
+        let source = self.solution.editing.with_options(source);
         let plan = self.plan(global)?;
         let cluster = self
             .long_run
@@ -137,6 +150,115 @@ impl Stress {
             console::inform(&format!("saved as {}", path.display()));
         }
         Ok(exit)
+    }
+
+    /// With a solution and nothing to make inputs, takes each program that is not named from its
+    /// folder. Otherwise only what is named is used.
+    fn look_beside(&mut self, is_silent: bool) -> Result<()> {
+        let [solution] = &self.operands[..] else {
+            return Ok(());
+        };
+        if !solution.is_file() {
+            return Ok(());
+        }
+        let beside = Beside::of(solution, &Languages::load()?);
+        let is_named = self.programs.has_source() || self.input.is_some();
+        let ProgramOptions {
+            generator,
+            reference,
+            validator,
+            from_validator,
+            ..
+        } = &mut self.programs;
+        let SolutionOptions {
+            checker,
+            interactor,
+            ..
+        } = &mut self.solution;
+        if is_named {
+            let is_unchecked = !self.slowest
+                && [&*reference, &checker.checker, interactor]
+                    .iter()
+                    .all(|path| path.is_none());
+            if is_unchecked
+                && !is_silent
+                && let Ok(beside) = beside
+                && let [brute, ..] = beside.candidates(&REFERENCE)[..]
+            {
+                console::warn(&format!(
+                    "outputs are not checked; to use {0}, add -r {0}",
+                    files::name(brute)
+                ));
+            }
+            return Ok(());
+        }
+        let beside = beside?;
+        let mut taken = Vec::new();
+        let mut take = |role: &Role, slot: &mut Option<PathBuf>| -> Result<()> {
+            if slot.is_none() {
+                *slot = beside.find(role)?;
+                taken.extend(
+                    slot.iter()
+                        .map(|path| format!("{} {}", role.name, files::name(path))),
+                );
+            }
+            Ok(())
+        };
+        if !*from_validator {
+            take(&GENERATOR, generator)?;
+        }
+        take(&VALIDATOR, validator)?;
+        take(&INTERACTOR, interactor)?;
+        if !self.slowest {
+            take(&CHECKER, &mut checker.checker)?;
+        }
+        if !self.slowest && interactor.is_none() {
+            take(&REFERENCE, reference)?;
+        }
+        if generator.is_none() && validator.is_none() {
+            return Err(usage!(
+                "there is no source called gen* or valid* beside {}; give a PROBLEM and a \
+                 SOLUTION, or a SOLUTION and --generator FILE or --validator FILE",
+                files::name(solution)
+            ));
+        }
+        if !is_silent {
+            console::inform(&format!("using the {}", taken.join(", the ")));
+        }
+        Ok(())
+    }
+
+    fn watched(&self, language: Option<&'static Language>) -> Result<Watched> {
+        if self.long_run.is_used() {
+            return Err(usage!(
+                "--watch cannot be used with --journal, --shard or --slurm"
+            ));
+        }
+        let others = self.named_programs().filter(|(_, path)| path.is_file());
+        let programs = self
+            .operands
+            .last()
+            .into_iter()
+            .chain(others.map(|(_, path)| path));
+        Ok(Watched {
+            programs: programs.cloned().collect(),
+            inputs: self.input.iter().cloned().collect(),
+            language,
+        })
+    }
+
+    /// The jury's programs on the command line, each with its option.
+    fn named_programs(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
+        let programs = [
+            ("--generator", &self.programs.generator),
+            ("--reference", &self.programs.reference),
+            ("--validator", &self.programs.validator),
+            ("--checker", &self.solution.checker.checker),
+            ("--interactor", &self.solution.interactor),
+        ];
+        programs
+            .into_iter()
+            .filter_map(|(flag, file)| Some((flag, file.as_ref()?)))
     }
 
     fn problem(&self, global: &Global) -> Result<(Problem, &'static Toolchain)> {
@@ -196,6 +318,12 @@ impl Stress {
             time: self.time.map(|time| time.0),
             shrink_time: self.shrink_time.0,
             cold: self.cold,
+            seeks_slowest: self.slowest,
+            retries_earlier: (self.seed.is_none() || self.solution.editing.watch)
+                && !self.exhaustive
+                && self.input.is_none()
+                && self.programs.small.is_none()
+                && !self.long_run.is_used(),
             shard: self.long_run.shard.unwrap_or(Shard::WHOLE),
             journal: self
                 .long_run
@@ -273,16 +401,11 @@ impl Stress {
             time_limit,
             memory_limit,
             checker,
+            interactor_protocol,
+            editing,
+            ..
         } = &self.solution;
-        let files = [
-            ("--generator", &self.programs.generator),
-            ("--reference", &self.programs.reference),
-            ("--validator", &self.programs.validator),
-            ("--checker", &checker.checker),
-        ];
-        let files = files
-            .into_iter()
-            .filter_map(|(flag, file)| Some((flag, file.as_ref()?)));
+        let files = self.named_programs();
         for (flag, file) in files.chain(global.include.iter().map(|folder| ("--include", folder))) {
             words.extend([flag.into(), path(file).into()]);
         }
@@ -293,9 +416,12 @@ impl Stress {
             checker
                 .checker_protocol
                 .map(|protocol| format!("--checker-protocol={protocol:?}").to_lowercase()),
+            interactor_protocol
+                .map(|protocol| format!("--interactor-protocol={protocol:?}").to_lowercase()),
             global.no_sandbox.then(|| "--no-sandbox".to_owned()),
         ];
-        words.extend(settings.into_iter().flatten().map(OsString::from));
+        let settings = settings.into_iter().flatten().chain(editing.arguments());
+        words.extend(settings.map(OsString::from));
         words
     }
 }

@@ -9,6 +9,7 @@ pub mod expectation;
 pub mod files;
 pub mod interrupt;
 pub mod key;
+pub mod named_files;
 pub mod parallel;
 pub mod text;
 pub mod units;

@@ -1,6 +1,7 @@
 //! One call of a program, and how it ended.
 
 use crate::common::data::Data;
+use crate::common::named_files::{FileName, NamedFiles};
 use crate::sandbox::{Finished, RunLimits, Sandbox};
 use crate::toolchain::{Program, RuntimeReport};
 
@@ -13,12 +14,15 @@ pub struct Call<'a> {
     pub limits: RunLimits,
     /// It is killed if it prints more than this.
     pub max_output: u64,
+    pub files: &'a NamedFiles,
 }
 
 /// What the sandbox and the program's runtime say of a run.
 pub struct Ended {
     pub finished: Finished,
     pub report: RuntimeReport,
+    /// The output file that it should have written, and did not.
+    pub missing_output: Option<FileName>,
 }
 
 impl Ended {
@@ -27,6 +31,7 @@ impl Ended {
         Ended {
             report: program.report(sandbox, &finished),
             finished,
+            missing_output: None,
         }
     }
 }

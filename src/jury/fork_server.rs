@@ -144,6 +144,7 @@ impl ForkServer {
         let finished = self.outlets.finish(exit.clone(), &sinks);
         let run = Captured {
             ended: Ended {
+                missing_output: None,
                 finished,
                 report: RuntimeReport::default(),
             },

@@ -58,22 +58,14 @@ impl Jury {
             .map(|path| program("reference solver", path));
         Jury {
             validator: Validator::new(validators),
-            solver: solver.map(Solver::new),
+            solver: solver.map(|program| Solver::new(program, problem.files.clone())),
             task,
         }
     }
 
     /// It changes whenever one of the programs does.
     pub fn key(&self) -> Result<Key> {
-        let solver = self
-            .solver
-            .as_ref()
-            .map(|solver| solver.program.build())
-            .transpose()?;
-        Ok(Key::of(&(
-            self.validator.key()?,
-            solver.map(|built| built.key),
-            self.task.key()?,
-        )))
+        let solver = self.solver.as_ref().map(Solver::key).transpose()?;
+        Ok(Key::of(&(self.validator.key()?, solver, self.task.key()?)))
     }
 }

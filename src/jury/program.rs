@@ -5,6 +5,7 @@ use super::fork_server::WarmRun;
 use super::runner::Runner;
 use crate::common::data::Data;
 use crate::common::error::{Error, Result, judge_error, usage};
+use crate::common::named_files::NamedFiles;
 use crate::common::parallel;
 use crate::common::units::{GIB, Size, Time};
 use crate::problem::Problem;
@@ -16,7 +17,7 @@ use crate::toolchain::{
 use std::cmp::Reverse;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 /// The most that a generator or solver may print for one case.
 pub const MAX_TEXT_BYTES: u64 = GIB;
@@ -37,6 +38,7 @@ struct Origin {
     include_scope: IncludeScope,
     extras: Arc<Extras>,
     builds: OnceLock<Result<Builds>>,
+    warned: Once,
 }
 
 impl JuryProgram {
@@ -53,6 +55,7 @@ impl JuryProgram {
             include_scope: problem.include_scope(),
             extras: problem.extras.clone(),
             builds: OnceLock::new(),
+            warned: Once::new(),
         };
         let limits = RunLimits {
             cpu: problem.limits.jury_time,
@@ -137,6 +140,7 @@ impl JuryProgram {
             expected: None,
             limits: self.limits,
             max_output: MAX_TEXT_BYTES,
+            files: &NamedFiles::NONE,
         }
     }
 
@@ -176,6 +180,14 @@ impl JuryProgram {
             _ => exit.status.to_string(),
         };
         self.fault(&what, finished)
+    }
+
+    /// Warns that it does `what`, unless there has been a warning about it.
+    pub(super) fn warn_once(&self, what: &str) {
+        let Origin {
+            toolchain, warned, ..
+        } = &*self.origin;
+        warned.call_once(|| toolchain.host.warn(&format!("{self} {what}")));
     }
 
     pub(super) fn overtime(&self) -> String {

@@ -114,7 +114,17 @@ impl Convention<'_> {
             return self.partial(percent, &message_of(reply)?);
         }
         match code {
-            0 => Ok(Ruling::ACCEPTED),
+            0 => {
+                let messages = [reply.printed.excerpt(1)?, finished.stderr.head(1)];
+                if let Some(said) = messages.iter().find(|said| sounds_like_rejection(said)) {
+                    program.warn_once(&format!(
+                        "printed `{}` but exited with code 0, which accepts the output; it must \
+                         exit with 1 to reject one",
+                        said.lines().next().unwrap_or_default().trim()
+                    ));
+                }
+                Ok(Ruling::ACCEPTED)
+            }
             1 => Ok(self.rejection("", &message_of(reply)?)),
             2 | 4 | 8 => Ok(self.rejection("malformed output: ", &message_of(reply)?)),
             3 => Err(program.fault("reports a fault of the jury", finished)),
@@ -246,6 +256,19 @@ impl Convention<'_> {
         };
         Ruling::new(Verdict::Wa, message)
     }
+}
+
+fn sounds_like_rejection(message: &str) -> bool {
+    let line = message.lines().next().unwrap_or_default().to_lowercase();
+    let words = line.split(|c: char| !c.is_alphanumeric());
+    matches!(
+        Vec::from_iter(words.filter(|word| !word.is_empty()))[..],
+        [
+            "wa" | "wrong" | "incorrect" | "fail" | "failed" | "rejected" | "invalid",
+            ..
+        ] | ["no" | "false"]
+            | ["verdict" | "result", "wa" | "wrong", ..]
+    )
 }
 
 /// The start of standard error or, if that is blank, of standard output.

@@ -3,6 +3,7 @@
 use super::call::{Call, Captured, Ended};
 use super::fork_server::{ForkServer, WarmRun};
 use super::session::Session;
+use super::through_files;
 use crate::common::error::{CatchFault, Result};
 use crate::common::expectation::Expectation;
 use crate::sandbox::{Role, Sandbox, Sinks};
@@ -24,7 +25,7 @@ pub struct Runner {
 impl Runner {
     /// Forks the case from a loaded process, if `program` is built for that and it has been paying.
     pub fn run_warm(&mut self, program: &Program, role: Role, call: Call) -> Result<WarmRun> {
-        if !program.can_start_warm() || self.waste >= MAX_WASTE {
+        if !self.may_fork(program, call) {
             return Ok(WarmRun::Undecided);
         }
         let run = self.fork(program, role, call)?;
@@ -42,7 +43,7 @@ impl Runner {
 
     /// Like [`Runner::capture`], but warm where it can be, and a warm failure stands.
     pub fn capture_once(&mut self, program: &Program, role: Role, call: Call) -> Result<Captured> {
-        if program.can_start_warm() && self.waste < MAX_WASTE {
+        if self.may_fork(program, call) {
             match self.fork(program, role, call)? {
                 WarmRun::Passed(run) | WarmRun::Failed(run) => {
                     self.waste = self.waste.saturating_sub(1);
@@ -52,6 +53,10 @@ impl Runner {
             }
         }
         self.capture(program, role, call)
+    }
+
+    fn may_fork(&self, program: &Program, call: Call) -> bool {
+        program.can_start_warm() && self.waste < MAX_WASTE && !call.files.has_any()
     }
 
     fn fork(&mut self, program: &Program, role: Role, call: Call) -> Result<WarmRun> {
@@ -85,9 +90,13 @@ impl Runner {
         call: Call,
         output: &mut dyn Write,
     ) -> Result<Ended> {
-        self.in_sandbox(program, role, |sandbox| {
+        let start = || program.sandbox_for(role, call.files);
+        self.sandbox.with(start, |sandbox| {
             if role == Role::Helper {
                 sandbox.empty_scratch()?;
+            }
+            if call.files.has_any() {
+                return through_files::run_for_output(program, sandbox, role, call, output);
             }
             let command = program.command(sandbox, call.args, call.limits);
             let finished = sandbox.run(command, call.input, Sinks::new(output, call.max_output));

@@ -6,9 +6,10 @@ use super::runner::Runner;
 use super::test_case::TestCase;
 use crate::common::data::Data;
 use crate::common::error::{Error, Result};
+use crate::common::named_files::NamedFiles;
 use crate::common::units::{Size, Time};
 use crate::common::verdict::{Ruling, Verdict};
-use crate::problem::Limits;
+use crate::problem::{Limits, Problem};
 use crate::sandbox::{Finished, InheritedLimits, Role, RunLimits, Sandbox, Stop};
 use crate::toolchain::{Builds, Owner, Program, Source, Toolchain, Variant};
 use std::sync::{Arc, PoisonError, RwLock};
@@ -17,11 +18,15 @@ use std::time::Duration;
 /// Runs share this, and a rerun takes it alone.
 static MACHINE: RwLock<()> = RwLock::new(());
 
+const UNSET_VARIABLE_HINT: &str = "hint: if it passes without --sanitize, it reads a local variable \
+     or array before setting it; here those begin as bytes of 0xFE";
+
 #[derive(Clone)]
 pub struct Solution {
     builds: Arc<Builds>,
     variant: Variant,
     pub limits: Limits,
+    pub(super) files: NamedFiles,
     /// Whether a run that only slept for too long gets a second chance.
     pub forgives_one_stall: bool,
     runner: Runner,
@@ -39,6 +44,20 @@ pub struct Run {
 }
 
 impl Solution {
+    /// A solution to `problem`. The inner error is the compiler's message.
+    pub fn of(
+        problem: &Problem,
+        toolchain: &'static Toolchain,
+        source: &Source,
+        variant: Variant,
+    ) -> Result<Result<Solution, String>> {
+        let built = Solution::build(toolchain, source, variant, problem.limits_for(source))?;
+        Ok(built.map(|solution| Solution {
+            files: problem.files.clone(),
+            ..solution
+        }))
+    }
+
     /// The inner error is the compiler's message.
     pub fn build(
         toolchain: &'static Toolchain,
@@ -51,6 +70,7 @@ impl Solution {
             builds: builds.clone(),
             variant,
             limits,
+            files: NamedFiles::NONE,
             forgives_one_stall: true,
             runner: Runner::default(),
         };
@@ -68,8 +88,23 @@ impl Solution {
 
     /// Whether a start costs next to nothing: it is native code, or forked.
     pub fn starts_quickly(&self) -> bool {
-        let language = self.builds.source.language;
-        language.warm.is_some_and(|warm| warm.forks())
+        let source = self.source();
+        source.language.warm.is_some_and(|warm| warm.forks())
+            && !source.is_sanitized()
+            && !self.files.has_any()
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.builds.source
+    }
+
+    pub fn is_sanitized(&self) -> Result<bool> {
+        Ok(self.program(Variant::Plain)?.is_sanitized())
+    }
+
+    /// What the compiler said of it, if it was given flags.
+    pub fn warnings(&self) -> Result<Option<String>> {
+        Ok(self.program(self.variant)?.warnings())
     }
 
     pub(super) fn program(&self, variant: Variant) -> Result<Arc<Program>> {
@@ -96,6 +131,7 @@ impl Solution {
             expected: case.answer.as_ref(),
             limits: run_limits(self.limits),
             max_output: self.limits.output,
+            files: &self.files,
         };
         let mut program = self.program(self.variant)?;
         let Captured { ended, output } =
@@ -148,6 +184,17 @@ impl Run {
                     format!("asked for more memory than the limit of {limit} ({request})");
                 return Ok(Ruling::new(Verdict::Mle, message));
             }
+        }
+        if ruling.verdict == Verdict::Re
+            && let Some(diagnosis) = &self.ended.report.diagnosis
+        {
+            ruling.message.clone_from(diagnosis);
+        }
+        if ruling.verdict == Verdict::Wa && self.program.poisons_variables() {
+            ruling.add_note(UNSET_VARIABLE_HINT);
+        }
+        if let Some(name) = self.ended.missing_output.as_ref().filter(|_| has_failed) {
+            ruling.add_note(&format!("it did not write the file {name}"));
         }
         if ruling.verdict == Verdict::Re
             && let Some(hint) = self.program.hint(stderr)

@@ -7,6 +7,8 @@ use super::session::Session;
 use super::test_case::InvalidInput;
 use crate::common::data::{Data, Spool};
 use crate::common::error::{Error, Result, judge_error};
+use crate::common::key::Key;
+use crate::common::named_files::NamedFiles;
 use crate::sandbox::{Role, Stop};
 use crate::toolchain::{Kit, Variant};
 use std::io::Write;
@@ -15,14 +17,16 @@ use std::time::Duration;
 #[derive(Clone)]
 pub struct Solver {
     pub program: JuryProgram,
+    files: NamedFiles,
     resident: Session<Resident>,
     runner: Runner,
 }
 
 impl Solver {
-    pub fn new(program: JuryProgram) -> Solver {
+    pub fn new(program: JuryProgram, files: NamedFiles) -> Solver {
         Solver {
             program,
+            files,
             resident: Session::default(),
             runner: Runner::default(),
         }
@@ -30,7 +34,12 @@ impl Solver {
 
     /// The same solver, started from another build, in sandboxes of its own.
     pub fn as_variant(&self, variant: Variant) -> Solver {
-        Solver::new(self.program.as_variant(variant))
+        Solver::new(self.program.as_variant(variant), self.files.clone())
+    }
+
+    /// It changes whenever an answer could.
+    pub fn key(&self) -> Result<Key> {
+        Ok(Key::of(&(self.program.build()?.key, &self.files)))
     }
 
     /// The answer to an input that the jury has made or let pass.
@@ -44,6 +53,7 @@ impl Solver {
         let program = &self.program;
         if program.kit(&[Kit::Solver])?.is_none() {
             let mut call = program.call(&[], input);
+            call.files = &self.files;
             call.limits.cpu = time;
             let run = self
                 .runner
@@ -66,9 +76,9 @@ impl Solver {
             }
             return answer.finish().map(Ok);
         }
-        let run = self
-            .program
-            .capture(&mut self.runner, self.program.call(&[], input))?;
+        let mut call = self.program.call(&[], input);
+        call.files = &self.files;
+        let run = self.program.capture(&mut self.runner, call)?;
         self.program.require_success(&run.ended)?;
         run.output.normalised().map(Ok)
     }
@@ -82,9 +92,9 @@ impl Solver {
         let program = &self.program;
         let Some(kit) = program.kit(&[Kit::Solver])? else {
             let built = program.build_as(Variant::Plain)?;
-            let ended =
-                self.runner
-                    .stream(&built, Role::Helper, program.call(&[], input), output)?;
+            let mut call = program.call(&[], input);
+            call.files = &self.files;
+            let ended = self.runner.stream(&built, Role::Helper, call, output)?;
             return program.require_success(&ended).map(Ok);
         };
         self.resident.with(

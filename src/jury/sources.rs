@@ -2,7 +2,7 @@
 
 use super::choice::{Case, Seed, ranks_of};
 use super::choice_source::{ChoiceSource, WalkStart, strided};
-use crate::common::error::Result;
+use crate::common::error::{CatchFault, Result};
 use std::fmt;
 
 #[derive(Clone)]
@@ -28,6 +28,17 @@ impl Sources {
         let source = (seed.index % self.each.len() as u64) as usize;
         let case = self.each[source].draw(seed, self.small)?;
         Ok(Sourced { source, case })
+    }
+
+    /// The same with its choices, where those can be had.
+    pub fn record_or_draw(&mut self, seed: Seed) -> Result<Sourced> {
+        let source = (seed.index % self.each.len() as u64) as usize;
+        if self.each[source].obstacle()?.is_none()
+            && let Ok(case) = self.each[source].record(seed, self.small).catch_fault()?
+        {
+            return Ok(Sourced { source, case });
+        }
+        self.draw(seed)
     }
 
     pub fn have_passed_over(&self) -> bool {

@@ -18,6 +18,15 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Wide enough for the checks and the shadow memory of a sanitized program.
+    pub fn for_sanitizers(self) -> Limits {
+        Limits {
+            time: 5 * self.time,
+            memory: 3 * self.memory + 256 * MIB,
+            output: self.output,
+        }
+    }
+
     pub fn wall(&self) -> Duration {
         2 * self.time + Duration::from_secs(1)
     }

@@ -26,7 +26,7 @@ mod test_files;
 mod testcase_ac;
 mod yaml;
 
-pub use checker::{Builtin, CheckerSpec, Flags, Protocol, Scale};
+pub use checker::{Builtin, CheckerSpec, Flags, Interactor, Protocol, Scale};
 pub use find::{Location, available, find, locate, nearby};
 pub use foreign::unread_warning;
 pub use limits::{DerivedTime, LimitTable, Limits};

@@ -1,11 +1,12 @@
 //! What a problem is, whichever kind of folder it came from.
 
 use super::checker::{Builtin, CheckerSpec, Flags, Interactor, Scale};
-use super::limits::LimitTable;
+use super::limits::{LimitTable, Limits};
 use super::solutions::KnownSolution;
 use super::{paths, scoring};
 use crate::common::error::{Result, usage};
 use crate::common::files;
+use crate::common::named_files::NamedFiles;
 use crate::common::units::grouped;
 use crate::toolchain::{Extras, IncludeScope, Language, Source, Toolchain};
 use std::collections::BTreeMap;
@@ -38,6 +39,7 @@ pub struct Problem {
     /// Whether several outputs can be right, though nothing is there to tell which.
     pub lacks_checker: bool,
     pub interactor: Option<Interactor>,
+    pub files: NamedFiles,
     pub scale: Scale,
     pub scoring: Option<scoring::Group>,
     /// The flags for an input that is not one of its tests.
@@ -142,6 +144,7 @@ impl Problem {
             archive: None,
             format: Format::Plain,
             interactor: None,
+            files: NamedFiles::NONE,
             scale: Scale::OutOf(1.0),
             scoring: None,
             flags: Arc::default(),
@@ -158,6 +161,14 @@ impl Problem {
             solutions: Vec::new(),
             unread: Vec::new(),
             warnings: Vec::new(),
+        }
+    }
+
+    /// One for files that the command line names.
+    pub fn loose() -> Problem {
+        Problem {
+            format: Format::Loose,
+            ..Problem::empty(".".into())
         }
     }
 
@@ -208,6 +219,15 @@ impl Problem {
             extras: self.extras.clone(),
             ..self.read_source(path, None, self.include_scope(), toolchain)?
         })
+    }
+
+    pub fn limits_for(&self, source: &Source) -> Limits {
+        let limits = self.limits.for_language(&source.language.id);
+        if source.is_sanitized() {
+            limits.for_sanitizers()
+        } else {
+            limits
+        }
     }
 
     pub fn is_loose(&self) -> bool {

@@ -44,6 +44,11 @@ pub fn inform(message: &str) {
     diagnose("", Style::new(), message);
 }
 
+/// Prints to standard error what is already safe to show, with its colours.
+pub fn print_aside(text: &str) {
+    let _ = without_bar(|| anstream::stderr().write_all(format!("{text}\n").as_bytes()));
+}
+
 pub fn warn(message: &str) {
     diagnose("warning: ", AnsiColor::Yellow.on_default().bold(), message);
 }

@@ -61,6 +61,7 @@ pub fn of_judgement(judgement: &Judgement) -> Value {
         "max_score": judgement.score.as_ref().and_then(|score| score.maximum),
         "groups": judgement.score.as_ref().map(|score| &score.groups),
         "passed": judgement.passed(),
+        "chosen_from": judgement.chosen_from,
         "tests": tests.collect::<Vec<_>>(),
     })
 }

@@ -53,7 +53,9 @@ impl Report for SingleReport {
             };
             text += &(table(&score.groups.iter().map(row).collect::<Vec<_>>()) + "\n\n");
         }
-        console::print(&(text + &summary(judgement)))
+        text += &summary(judgement);
+        text.extend(judgement.caveat().map(|caveat| format!("\n{caveat}")));
+        console::print(&text)
     }
 }
 
@@ -98,6 +100,7 @@ pub struct BatchReport {
     skipped: Vec<String>,
     counts: BTreeMap<Verdict, u64>,
     isolation: Option<Isolation>,
+    caveat: Option<String>,
     /// With this, only the verdicts that differ from it get a row.
     earlier: Option<Earlier>,
 }
@@ -127,6 +130,7 @@ impl Report for BatchReport {
             Event::Judged(judgement) => {
                 *self.counts.entry(judgement.ruling.verdict).or_default() += 1;
                 self.isolation = Some(judgement.isolation);
+                self.caveat = judgement.caveat();
                 let was = match self
                     .earlier
                     .as_ref()
@@ -195,6 +199,7 @@ impl Report for BatchReport {
                 counts.join(", ")
             ));
         }
+        lines.extend(self.caveat.take());
         lines.extend(
             self.earlier
                 .as_ref()

@@ -10,6 +10,7 @@ pub mod html;
 pub mod json;
 pub mod judge;
 pub mod junit;
+pub mod live;
 pub mod log;
 pub mod since;
 pub mod stress;

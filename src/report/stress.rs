@@ -4,10 +4,10 @@ use super::terminal::{self, badge};
 use super::{Report, console};
 use crate::common::error::Result;
 use crate::common::text::{self, printable_name};
-use crate::common::units::{Time, counted, grouped};
+use crate::common::units::{KIB, Size, Time, counted, grouped};
 use crate::common::verdict::Verdict;
 use crate::workflow::event::Event;
-use crate::workflow::stress::{Ending, Findings, Recurrence, Shard};
+use crate::workflow::stress::{Ending, Findings, Recurrence, Shard, Slowest};
 use serde_json::{Value, json};
 
 const JSON_INPUT_BYTES: usize = 64 << 10;
@@ -50,13 +50,24 @@ fn text(findings: &Findings, replay: &str) -> String {
         Ending::Counterexample(found) => found,
         Ending::Unjudged(ruling) => return terminal::ruling(ruling, ""),
         Ending::Finished | Ending::CutShort => {
-            return format!("{} {how}{}", passed(findings), unchecked(findings));
+            return format!(
+                "{} {how}{}{}{}",
+                passed(findings),
+                unchecked(findings),
+                earlier(findings),
+                slowest(findings)
+            );
         }
     };
     let failure = &found.failure;
     let mut text =
         terminal::ruling(&failure.ruling, "") + &terminal::evidence(&failure.evidence, true);
-    text += &format!("\n\nfound at case {} {how}", grouped(found.index + 1));
+    text += &match found.index {
+        Some(index) => format!("\n\nfound at case {} {how}", grouped(index + 1)),
+        None => "\n\nit failed on this input in an earlier run too; to leave that out, delete the \
+                 file or give --seed"
+            .to_owned(),
+    };
     if found.first_size > failure.input.len() {
         text += &format!(
             ", and shrunk from {} to {}",
@@ -68,10 +79,44 @@ fn text(findings: &Findings, replay: &str) -> String {
         text += "\nshrinking had not finished; --shrink-time allows more";
     }
     text.extend(flakiness(failure.recurrence).map(|remark| format!("\n{remark}")));
+    text += &slowest(findings);
     text + &format!(
         "\ninput:  {}\nreplay: {}",
         printable_name(&found.path.to_string_lossy()),
         printable_name(replay)
+    )
+}
+
+fn earlier(findings: &Findings) -> String {
+    match findings.earlier {
+        0 => String::new(),
+        inputs => format!(
+            "\nit no longer fails on {} of earlier runs",
+            counted(inputs, "input")
+        ),
+    }
+}
+
+fn slowest(findings: &Findings) -> String {
+    let Some(Slowest {
+        cpu,
+        memory,
+        time_limit,
+        path,
+    }) = &findings.slowest
+    else {
+        return String::new();
+    };
+    let share = 100.0 * cpu.div_duration_f64(*time_limit);
+    let place = path
+        .as_deref()
+        .map(|path| format!(", in {}", printable_name(path)));
+    format!(
+        "\nslowest case: {} ({share:.0}% of {}), {}{}",
+        Time(*cpu),
+        Time(*time_limit),
+        Size(*memory),
+        place.unwrap_or_default()
     )
 }
 
@@ -172,6 +217,7 @@ pub fn json(findings: &Findings, replay: &str) -> Result<Value> {
                 "message": failure.ruling.message,
                 "flaky": failure.recurrence != Recurrence::Steady,
                 "shrink": found.shrinking,
+                "earlier": found.index.is_none(),
                 "input": input,
                 "input_path": found.path.to_string_lossy(),
                 "replay": replay,
@@ -194,6 +240,12 @@ pub fn json(findings: &Findings, replay: &str) -> Result<Value> {
         "shard": findings.shard,
         "gaps": findings.gaps,
         "unconfirmed": findings.unconfirmed(),
+        "earlier": findings.earlier,
+        "slowest": findings.slowest.as_ref().map(|case| json!({
+            "cpu_ms": super::json::milliseconds(case.cpu),
+            "memory_kib": case.memory / KIB,
+            "input_path": case.path,
+        })),
         "failure": failure,
     }))
 }

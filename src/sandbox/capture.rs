@@ -10,6 +10,8 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::OFlags;
 use rustix::io::Errno;
 use rustix::pipe::PipeFlags;
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, OptionalActions};
 use std::io::Write;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
@@ -69,6 +71,13 @@ impl Stream {
         text::tail(&self.tail, lines, self.length - self.tail.len() as u64)
     }
 
+    /// All that was kept, with no line cut.
+    pub fn ends(&self) -> String {
+        let unseen = (self.length - self.head.len() as u64).min(self.tail.len() as u64);
+        let rest = &self.tail[self.tail.len() - unseen as usize..];
+        text::lossless(&[&self.head, rest].concat())
+    }
+
     pub fn mentions(&self, phrase: &str) -> bool {
         [&self.head, &self.tail]
             .iter()
@@ -81,6 +90,7 @@ pub struct Outflow {
     pipe: Option<OwnedFd>,
     buffer: Vec<u8>,
     enlarged: bool,
+    is_terminal: bool,
 }
 
 impl Outflow {
@@ -88,15 +98,29 @@ impl Outflow {
     pub fn new() -> Result<(Outflow, OwnedFd)> {
         let doing = || "cannot create a pipe";
         let (ours, theirs) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC).or_judge(doing)?;
-        rustix::fs::fcntl_setfl(&ours, OFlags::NONBLOCK).or_judge(doing)?;
-        Ok((
-            Outflow {
-                pipe: Some(ours),
-                buffer: Vec::with_capacity(CHUNK),
-                enlarged: false,
-            },
-            theirs,
-        ))
+        Ok((Outflow::of(ours, false).or_judge(doing)?, theirs))
+    }
+
+    /// A terminal of the program's own in place of the pipe, so that it prints line by line.
+    fn terminal() -> rustix::io::Result<(Outflow, OwnedFd)> {
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let ours = pty::openpt(flags)?;
+        pty::unlockpt(&ours)?;
+        let theirs = pty::ioctl_tiocgptpeer(&ours, flags)?;
+        let mut settings = termios::tcgetattr(&theirs)?;
+        settings.make_raw();
+        termios::tcsetattr(&theirs, OptionalActions::Now, &settings)?;
+        Ok((Outflow::of(ours, true)?, theirs))
+    }
+
+    fn of(ours: OwnedFd, is_terminal: bool) -> rustix::io::Result<Outflow> {
+        rustix::fs::fcntl_setfl(&ours, OFlags::NONBLOCK)?;
+        Ok(Outflow {
+            pipe: Some(ours),
+            buffer: Vec::with_capacity(CHUNK),
+            enlarged: false,
+            is_terminal,
+        })
     }
 
     /// What to [`poll`], until the pipe has closed.
@@ -113,6 +137,7 @@ impl Outflow {
             self.buffer.clear();
             match rustix::io::read(pipe, spare_capacity(&mut self.buffer)) {
                 Ok(0) => self.pipe = None,
+                Err(Errno::IO) if self.is_terminal => self.pipe = None,
                 Ok(count) => {
                     if count >= CHUNK / 2 && !self.enlarged {
                         self.enlarged = true;
@@ -120,7 +145,7 @@ impl Outflow {
                     }
                     take(&self.buffer)?;
                     total += count;
-                    if count < CHUNK {
+                    if count < CHUNK && !self.is_terminal {
                         break;
                     }
                 }
@@ -186,7 +211,15 @@ pub struct Outlets {
 impl Outlets {
     /// Returns the program's ends too.
     pub fn new() -> Result<(Outlets, [OwnedFd; 2])> {
-        let (output, output_end) = Outflow::new()?;
+        Outlets::with_output(Outflow::new()?)
+    }
+
+    /// The same for output that a person is watching.
+    pub fn line_by_line() -> Result<(Outlets, [OwnedFd; 2])> {
+        Outlets::with_output(Outflow::terminal().or_else(|_| Outflow::new())?)
+    }
+
+    fn with_output((output, output_end): (Outflow, OwnedFd)) -> Result<(Outlets, [OwnedFd; 2])> {
         let (errors, errors_end) = Outflow::new()?;
         let outlets = Outlets {
             output,
@@ -251,16 +284,24 @@ impl Outlets {
 
 impl Sandbox {
     /// Runs a program to its end. After an error the sandbox must be dropped.
-    pub fn run(
+    pub fn run(&mut self, command: Command, input: &Data, sinks: Sinks) -> Result<Finished> {
+        let stdin = self.input(input)?;
+        self.run_on(command, stdin.as_fd(), None, Outlets::new()?, sinks)
+    }
+
+    /// The same on any standard input. `named_input` is what the command's input file is to hold.
+    pub fn run_on(
         &mut self,
         mut command: Command,
-        input: &Data,
+        stdin: BorrowedFd,
+        named_input: Option<BorrowedFd>,
+        (mut outlets, [stdout, stderr]): (Outlets, [OwnedFd; 2]),
         mut sinks: Sinks,
     ) -> Result<Finished> {
-        let stdin = self.input(input)?;
-        let (mut outlets, [stdout, stderr]) = Outlets::new()?;
         command.output_is_drained = true;
-        self.start(command, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        let mut descriptors = vec![stdin, stdout.as_fd(), stderr.as_fd()];
+        descriptors.extend(named_input);
+        self.start(command, &descriptors)?;
         drop((stdout, stderr));
         if !outlets.collect(self.as_fd(), &mut sinks, None)? {
             self.kill();

@@ -26,6 +26,11 @@ impl Host {
         }
     }
 
+    /// Tells the user of something that is no result.
+    pub fn warn(&self, message: &str) {
+        (self.warn)(message);
+    }
+
     /// For a short command that is about to need a sandbox.
     pub fn get_ready() {
         KeeperProcess::start_early();

@@ -32,5 +32,5 @@ pub use inherited::{InheritedLimits, raise_soft_limits};
 pub use input::{fill_memory_file, memory_file};
 pub use keeper_process::packet_socket_pair;
 pub use launcher::{become_launcher_if_asked, hangup_is_ignored, own_run_queue_time};
-pub use protocol::{Command, Exit, Isolation, Role, RunLimits, Status, Stop};
+pub use protocol::{Command, Exit, FileRoom, Isolation, Role, RunLimits, Status, Stop};
 pub use view::View;

@@ -93,6 +93,18 @@ pub struct Command {
     /// Whether hardcase reads standard output and error as fast as it can. Then waiting to write
     /// them is not the program's doing.
     pub output_is_drained: bool,
+    pub files: Option<FileRoom>,
+}
+
+/// What a run needs that reads or writes named files in its scratch folder.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FileRoom {
+    /// The launcher copies the last descriptor to this file, and keeps it from the program.
+    pub input: Option<String>,
+    /// No file can be written past this size.
+    pub max_file_bytes: u64,
+    /// This much of the scratch folder does not count as memory.
+    pub free_bytes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@
 
 use rustix::fs::{Mode, OFlags};
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -36,6 +36,16 @@ fn open_up(folder: &Path, depth: u32) {
             open_up(&entry.path(), depth + 1);
         }
     }
+}
+
+/// Makes a new file. It uses only `read` and `write`, which the launcher's own filter lets pass.
+pub fn copy(mut source: File, path: &Path) -> io::Result<()> {
+    let mut copy = File::create_new(path)?;
+    let mut buffer = vec![0; 1 << 16];
+    while let length @ 1.. = source.read(&mut buffer)? {
+        copy.write_all(&buffer[..length])?;
+    }
+    Ok(())
 }
 
 /// Reads up to `max` bytes of the file that [`open`] gives.

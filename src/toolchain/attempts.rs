@@ -2,7 +2,7 @@
 //! call for them.
 
 use super::cache::CachedFile;
-use super::compile::{Attempt, Job, Shortcuts, collect};
+use super::compile::{Attempt, Job, Shortcuts, WARNINGS, collect};
 use super::language::{Language, Retry};
 use super::locate::Tool;
 use super::machine::Toolchain;
@@ -44,16 +44,32 @@ impl Toolchain {
         loop {
             let attempt = self.attempt(job, &command, primed)?;
             if attempt.succeeded() {
-                return collect(&attempt.sandbox);
+                let mut made = collect(&attempt.sandbox)?;
+                let is_silent = attempt.finished.stderr.head(1).is_empty();
+                if let Ok(files) = &mut made
+                    && job.keeps_warnings
+                    && !is_silent
+                {
+                    files.push((WARNINGS.into(), job.explain(&attempt).into()));
+                }
+                return Ok(made);
             }
             job.require_fair_chance(&attempt)?;
             let message = job.explain(&attempt);
-            let next = retries
-                .iter()
-                .position(|retry| attempt.calls_for(retry, &command));
-            match next.map(|next| retries.remove(next)) {
-                Some(retry) if self.could_cure(job, retry, &message)? => apply(retry, &mut command),
-                _ => return Ok(Err(first_message.unwrap_or(message))),
+            // A standard that cannot cure the error is passed over for the next.
+            loop {
+                let next = retries
+                    .iter()
+                    .position(|retry| attempt.calls_for(retry, &command));
+                let Some(retry) = next.map(|next| retries.remove(next)) else {
+                    return Ok(Err(first_message.unwrap_or(message)));
+                };
+                apply(retry, &mut command);
+                if self.could_cure(job, retry, &message)? {
+                    let Retry { when, replace, .. } = retry;
+                    tracing::debug!("the build failed with `{when}`; trying it with {replace:?}");
+                    break;
+                }
             }
             first_message.get_or_insert(message);
         }
@@ -108,8 +124,7 @@ impl Toolchain {
     }
 }
 
-fn apply(Retry { when, replace, .. }: &Retry, command: &mut Vec<String>) {
-    tracing::debug!("the build failed with `{when}`; trying it with {replace:?}");
+fn apply(Retry { replace, .. }: &Retry, command: &mut Vec<String>) {
     for word in command.iter_mut() {
         if let Some(other) = replace.get(word) {
             word.clone_from(other);

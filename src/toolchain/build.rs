@@ -5,9 +5,10 @@ use super::cache::CachedFolder;
 use super::compile::{Job, SUBMISSION_TIME};
 use super::folder::SCRIPTS;
 use super::kits::Crate;
-use super::language::Language;
+use super::language::{Entry, Language};
 use super::locate::Tool;
 use super::machine::Toolchain;
+use super::options::BuildOptions;
 use super::profile::{BuildProfile, Owner, Variant};
 use super::program::{Contents, FolderStamp, Program};
 use super::recipe::Recipe;
@@ -17,7 +18,7 @@ use crate::common::error::{Result, usage};
 use crate::common::parallel::lock;
 use crate::common::units::Time;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A program, or the compiler's message on why there is none.
 pub type Built = Result<Arc<Program>, String>;
@@ -43,8 +44,38 @@ impl Toolchain {
             if let Err(message) = self.build_unchecked(&hello, profile)? {
                 return Err(broken_compiler(language, &message));
             }
+            self.require_working_options(hello, &source.options, profile)?;
         }
         Ok(built)
+    }
+
+    /// Options with which a correct program does not build are no fault of the source.
+    fn require_working_options(
+        &'static self,
+        mut hello: Source,
+        options: &BuildOptions,
+        profile: BuildProfile,
+    ) -> Result<()> {
+        let name = &hello.language.name;
+        hello.options.sanitize = options.sanitize;
+        if hello.is_sanitized()
+            && let Err(message) = self.build_unchecked(&hello, profile)?
+        {
+            return Err(usage!(
+                "the {name} compiler cannot build with --sanitize. Install its sanitizer \
+                 runtimes: libasan and libubsan for GCC, libclang-rt-dev for Clang\n{message}"
+            ));
+        }
+        hello.options.flags.clone_from(&options.flags);
+        if !options.flags.is_empty()
+            && let Err(message) = self.build_unchecked(&hello, profile)?
+        {
+            return Err(usage!(
+                "the {name} compiler fails on a correct program with these flags; give each \
+                 word a --flag of its own\n{message}"
+            ));
+        }
+        Ok(())
     }
 
     fn build_unchecked(&'static self, source: &Source, profile: BuildProfile) -> Result<Built> {
@@ -54,10 +85,15 @@ impl Toolchain {
             return Ok(Err(refusal));
         }
         let mut recipe = Recipe::new(source, source.tree(&self.includes)?, profile);
+        if language.entry == Entry::Kotlin {
+            self.compile_added_java(&mut recipe.tree)?;
+        }
         let mut job = Job::new(language, &tool, &recipe.tree, recipe.build.clone());
+        job.keeps_warnings = !source.options.flags.is_empty();
         job.is_for_jury = profile.owner == Owner::Jury;
         if source.is_submission() {
-            job.time = SUBMISSION_TIME;
+            let own = language.build_seconds.map(u64::from);
+            job.time = own.map_or(SUBMISSION_TIME, Duration::from_secs);
         }
         for kit in &recipe.tree.kits.crates {
             job.crates
@@ -102,7 +138,11 @@ impl Toolchain {
             Time(started.elapsed())
         );
         drop(job);
-        recipe.tree.files.clear();
+        recipe
+            .tree
+            .files
+            .values_mut()
+            .for_each(|bytes| *bytes = Vec::new());
         Ok(Ok(Arc::new(Program {
             host: &self.host,
             language,

@@ -2,7 +2,7 @@
 
 use super::cache::{CachedFile, CachedFolder};
 use super::invocation::Invocation;
-use super::language::{Language, Retry};
+use super::language::{Entry, Language, Retry};
 use super::locate::Tool;
 use super::tree::Tree;
 use crate::common::data::Data;
@@ -28,6 +28,8 @@ const MESSAGE_LINES: usize = 40;
 /// The name under which a sandbox shows a folder of precompiled files.
 pub const PRECOMPILED: &str = "precompiled";
 
+pub const WARNINGS: &str = ".hardcase-warnings";
+
 pub struct Job<'a> {
     pub language: &'a Language,
     pub tool: &'a Tool,
@@ -38,6 +40,8 @@ pub struct Job<'a> {
     pub time: Duration,
     /// Whether it builds a program of the jury.
     pub is_for_jury: bool,
+    /// Whether what the compiler says of a build that succeeds is kept, in [`WARNINGS`].
+    pub keeps_warnings: bool,
 }
 
 /// What is added to a run of the compiler, for the same program to come of it sooner.
@@ -94,6 +98,7 @@ impl<'a> Job<'a> {
             crates: Vec::new(),
             time: JURY_TIME,
             is_for_jury: false,
+            keeps_warnings: false,
         }
     }
 
@@ -266,6 +271,9 @@ impl<'a> Job<'a> {
             })
         };
         match self.tree.entry {
+            None if self.language.entry == Entry::Kotlin => {
+                Err("there is no `fun main`".to_owned())
+            }
             None => {
                 Err("no class has a method `public static void main(String[] args)`".to_owned())
             }

@@ -82,6 +82,7 @@ impl Invocation<'_> {
             cwd: cwd.to_owned(),
             limits,
             output_is_drained: false,
+            files: None,
         }
     }
 }

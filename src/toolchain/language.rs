@@ -1,5 +1,6 @@
 //! The table of languages: the built-in one, with the user's laid over it.
 
+use super::options::Adjustment;
 use super::runtime::Runtime;
 use super::warm::Warm;
 use crate::common::config::ConfigFile;
@@ -13,6 +14,8 @@ use std::{env, fmt};
 use toml::Spanned;
 
 const MAX_LANGUAGES: usize = 500;
+/// A user's table of format 1 may define these whole, from before they were built in.
+const ADDED_SINCE_FORMAT_1: [&str; 2] = ["kotlin", "csharp"];
 const PLACEHOLDERS: [&str; 10] = [
     "tool",
     "home",
@@ -45,7 +48,12 @@ pub struct Language {
     pub compiles_together: bool,
     pub encoding: Encoding,
     pub build: Vec<String>,
+    /// The limit on a submission's build, where the usual one is too tight.
+    pub build_seconds: Option<u16>,
     pub retry: Vec<Retry>,
+    /// What `-D` does. Without it, a definition is a variable of the environment.
+    pub define: Option<Adjustment>,
+    pub sanitize: Option<Adjustment>,
     pub run: Vec<String>,
     pub warm: Option<Warm>,
     pub runtime: Option<Runtime>,
@@ -95,6 +103,8 @@ pub enum Entry {
     Main,
     /// The source is named after its public class, and started through the class that has `main`.
     Java,
+    /// The source is started through the class that Kotlin makes for its `main`.
+    Kotlin,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -153,8 +163,14 @@ impl Languages {
                 name: id.as_ref().clone(),
                 ..Language::default()
             };
-            let mut keys = toml::Table::try_from(at.map_or(&blank, |at| &self.0[at]))
-                .expect("a language is a table");
+            let stands_alone = ADDED_SINCE_FORMAT_1.contains(&id.as_ref().as_str())
+                && ["extensions", "programs", "run"]
+                    .iter()
+                    .all(|key| given.contains_key(*key));
+            let base = at
+                .filter(|_| !stands_alone)
+                .map_or(&blank, |at| &self.0[at]);
+            let mut keys = toml::Table::try_from(base).expect("a language is a table");
             let claims_extensions = given.contains_key("extensions");
             keys.extend(given);
             let fault =

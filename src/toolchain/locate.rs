@@ -256,6 +256,7 @@ fn ask(shim: &Path, locate: &Locate) -> Result<Vec<PathBuf>> {
             .collect(),
         cwd: "/".to_owned(),
         output_is_drained: true,
+        files: None,
         limits: RunLimits {
             cpu: timeout,
             wall: timeout,

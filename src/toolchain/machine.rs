@@ -56,7 +56,13 @@ impl Toolchain {
             source.language,
             self.tool(source.language)?.identity,
             tree.key(),
+            &source.options,
         )))
+    }
+
+    /// The files on disk that a build of `source` reads.
+    pub fn paths_of(&self, source: &Source) -> Result<Vec<PathBuf>> {
+        source.paths(&self.includes)
     }
 
     /// A hash of a program's language and files that is the same on every machine. Journals store

@@ -2,12 +2,12 @@
 
 use super::folder;
 use super::kits::Crate;
-use super::language::fill;
+use super::language::{Entry, fill};
 use super::machine::Toolchain;
 use super::profile::BuildProfile;
 use super::recipe::Recipe;
 use super::source::Source;
-use crate::common::error::Result;
+use crate::common::error::{Result, usage};
 use crate::common::text::shell_words;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -23,6 +23,12 @@ pub struct Portable {
 impl Toolchain {
     pub fn portable(&self, source: &Source, profile: BuildProfile) -> Result<Portable> {
         let language = source.language;
+        if language.entry == Entry::Kotlin {
+            return Err(usage!(
+                "{} cannot be exported: a package's own programs cannot be in Kotlin",
+                source.path.display()
+            ));
+        }
         let Recipe {
             mut tree,
             build,

@@ -1,7 +1,7 @@
 //! A built program, and the command that starts it in a sandbox.
 
 use super::cache::{CachedFile, CachedFolder};
-use super::compile::PRECOMPILED;
+use super::compile::{PRECOMPILED, WARNINGS};
 use super::invocation::Invocation;
 use super::kits::Kit;
 use super::language::Language;
@@ -9,9 +9,11 @@ use super::locate::Tool;
 use super::profile::Owner;
 use super::recipe::Recipe;
 use super::runtime::{CRASH_FILE, CRASH_VARIABLE, Crash, Runtime, RuntimeReport};
+use super::sanitizer;
 use super::warm::Warm;
 use crate::common::error::{Result, judge_error};
 use crate::common::key::Key;
+use crate::common::named_files::NamedFiles;
 use crate::common::units::{GIB, MIB};
 use crate::sandbox::{Command, Finished, Host, Isolation, Role, RunLimits, Sandbox, Stream, View};
 use serde::{Deserialize, Serialize};
@@ -40,7 +42,7 @@ pub struct Program {
     /// Classes of the JDK that are ready to be mapped.
     pub(super) class_data: Option<CachedFolder>,
     pub(super) stamp: Option<FolderStamp>,
-    /// Its tree no longer holds the files.
+    /// Its tree has only the names of the files.
     pub(super) recipe: Recipe,
     pub contents: Contents,
 }
@@ -97,6 +99,11 @@ impl FolderStamp {
 impl Program {
     /// Opens a sandbox in which this program can run.
     pub fn sandbox(&self, role: Role) -> Result<Sandbox> {
+        self.sandbox_for(role, &NamedFiles::NONE)
+    }
+
+    /// The same, with room for these files.
+    pub fn sandbox_for(&self, role: Role, files: &NamedFiles) -> Result<Sandbox> {
         let may_start_others = role == Role::Helper
             && matches!(self.contents.kit, None | Some(Kit::ImportedGenerator));
         let needs_toolchain = !self.contents.is_static || may_start_others;
@@ -112,7 +119,7 @@ impl Program {
                 .map(|(name, folder)| (name, folder.path.clone()))
                 .collect(),
         };
-        let scratch = if role == Role::Helper {
+        let scratch = if role == Role::Helper || files.has_any() {
             JURY_SCRATCH
         } else {
             SOLUTION_SCRATCH
@@ -178,6 +185,10 @@ impl Program {
         self.recipe.warm.is_some_and(|warm| !warm.forks())
     }
 
+    pub fn is_sanitized(&self) -> bool {
+        self.recipe.is_sanitized
+    }
+
     pub fn is_steered(&self) -> bool {
         self.recipe.is_steered
     }
@@ -228,8 +239,38 @@ impl Program {
             report.out_of_memory = report
                 .out_of_memory
                 .or(found(&language.out_of_memory).cloned());
+            if self.recipe.is_sanitized {
+                report.diagnosis = self.diagnosis(sandbox, finished);
+            }
         }
         report
+    }
+
+    fn diagnosis(&self, sandbox: &Sandbox, finished: &Finished) -> Option<String> {
+        let log = sanitizer::log(sandbox).unwrap_or_default();
+        let report = format!("{}\n{log}", finished.stderr.ends());
+        let own = Vec::from_iter(
+            self.recipe
+                .tree
+                .files
+                .keys()
+                .filter_map(|name| name.to_str()),
+        );
+        Some(self.with_own_name(&sanitizer::diagnosis(&report, &own)?))
+    }
+
+    /// Whether its variables begin with a value that gives away a read before the first write.
+    pub fn poisons_variables(&self) -> bool {
+        let build = &self.recipe.build;
+        build
+            .iter()
+            .any(|word| word == "-ftrivial-auto-var-init=pattern")
+    }
+
+    /// What the compiler said of it, if it was given flags.
+    pub fn warnings(&self) -> Option<String> {
+        let text = std::fs::read_to_string(self.folder.path.join(WARNINGS)).ok()?;
+        Some(self.with_own_name(&text))
     }
 
     fn skips_python_hook(&self) -> bool {
@@ -264,13 +305,25 @@ impl Program {
 
     /// Puts the source's own name where a message has that of the private copy.
     pub fn with_own_name(&self, message: &str) -> String {
-        let main_file = &self.recipe.tree.source;
-        message
-            .replace(
-                &format!("{}/{main_file}", self.folder.path.display()),
-                &self.name,
-            )
-            .replace(&format!("/{FOLDER}/{main_file}"), &self.name)
+        let copy = &self.recipe.tree.source;
+        let outside = format!("{}/", self.folder.path.display());
+        let folders = [&outside, &format!("/{FOLDER}/"), "/scratch/build/"];
+        let mut renamed = String::new();
+        let mut rest = message;
+        while let Some((before, after)) = rest.split_once(copy) {
+            let is_place =
+                after.starts_with(':') && (before.is_empty() || before.ends_with([' ', '(', '\n']));
+            match folders
+                .iter()
+                .find_map(|folder| before.strip_suffix(folder))
+            {
+                Some(before) => renamed.extend([before, &self.name]),
+                None if is_place => renamed.extend([before, &self.name]),
+                None => renamed.extend([before, copy]),
+            }
+            rest = after;
+        }
+        renamed + rest
     }
 }
 

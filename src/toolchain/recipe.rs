@@ -4,9 +4,9 @@ use super::kits;
 use super::language::{Entry, Language};
 use super::profile::{BuildProfile, Owner, Variant};
 use super::source::Source;
-use super::steering;
 use super::tree::Tree;
 use super::warm::Warm;
+use super::{sanitizer, steering};
 use std::collections::BTreeMap;
 
 pub struct Recipe {
@@ -18,6 +18,8 @@ pub struct Recipe {
     /// How the program is started warm, if it can be.
     pub warm: Option<Warm>,
     pub is_steered: bool,
+    /// Whether a crash leaves a report with its kind and its line.
+    pub is_sanitized: bool,
 }
 
 impl Recipe {
@@ -30,6 +32,7 @@ impl Recipe {
             environment: BTreeMap::new(),
             warm: None,
             is_steered: false,
+            is_sanitized: source.is_sanitized(),
         };
         if let Some(standard) = source.standard {
             let words = recipe
@@ -37,6 +40,13 @@ impl Recipe {
                 .iter_mut()
                 .filter(|word| word.starts_with("-std="));
             words.for_each(|word| *word = format!("-std={standard}"));
+        }
+        source.options.apply(language, &mut recipe);
+        if sanitizer::is_in(&recipe.build) {
+            recipe.is_sanitized = true;
+            recipe
+                .environment
+                .extend(sanitizer::environment(&language.env));
         }
         if let Variant::Steered(role) = profile.variant
             && !uses_kit(&recipe.tree)
@@ -60,12 +70,15 @@ impl Recipe {
 
     fn add_warm_start(&mut self, language: &Language) {
         if !uses_kit(&self.tree)
+            && !sanitizer::is_in(&self.build)
             && let Some(warm) = language.warm
             && (warm != Warm::Jvm || self.run.last().is_some_and(|word| word == "{entry}"))
         {
             let (name, text) = warm.file();
             self.tree.files.insert(name.into(), text.into());
-            self.build.extend(owned(warm.build_arguments()));
+            if language.entry != Entry::Kotlin {
+                self.build.extend(owned(warm.build_arguments()));
+            }
             self.warm = Some(warm);
         }
     }
@@ -105,11 +118,13 @@ impl Recipe {
             return;
         };
         if let Some(entry) = hook.entry {
-            if language.entry != Entry::Java {
+            if language.entry == Entry::Main {
                 return;
             }
             self.tree.entry = Some(entry.to_owned());
-            self.tree.companions.push(hook.name.to_owned());
+            if language.entry == Entry::Java {
+                self.tree.companions.push(hook.name.to_owned());
+            }
         }
         self.tree.files.insert(hook.name.into(), hook.text.into());
     }

@@ -31,6 +31,8 @@ pub struct RuntimeReport {
     pub crash: Option<Crash>,
     /// The runtime's name for running out of memory, if it did.
     pub out_of_memory: Option<String>,
+    /// What stopped a sanitized program, and where.
+    pub diagnosis: Option<String>,
 }
 
 /// An uncaught exception, in any thread.

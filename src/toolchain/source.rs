@@ -6,8 +6,9 @@ use super::encoding::recoded;
 use super::imports::Syntax;
 use super::kits::ImportedKits;
 use super::language::{Entry, Language, Languages};
+use super::options::BuildOptions;
 use super::tree::{TESTLIB, Tree};
-use super::{folder, java};
+use super::{folder, java, kotlin};
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::common::units::{MIB, Size};
@@ -38,6 +39,7 @@ pub struct Source {
     pub extras: Arc<Extras>,
     /// The standard of C or C++ that its problem asks for.
     pub standard: Option<&'static str>,
+    pub options: BuildOptions,
     /// For a program that is a folder: the name of its main file there, and its other files.
     pub folder: Option<(PathBuf, BTreeMap<PathBuf, Vec<u8>>)>,
 }
@@ -71,6 +73,7 @@ impl Source {
                 include_scope,
                 extras: Arc::default(),
                 standard: None,
+                options: BuildOptions::default(),
                 folder: Some((program.main, program.others)),
             });
         }
@@ -101,6 +104,7 @@ impl Source {
             include_scope,
             extras: Arc::default(),
             standard: None,
+            options: BuildOptions::default(),
             folder: None,
         })
     }
@@ -114,6 +118,7 @@ impl Source {
             include_scope: IncludeScope::Alone,
             extras: Arc::default(),
             standard: None,
+            options: BuildOptions::default(),
             folder: None,
         }
     }
@@ -168,6 +173,24 @@ impl Source {
         let is_compiled =
             !Syntax::of(&self.language.extensions).is_some_and(Syntax::is_interpreted);
         u32::from(is_compiled) + u32::from(names("bits/stdc++.h")) + 2 * u32::from(names(TESTLIB))
+    }
+
+    /// Whether `--sanitize` is asked for, and changes its build or its run.
+    pub fn is_sanitized(&self) -> bool {
+        self.options.sanitize && self.language.sanitize.is_some()
+    }
+
+    /// Whether it is C or C++, whose crashes do not say where they are.
+    pub fn is_c_or_cpp(&self) -> bool {
+        Syntax::of(&self.language.extensions) == Some(Syntax::C)
+    }
+
+    /// The files on disk that its build reads, its own first.
+    pub(super) fn paths(&self, includes: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let text = self.prepared(self.bytes.clone());
+        let companions: Vec<&Path> = self.companions().collect();
+        let found = dependencies::find(&self.search(includes), &text, &companions)?;
+        Ok([files::walk(&self.path)?, found.paths].concat())
     }
 
     pub(super) fn is_submission(&self) -> bool {
@@ -314,6 +337,7 @@ impl Source {
                 }
                 Some("main".to_owned())
             }
+            Entry::Kotlin => kotlin::main_class(&text),
             Entry::Java => {
                 let layout = java::layout(&String::from_utf8_lossy(&text));
                 stem = match layout.file_stem.len() {

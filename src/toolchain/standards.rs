@@ -28,9 +28,10 @@ const OF_NAMES: [&str; 5] = [
 ];
 /// With one of these, a source may read differently in a later standard.
 #[rustfmt::skip]
-const SIGNS_OF_NEW_SYNTAX: [&str; 16] = [
+const SIGNS_OF_NEW_SYNTAX: [&str; 20] = [
     "<=>", "__cplusplus", "__cpp_", "__has_cpp", "__VA_OPT__", "concept", "requires", "consteval",
     "constinit", "co_await", "co_yield", "co_return", "char8_t", "explicit", "using enum", "likely",
+    "auto(", "auto{", "(this ", "elifdef",
 ];
 const ALL_HEADERS: &str = "#include <bits/stdc++.h>
 #if __has_include(<coroutine>) && __cpp_impl_coroutine

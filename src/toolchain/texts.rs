@@ -8,6 +8,7 @@ use crate::common::key::Key;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
 
 /// A text this short takes no more room than the name of a file would.
 const MAX_INLINE_BYTES: u64 = 128;
@@ -46,6 +47,15 @@ impl Cache {
             self.write(&self.path(TEXTS, text.key), data.reader()?)?;
         }
         Ok(text)
+    }
+
+    /// A file with this text that the user can be shown. It may be pruned.
+    pub fn put_shown(&self, data: &Data) -> Result<PathBuf> {
+        let path = self
+            .root()
+            .join("shown")
+            .join(format!("{:.12}.in", data.key()?.to_string()));
+        self.write(&path, data.reader()?).map(|_| path)
     }
 
     /// Whether the text is there, with the right content.

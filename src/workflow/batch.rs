@@ -4,18 +4,22 @@ use super::context::Context;
 use super::event::{Event, Sink};
 use super::judge::{Judge, Judgement};
 use super::submissions::Submissions;
+use super::test_filter::TestFilter;
 use crate::common::error::{Error, Result};
 use crate::common::units::counted;
 use crate::common::{files, parallel};
 use crate::jury::Task;
-use crate::toolchain::{BuildProfile, IncludeScope, Source};
+use crate::toolchain::{BuildOptions, BuildProfile, IncludeScope, Source};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-#[derive(Clone, Copy)]
 pub struct Options {
+    pub build: BuildOptions,
+    pub filter: TestFilter,
+    /// The test that a lone submission is to run first.
+    pub first: Option<String>,
     pub all_tests: bool,
     /// Whether to reuse the results of an earlier batch, where nothing that they depend on has
     /// changed.
@@ -26,7 +30,7 @@ pub struct Options {
 pub fn judge(
     context: Context,
     submissions: &Submissions,
-    options: Options,
+    options: &Options,
     report: Sink,
 ) -> Result<()> {
     let Context {
@@ -40,6 +44,10 @@ pub fn judge(
         let source = context
             .problem
             .read_source(path, language, IncludeScope::Alone, toolchain)?;
+        let source = Source {
+            options: options.build.clone(),
+            ..source
+        };
         toolchain.tool(source.language).map(|_| source)
     };
     // A mistake in the call should not have to wait for the jury to be built.
@@ -48,14 +56,17 @@ pub fn judge(
     } else {
         Some(read(&submissions.sources[0])?)
     };
-    let judge = thread::scope(|scope| {
+    let mut judge = thread::scope(|scope| {
         // A build is remembered, so it can be made beside the jury's.
         if let Some(source) = lone.as_ref().filter(|_| jobs > 1 && !options.resume) {
             let build = || toolchain.build(source, BuildProfile::SUBMISSION).map(drop);
             let _ = thread::Builder::new().spawn_scoped(scope, build);
         }
-        Judge::prepare(context, options.all_tests)
+        Judge::prepare(context, options.all_tests, &options.filter)
     })?;
+    if let (Some(name), Some(source)) = (&options.first, &lone) {
+        judge.begin_with(name, source)?;
+    }
     report(Event::problem(context.problem, judge.tests()))?;
     let reused = AtomicU64::new(0);
     let recall_or_judge = |source: &Source, workers: &mut [Task]| {

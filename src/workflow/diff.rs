@@ -2,15 +2,15 @@
 
 use crate::common::text::{LineExcerpt, LineReader};
 use hardcase_checkers::internal::{Comparison, Layout};
-use similar::{ChangeTag, TextDiff};
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
-use std::time::Duration;
 
 const MAX_SHOWN_LINES: usize = 12;
+/// How many lines of each text are shown for one run of differing lines.
+const MAX_RUN_LINES: usize = 4;
 const CONTEXT_LINES: usize = 2;
 /// How many lines of each text are compared, from the context before the first difference on.
-const WINDOW_LINES: usize = 4 * MAX_SHOWN_LINES;
+const WINDOW_LINES: usize = 2 * MAX_SHOWN_LINES;
 
 /// The lines with one number in the two texts. One that is past its text's end has no length.
 struct LinePair {
@@ -44,31 +44,7 @@ pub fn diff(
             start += 1;
         }
     }
-    let show = |line: &LineExcerpt| match comparison.layout {
-        Layout::Exact => line.shown_exactly(),
-        _ => line.shown().trim_ascii_end().to_owned(),
-    };
-    // A line that the checker lets pass is no difference, however it is spelled.
-    let as_judged = |pair: &LinePair| match show(&pair.found) {
-        _ if pair.agree => show(&pair.expected),
-        shown if pair.expected.len() > 0 && shown == show(&pair.expected) => {
-            shown + " (differs further on)"
-        }
-        shown => shown,
-    };
-    let old = window
-        .iter()
-        .filter(|pair| pair.expected.len() > 0)
-        .map(|pair| show(&pair.expected));
-    let new = window
-        .iter()
-        .filter(|pair| pair.found.len() > 0)
-        .map(as_judged);
-    Ok(render(
-        &old.collect::<Vec<_>>(),
-        &new.collect::<Vec<_>>(),
-        start,
-    ))
+    Ok(render(comparison, window.make_contiguous(), start))
 }
 
 /// Passes over the lines that are the same in both buffers, but for the last few, and counts them.
@@ -106,33 +82,43 @@ fn next_pair(
     }))
 }
 
-/// `start` lines come before these.
-fn render(old: &[String], new: &[String], start: usize) -> String {
-    let [old, new] = [old, new].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
-    let changes = TextDiff::configure()
-        .timeout(Duration::from_millis(50))
-        .diff_slices(&old, &new);
+/// Each line stands against the one with its number. `start` lines come before these.
+fn render(comparison: &Comparison, pairs: &[LinePair], start: usize) -> String {
+    let show = |line: &LineExcerpt| {
+        (line.len() > 0).then(|| match comparison.layout {
+            Layout::Exact => line.shown_exactly(),
+            _ => line.shown().trim_ascii_end().to_owned(),
+        })
+    };
+    let expected = |pair: &LinePair| show(&pair.expected);
+    let found = |pair: &LinePair| match show(&pair.found)? {
+        shown if Some(&shown) == expected(pair).as_ref() => Some(shown + " (differs further on)"),
+        shown => Some(shown),
+    };
     let mut shown = Vec::new();
-    let mut previous_tag = ChangeTag::Equal;
-    let mut run_length = 0;
-    for change in changes.iter_all_changes() {
-        let tag = change.tag();
-        run_length = if tag == previous_tag {
-            run_length + 1
-        } else {
-            1
+    let mut first = start + 1;
+    for run in pairs.chunk_by(|one, other| one.agree == other.agree) {
+        let numbered = |mark: char, text_of: &dyn Fn(&LinePair) -> Option<String>| {
+            let line = |(pair, number)| Some(format!("{mark} {number:>4} | {}", text_of(pair)?));
+            Vec::from_iter(run.iter().zip(first..).filter_map(line))
         };
-        previous_tag = tag;
-        if shown.len() > MAX_SHOWN_LINES || (tag == ChangeTag::Equal && run_length > CONTEXT_LINES)
-        {
+        if run[0].agree {
+            shown.extend(numbered(' ', &expected).into_iter().take(CONTEXT_LINES));
+        } else {
+            for (mark, mut lines) in [
+                ('-', numbered('-', &expected)),
+                ('+', numbered('+', &found)),
+            ] {
+                if lines.len() > MAX_RUN_LINES {
+                    lines.splice(MAX_RUN_LINES.., [format!("{mark}  ...")]);
+                }
+                shown.extend(lines);
+            }
+        }
+        if shown.len() >= MAX_SHOWN_LINES || (run[0].agree && run.len() > CONTEXT_LINES) {
             break;
         }
-        let number = start + 1 + change.new_index().or(change.old_index()).unwrap_or(0);
-        match run_length {
-            ..=4 => shown.push(format!("{tag} {number:>4} | {}", change.value())),
-            5 => shown.push(format!("{tag}  ...")),
-            _ => {}
-        }
+        first += run.len();
     }
     shown.join("\n")
 }
@@ -156,6 +142,14 @@ mod tests {
         assert_eq!(
             shown,
             "     3 | 3\n     4 | 4\n-    5 | 5\n+    5 | 9\n     6 | 6\n     7 | 7"
+        );
+    }
+
+    #[test]
+    fn a_wrong_line_among_equal_ones_is_shown_as_that_line() {
+        assert_eq!(
+            by_tokens("YES\nNO\nYES\nYES\nYES\n", "YES\nNO\nNO\nYES\nYES\n"),
+            "     1 | YES\n     2 | NO\n-    3 | NO\n+    3 | YES\n     4 | YES\n     5 | YES"
         );
     }
 

@@ -8,6 +8,9 @@ use crate::jury::{Checker, Run, Task, TestCase};
 use serde::{Deserialize, Serialize};
 
 const LINES: usize = 12;
+/// A text within both of these is shown whole.
+const SMALL_BYTES: usize = 1000;
+const SMALL_LINES: usize = 60;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
@@ -23,7 +26,16 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn excerpt(data: &Data) -> Result<String> {
-        data.excerpt(LINES)
+        match data
+            .in_memory()
+            .filter(|bytes| bytes.len() <= SMALL_BYTES)
+            .map(text::lossless)
+        {
+            Some(text) if text.lines().count() <= SMALL_LINES => {
+                Ok(Vec::from_iter(text.lines()).join("\n"))
+            }
+            _ => data.excerpt(LINES),
+        }
     }
 
     pub fn gather(task: &Task, case: &TestCase, run: &Run) -> Result<Evidence> {
@@ -80,7 +92,8 @@ pub fn leftover_file(source: &[u8]) -> Option<String> {
         .flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
     let name = quoted.find(is_file)?;
     Some(format!(
-        "the source opens `{}`, but a solution must use standard input and output",
+        "the source opens `{}`, but a solution must use standard input and output; if the \
+         problem has files, name them with --input-file and --output-file",
         text::shortened(name.as_bytes())
     ))
 }

@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod check;
+mod climb;
 mod context;
 pub mod derived_limit;
 mod diff;
@@ -12,6 +13,8 @@ pub mod export;
 pub mod generate;
 pub mod inputs;
 pub mod judge;
+pub mod receive;
+pub mod run;
 pub mod seeds;
 mod shrink;
 pub mod single;
@@ -19,6 +22,7 @@ pub mod stress;
 pub mod submissions;
 pub mod suite;
 pub mod test;
+pub mod test_filter;
 pub mod test_writer;
 pub mod verify;
 

@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::seeds;
 use super::test::{Test, TestData};
+use super::test_filter::TestFilter;
 use crate::common::data::Data;
 use crate::common::error::{Result, judge_error, usage};
 use crate::common::key::Key;
@@ -61,6 +62,16 @@ struct Worker<'a> {
 }
 
 pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Test>> {
+    Ok(prepare_chosen(context, jury, answers, &TestFilter::default())?.0)
+}
+
+/// Only the chosen tests, and how many the problem has in all.
+pub fn prepare_chosen(
+    context: Context,
+    jury: &Jury,
+    answers: Answers,
+    filter: &TestFilter,
+) -> Result<(Vec<Test>, usize)> {
     let Context {
         problem,
         toolchain,
@@ -103,7 +114,12 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
         jury.validator = Validator::default();
     }
 
-    let planned = plan(context, &generators)?;
+    let mut planned = plan(context, &generators)?;
+    let total = planned.len();
+    filter.require_matches(&Vec::from_iter(
+        planned.iter().map(|test| test.name.as_str()),
+    ))?;
+    planned.retain(|test| filter.chooses(&test.name));
     progress.stage("preparing tests", Some(planned.len() as u64));
     let worker = Worker {
         context,
@@ -111,7 +127,7 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
         wants_answers,
         running: None,
     };
-    parallel::map(
+    let tests = parallel::map(
         &mut vec![worker; jobs],
         planned.into_iter(),
         |worker, planned| {
@@ -120,7 +136,8 @@ pub fn prepare(context: Context, jury: &Jury, answers: Answers) -> Result<Vec<Te
             progress.step();
             test.map_err(|error| error.about(format_args!("test {name}")))
         },
-    )
+    )?;
+    Ok((tests, total))
 }
 
 fn plan<'a>(
@@ -291,11 +308,7 @@ impl<'a> Worker<'a> {
                 "it has no answer file, and the problem has no solver"
             ));
         };
-        let recipe = Key::of(&(
-            "answer",
-            solver.program.build()?.key,
-            test.input.key(cache)?,
-        ));
+        let recipe = Key::of(&("answer", solver.key()?, test.input.key(cache)?));
         let answer = cache.text(recipe, || {
             tracing::debug!("making the answer of test {}", test.name);
             Ok(solver.try_answer(&test.input.load(cache)?)??)

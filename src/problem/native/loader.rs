@@ -52,6 +52,12 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
     problem.limits = loader.limits(config.limits, &mut problem.warnings)?;
     problem.warnings.extend(overlooked::loose_tests(root));
     loader.add_checker(&mut problem, config.checker, config.interactor)?;
+    if let Some(files) = config.files {
+        if problem.interactor.is_some() {
+            return Err(loader.error(&files, "an interactive problem has no named files"));
+        }
+        problem.files = files.into_inner();
+    }
     if let Some(full) = config.full_score {
         if !(1e-9..1e15).contains(full.as_ref()) {
             return Err(loader.error(&full, "`full_score` must be above 0"));

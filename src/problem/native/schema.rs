@@ -1,6 +1,7 @@
 //! The keys of `problem.toml`.
 
 use crate::common::config::KeyHomes;
+use crate::common::named_files::NamedFiles;
 use crate::common::units::{Size, Time};
 use crate::problem::checker::{Builtin, Protocol};
 use crate::problem::limits::Allowance;
@@ -54,6 +55,7 @@ pub struct Config {
     #[serde(default)]
     pub tests: Vec<TestsTable>,
     pub interactor: Option<InteractorTable>,
+    pub files: Option<Spanned<NamedFiles>>,
     #[serde(default)]
     pub groups: Vec<GroupTable>,
     pub full_score: Option<Spanned<f64>>,

@@ -94,6 +94,13 @@ impl Launcher {
         } else if setup.role == Role::Solution {
             scratch::empty(&setup.scratch).context("cannot empty the scratch folder")?;
         }
+        let files = command.files.as_ref();
+        if let Some(name) = files.and_then(|files| files.input.as_ref())
+            && let Some(input) = descriptors.pop()
+            && let Err(error) = scratch::copy(input.into(), &setup.scratch.join(name))
+        {
+            return Ok(Reply::Failed(format!("cannot write {name}: {error}")));
+        }
         let ruleset = self.ruleset.as_ref();
         let child = match spawn::spawn(
             setup,
@@ -119,6 +126,7 @@ impl Launcher {
             listener: self.listener.as_ref(),
             child: &child,
             limits: command.limits,
+            free_bytes: files.map_or(0, |files| files.free_bytes),
             drained_pipes: descriptors.get(1..).unwrap_or_default(),
         };
         let exit = supervisor.watch(channel);

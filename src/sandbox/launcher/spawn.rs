@@ -83,6 +83,10 @@ pub fn spawn(
     };
     // Few descriptors also means few pipe buffers, which are memory that nobody is charged for.
     let open_files = if setup.role == Role::Helper { 1024 } else { 64 };
+    let max_file_bytes = command
+        .files
+        .as_ref()
+        .map_or(setup.scratch_bytes, |files| files.max_file_bytes);
     let mut plan = ExecPlan {
         argv: pointers(&argv),
         env: pointers(&env),
@@ -90,7 +94,7 @@ pub fn spawn(
         descriptors,
         limits: [
             (Resource::Stack, stack_limit),
-            fixed(Resource::Fsize, setup.scratch_bytes),
+            fixed(Resource::Fsize, max_file_bytes),
             fixed(Resource::Nofile, open_files),
         ],
         ruleset,

@@ -21,6 +21,8 @@ pub struct Supervisor<'a> {
     pub listener: Option<&'a OwnedFd>,
     pub child: &'a Child,
     pub limits: RunLimits,
+    /// This much of the scratch folder does not count as memory.
+    pub free_bytes: u64,
     /// The program's ends of the pipes that hardcase is draining.
     pub drained_pipes: &'a [OwnedFd],
 }
@@ -54,7 +56,7 @@ impl Supervisor<'_> {
             |value: libc::timeval| Duration::new(value.tv_sec as u64, value.tv_usec as u32 * 1000);
         let cpu = time(used.ru_utime) + time(used.ru_stime);
         let files = if setup.role == Role::Solution {
-            meter::scratch_bytes(setup, &[])
+            meter::scratch_bytes(setup, &[]).saturating_sub(self.free_bytes)
         } else {
             0
         };
@@ -147,7 +149,7 @@ impl Supervisor<'_> {
             memory += sample.page_tables;
         }
         if setup.role != Role::Helper {
-            memory += files;
+            memory += files.saturating_sub(self.free_bytes);
         }
         usage.peak_memory = usage.peak_memory.max(memory);
 

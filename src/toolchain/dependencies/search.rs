@@ -28,6 +28,8 @@ pub struct Search<'a> {
 pub struct Dependencies {
     /// The files taken from the roots, by their places, as the compiler is given them.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// Where they are on disk, if imports led to them.
+    pub paths: Vec<PathBuf>,
     /// Whether there are some that the program may open as it runs.
     pub has_data: bool,
     /// What the main file uses itself.

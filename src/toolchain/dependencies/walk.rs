@@ -256,6 +256,7 @@ impl<'a> Walk<'a> {
             by.display()
         );
         self.found.files.insert(relative, bytes);
+        self.found.paths.push(path);
         Ok(())
     }
 

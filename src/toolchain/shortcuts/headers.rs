@@ -100,7 +100,7 @@ fn header_options(command: &[String]) -> Option<HeaderOptions<'_>> {
             "-include" => options
                 .forced
                 .push(words.next().filter(|name| name.starts_with(OWN))?),
-            "{source}" | "-static" | "-s" | "-I." | "-pipe" => {}
+            "{source}" | "-static" | "-s" | "-no-pie" | "-I." | "-pipe" => {}
             "-D" | "-U" => return None,
             _ if begins(&["-l", "-L", "-Wl,", "-fuse-ld=", "-static-", OWN]) => {}
             _ if begins(&["-Wp,", "-fmodule"]) => return None,

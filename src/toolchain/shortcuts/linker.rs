@@ -14,7 +14,9 @@ impl Toolchain {
     /// The option for the first that is installed, and links a program that runs.
     pub(super) fn faster_linker(&self, job: &Job, command: &[String]) -> Result<Option<String>> {
         // A warm build lays out its segments with options that not every linker has.
-        let is_particular = |word: &String| word.starts_with("-fuse-ld") || word.contains(",-z,");
+        let is_particular = |word: &String| {
+            word.starts_with("-fuse-ld") || word.starts_with("-fsanitize") || word.contains(",-z,")
+        };
         let language = job.language;
         if command.iter().any(is_particular) || language.hello.is_empty() {
             return Ok(None);

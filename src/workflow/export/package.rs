@@ -2,7 +2,7 @@
 
 use super::destination::{Destination, fit_name};
 use super::{statement, validators};
-use crate::common::error::{Error, Result};
+use crate::common::error::{Error, Result, usage};
 use crate::common::units::MIB;
 use crate::common::verdict::Verdict::{self, *};
 use crate::common::{files, parallel, text};
@@ -34,6 +34,12 @@ pub struct Exported {
 }
 
 pub fn export(context: Context, out: &Path) -> Result<Exported> {
+    if context.problem.files.has_any() {
+        return Err(usage!(
+            "{} has named input or output files, which an ICPC package cannot have",
+            context.problem
+        ));
+    }
     let mut destination = Destination::create(out)?;
     let mut problem = Problem {
         scoring: None,

@@ -14,6 +14,7 @@ use crate::workflow::context::Context;
 use crate::workflow::evidence::Evidence;
 use crate::workflow::suite::{self, Answers};
 use crate::workflow::test::Test;
+use crate::workflow::test_filter::TestFilter;
 use std::sync::OnceLock;
 
 pub struct Judge<'a> {
@@ -23,19 +24,63 @@ pub struct Judge<'a> {
     tests: Result<Vec<Test>, JuryFault>,
     scoring: Option<Group<usize>>,
     all_tests: bool,
+    /// How many tests the problem has, if these are only some of them.
+    chosen_from: Option<usize>,
     key: OnceLock<Result<Key>>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn prepare(context: Context<'a>, all_tests: bool) -> Result<Judge<'a>> {
+    pub fn prepare(
+        context: Context<'a>,
+        all_tests: bool,
+        filter: &TestFilter,
+    ) -> Result<Judge<'a>> {
         let jury = Jury::of(context.problem, context.toolchain);
-        let tests = suite::prepare(context, &jury, Answers::ForChecker).catch_fault()?;
-        Judge::new(context, jury.task, tests, all_tests)
+        let prepared =
+            suite::prepare_chosen(context, &jury, Answers::ForChecker, filter).catch_fault()?;
+        let chosen_from = match &prepared {
+            Ok((tests, total)) if tests.len() < *total => Some(*total),
+            _ => None,
+        };
+        let tests = prepared.map(|(tests, _)| tests);
+        Judge::new(context, jury.task, tests, all_tests, chosen_from)
+    }
+
+    /// Runs the test of this name before the others. Points depend on the order of the tests, so
+    /// there it is run alone, and again in its turn.
+    pub fn begin_with(&mut self, name: &str, source: &Source) -> Result<()> {
+        let Context {
+            problem,
+            toolchain,
+            progress,
+            ..
+        } = self.context;
+        let Ok(tests) = &mut self.tests else {
+            return Ok(());
+        };
+        let Some(index) = tests.iter().position(|test| test.name == name) else {
+            return Ok(());
+        };
+        if self.scoring.is_none() {
+            tests[..=index].rotate_right(1);
+        } else if let Ok(mut solution) = Solution::of(problem, toolchain, source, Variant::Plain)? {
+            let result = run_test(
+                &toolchain.cache,
+                &mut solution,
+                &mut self.task,
+                &tests[index],
+            )?;
+            progress.inform(&format!(
+                "test {name}, which failed last time: {}",
+                result.ruling.verdict
+            ));
+        }
+        Ok(())
     }
 
     /// A judge that runs all of these tests, whatever fails.
     pub fn of(context: Context<'a>, jury: &Jury, tests: Vec<Test>) -> Result<Judge<'a>> {
-        Judge::new(context, jury.task.clone(), Ok(tests), true)
+        Judge::new(context, jury.task.clone(), Ok(tests), true, None)
     }
 
     fn new(
@@ -43,9 +88,10 @@ impl<'a> Judge<'a> {
         task: Task,
         tests: Result<Vec<Test>, JuryFault>,
         all_tests: bool,
+        chosen_from: Option<usize>,
     ) -> Result<Judge<'a>> {
         let scoring = match (&tests, &context.problem.scoring) {
-            (Ok(tests), Some(groups)) => {
+            (Ok(tests), Some(groups)) if chosen_from.is_none() => {
                 let names: Vec<&str> = tests.iter().map(|test| test.name.as_str()).collect();
                 Some(groups.resolve(&names)?)
             }
@@ -57,6 +103,7 @@ impl<'a> Judge<'a> {
             tests,
             scoring,
             all_tests,
+            chosen_from,
             key: OnceLock::new(),
         })
     }
@@ -104,6 +151,8 @@ impl<'a> Judge<'a> {
                 self.task.key()?,
                 &self.scoring,
                 self.all_tests,
+                self.chosen_from,
+                &self.context.problem.files,
                 machine,
             )))
         };
@@ -111,11 +160,7 @@ impl<'a> Judge<'a> {
     }
 
     fn key_for(&self, source: &Source) -> Result<Key> {
-        let limits = self
-            .context
-            .problem
-            .limits
-            .for_language(&source.language.id);
+        let limits = self.context.problem.limits_for(source);
         // Messages hold the file's name.
         Ok(Key::of(&(
             self.key()?,
@@ -169,7 +214,8 @@ impl<'a> Judge<'a> {
             language: source.language.id.clone(),
             ruling: Ruling::ACCEPTED,
             isolation: crate::sandbox::Isolation::None,
-            limits: problem.limits.for_language(&source.language.id),
+            limits: problem.limits_for(source),
+            chosen_from: self.chosen_from,
             tests: Vec::new(),
             listed: 0,
             total: self.tests().len(),
@@ -181,6 +227,12 @@ impl<'a> Judge<'a> {
             .catch_fault()?
         {
             judgement.ruling = fault.into();
+        }
+        if let Some(caveat) = judgement
+            .caveat()
+            .filter(|_| judgement.ruling.is_accepted())
+        {
+            judgement.ruling.add_note(&caveat);
         }
         // The first sandbox settles this, so asking earlier would cost one more.
         judgement.isolation = toolchain.host.isolation()?;
@@ -194,9 +246,11 @@ impl<'a> Judge<'a> {
         step: &(dyn Fn() + Sync),
         judgement: &mut Judgement,
     ) -> Result<()> {
-        let toolchain = self.context.toolchain;
+        let Context {
+            problem, toolchain, ..
+        } = self.context;
         let tests = self.tests.as_ref().map_err(JuryFault::clone)?;
-        let solution = match Solution::build(toolchain, source, Variant::Plain, judgement.limits)? {
+        let solution = match Solution::of(problem, toolchain, source, Variant::Plain)? {
             Ok(solution) => solution,
             Err(message) => {
                 let no_points = |groups: &Group<usize>| Score {
@@ -222,7 +276,10 @@ impl<'a> Judge<'a> {
             run_test(&toolchain.cache, solution, task, test).map(Some)
         };
         let window = 64 * workers.len();
-        let mut tally = Tally::new(&skip_policy, &source.bytes);
+        let mut tally = Tally::new(
+            &skip_policy,
+            (!problem.files.has_any()).then_some(&source.bytes),
+        );
         let ran = parallel::in_order(
             &mut workers,
             window,

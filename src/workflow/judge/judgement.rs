@@ -20,8 +20,10 @@ pub struct Judgement {
     pub tests: Vec<TestResult>,
     /// How many of them a report lists: up to the one that gives the verdict, unless `--all-tests`.
     pub listed: usize,
-    /// How many tests the problem has.
+    /// How many tests it was judged on.
     pub total: usize,
+    /// How many the problem has, if `--test` left some out.
+    pub chosen_from: Option<usize>,
     /// For a solution that comes with the problem.
     pub expected: Option<Expected>,
     /// Where the problem has points.
@@ -54,6 +56,15 @@ impl TestResult {
 impl Judgement {
     pub fn listed_tests(&self) -> &[TestResult] {
         &self.tests[..self.listed]
+    }
+
+    /// What must be said of a verdict on some of the tests.
+    pub fn caveat(&self) -> Option<String> {
+        let all = self.chosen_from?;
+        Some(format!(
+            "the verdict covers only the {} chosen of {all} tests",
+            self.total
+        ))
     }
 
     pub fn passed(&self) -> usize {

@@ -47,7 +47,8 @@ impl<'a> SkipPolicy<'a> {
 
 pub struct Tally<'a> {
     skip_policy: &'a SkipPolicy<'a>,
-    source: &'a [u8],
+    /// The text to look through for a file that it should not open.
+    source: Option<&'a [u8]>,
     /// `None` for a test that was passed over.
     results: Vec<Option<TestResult>>,
     failures: usize,
@@ -58,7 +59,7 @@ pub struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(skip_policy: &'a SkipPolicy<'a>, source: &'a [u8]) -> Tally<'a> {
+    pub fn new(skip_policy: &'a SkipPolicy<'a>, source: Option<&'a [u8]>) -> Tally<'a> {
         Tally {
             skip_policy,
             source,
@@ -109,7 +110,7 @@ impl<'a> Tally<'a> {
         }
         if self.failures == 1
             && !is_jury_fault
-            && let Some(hint) = evidence::leftover_file(self.source)
+            && let Some(hint) = self.source.and_then(evidence::leftover_file)
         {
             result.ruling.add_note(&format!("hint: {hint}"));
         }

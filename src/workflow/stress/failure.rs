@@ -48,12 +48,16 @@ pub struct Shrinking {
 /// Writes an input under a name made from its content: in the working folder or, failing that, in
 /// the cache.
 pub fn keep(cache: &Cache, input: &Data) -> Result<PathBuf> {
+    keep_in(FAILURES, cache, input)
+}
+
+pub fn keep_in(folder: &str, cache: &Cache, input: &Data) -> Result<PathBuf> {
     let name = format!("{:.12}.in", input.key()?.to_string());
     let write = |folder: &Path| {
         let path = std::path::absolute(folder.join(&name)).unwrap_or_else(|_| folder.join(&name));
         files::write_atomically(&path, input.reader()?).map(|()| path)
     };
-    write(Path::new(FAILURES)).or_else(|_| write(&cache.root().join("failures")))
+    write(Path::new(folder)).or_else(|_| write(&cache.root().join("failures")))
 }
 
 /// Adds a failing input to the problem's own tests. Its answer is the solver's, like that of any

@@ -5,6 +5,7 @@ use super::shard::Shard;
 use super::space::Space;
 use crate::common::verdict::Ruling;
 use crate::sandbox::Isolation;
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -30,6 +31,19 @@ pub struct Findings {
     pub shard: Shard,
     /// In a merge, the shards that are missing or unfinished.
     pub gaps: Vec<String>,
+    pub slowest: Option<Slowest>,
+    /// How many inputs of earlier runs were tried first. They are not among `cases`.
+    pub earlier: u64,
+}
+
+/// The case that took the most CPU time. Journals store it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Slowest {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub time_limit: Duration,
+    /// Where its input is, unless that could not be kept.
+    pub path: Option<String>,
 }
 
 pub enum Ending {
@@ -49,8 +63,8 @@ pub struct Counterexample {
     /// The size of the input that failed first, before shrinking.
     pub first_size: u64,
     pub shrinking: Shrinking,
-    /// The index of that case in the whole run, from 0.
-    pub index: u64,
+    /// The index of that case in the whole run, from 0. `None` for an input of an earlier run.
+    pub index: Option<u64>,
 }
 
 impl Findings {

@@ -5,6 +5,7 @@
 //! the last one that is whole is the state, and the others can be dropped at any time.
 
 use super::failure::{Failure, Recurrence, Shrinking};
+use super::findings::Slowest;
 use super::shard::Shard;
 use super::space::Space;
 use crate::common::data::Data;
@@ -78,6 +79,8 @@ pub struct Record {
     pub passed_over: bool,
     pub elapsed_ms: u64,
     pub isolation: Option<Isolation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slowest: Option<Slowest>,
     /// What became of the next case, once shrunk.
     pub failure: Option<StoredFailure>,
 }

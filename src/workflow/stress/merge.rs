@@ -152,6 +152,10 @@ impl Shards {
             was_interrupted: false,
             shard: Shard::WHOLE,
             gaps: unsettled.iter().map(gap).collect(),
+            slowest: records()
+                .filter_map(|record| record.slowest.clone())
+                .max_by_key(|case| case.cpu),
+            earlier: 0,
         };
         if let Some((
             index,
@@ -173,7 +177,7 @@ impl Shards {
                     failure,
                     first_size: stored.first_size,
                     shrinking: stored.shrinking,
-                    index,
+                    index: Some(index),
                 }
                 .into(),
             );

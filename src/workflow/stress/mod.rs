@@ -1,6 +1,7 @@
 //! Searching for an input that breaks a solution, or showing that there is none.
 
 mod case_counter;
+mod earlier;
 mod failure;
 mod findings;
 pub mod journal;
@@ -8,17 +9,19 @@ mod merge;
 mod patience;
 mod plan;
 mod run;
+mod sanitizing;
 pub mod sbatch;
 mod search;
 mod shard;
 mod shrinking;
+mod slowest;
 pub mod slurm;
 mod space;
 mod subject;
 mod tester;
 
 pub use failure::{Recurrence, save};
-pub use findings::{Ending, Findings};
+pub use findings::{Ending, Findings, Slowest};
 pub use merge::Shards;
 pub use plan::{Inputs, Plan};
 pub use run::stress;

@@ -2,6 +2,7 @@
 
 use super::shard::Shard;
 use super::space::Space;
+use crate::common::verdict::Verdict;
 use crate::workflow::inputs::InputOptions;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -30,6 +31,10 @@ pub struct Plan {
     pub time: Option<Duration>,
     pub shrink_time: Duration,
     pub cold: bool,
+    /// Whether inputs are steered toward the most time.
+    pub seeks_slowest: bool,
+    /// Whether the inputs on which this file failed before are run first.
+    pub retries_earlier: bool,
     pub shard: Shard,
     pub journal: Option<PathBuf>,
     /// The arguments that say what is judged and how, but not on which inputs.
@@ -45,6 +50,8 @@ impl Plan {
             time: None,
             shrink_time: DEFAULT_TIME,
             cold: false,
+            seeks_slowest: false,
+            retries_earlier: false,
             shard: Shard::WHOLE,
             journal: None,
             command: Vec::new(),
@@ -57,6 +64,11 @@ impl Plan {
             .into_iter()
             .flatten()
             .min()
+    }
+
+    /// A smaller TLE is of no use to one who asked for the slowest input.
+    pub(super) fn shrinks(&self, verdict: Verdict) -> bool {
+        !(self.shrink_time.is_zero() || self.seeks_slowest && verdict == Verdict::Tle)
     }
 
     pub fn seed(&self) -> Option<u64> {

@@ -7,15 +7,16 @@ use super::plan::{Inputs, Plan};
 use super::search::{self, Checkpoint, Worker};
 use super::shard::Shard;
 use super::shrinking::{self, Origin};
+use super::slowest::{self, Costliest};
 use super::space::Space;
-use super::subject;
 use super::tester::Tester;
+use super::{earlier, sanitizing, subject};
 use crate::common::error::{CatchFault, Error, Result, usage};
 use crate::common::key::Key;
 use crate::common::units::counted;
 use crate::common::verdict::Verdict;
 use crate::common::{files, interrupt};
-use crate::jury::{Jury, Sources};
+use crate::jury::{Jury, Sources, Task};
 use crate::toolchain::{Source, Variant};
 use crate::workflow::context::Context;
 use crate::workflow::inputs::Makers;
@@ -24,7 +25,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings> {
-    conclude(context, plan, |findings| {
+    let findings = conclude(context, plan, |findings| {
         let Some(Prepared {
             mut tester,
             sources,
@@ -33,6 +34,9 @@ pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings
         else {
             return Ok(());
         };
+        if plan.retries_earlier && retry_earlier(context, source, &mut tester, findings)? {
+            return Ok(());
+        }
         match (&plan.inputs, sources) {
             (Inputs::File { path, is_shrunk }, _) => {
                 replay(context, plan, &mut tester, path, *is_shrunk, findings)
@@ -42,7 +46,40 @@ pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings
                 search_with_journal(context, plan, Worker { tester, sources }, header, findings)
             }
         }
-    })
+    })?;
+    if let Some(found) = findings.counterexample() {
+        earlier::remember(context, source, &found.path);
+    }
+    Ok(findings)
+}
+
+/// Whether one of the inputs on which this file failed before still fails.
+fn retry_earlier(
+    context: Context,
+    source: &Source,
+    tester: &mut Tester,
+    findings: &mut Findings,
+) -> Result<bool> {
+    for (path, input) in earlier::inputs(context, source, tester)? {
+        findings.earlier += 1;
+        // The jury may have changed since, and is not to blame for what it cannot do with it.
+        let Ok(Some(mut failure)) = tester.test(&input).catch_fault()? else {
+            continue;
+        };
+        findings.slowest = Costliest::of(&input, tester.cost).at(Some(&path), tester);
+        tester.retry(&mut failure)?;
+        sanitizing::add_diagnosis(context, tester, &mut failure)?;
+        let found = Counterexample {
+            failure,
+            path,
+            first_size: input.len(),
+            shrinking: Shrinking::default(),
+            index: None,
+        };
+        findings.ending = Ending::Counterexample(found.into());
+        return Ok(true);
+    }
+    Ok(false)
 }
 
 /// The findings that `work` leaves, also where it is interrupted or the jury fails.
@@ -66,6 +103,8 @@ pub(super) fn conclude(
         was_interrupted: false,
         shard: plan.shard,
         gaps: Vec::new(),
+        slowest: None,
+        earlier: 0,
     };
     match work(&mut findings).catch_fault() {
         Ok(Ok(())) => {}
@@ -96,6 +135,10 @@ pub(super) fn prepare(
     if !plan.cold {
         jury.validator = jury.validator.as_variant(Variant::Quick);
         jury.task.set_variant(Variant::Quick);
+    }
+    if plan.seeks_slowest && jury.task.checker().is_some() {
+        jury.task = Task::Batch(None);
+        jury.solver = None;
     }
     let variant = if plan.cold {
         Variant::Plain
@@ -225,6 +268,7 @@ fn search_with_journal(
     }
     let mut checkpoint = Checkpoint { journal, record };
     let searched = go_on(context, plan, worker, &mut checkpoint, findings);
+    findings.slowest.clone_from(&checkpoint.record.slowest);
     if let Some(journal) = &mut checkpoint.journal {
         journal.rewrite(&checkpoint.record)?;
     }
@@ -245,14 +289,16 @@ fn go_on(
     findings.unchecked = record.unchecked;
     findings.elapsed = Duration::from_millis(record.elapsed_ms);
     let is_over = record.failure.is_some() || record.exhausted;
-    let tried = if is_over {
+    let found = if is_over {
         None
+    } else if plan.seeks_slowest {
+        slowest::seek(context, &worker, plan, &mut checkpoint.record, findings)?
     } else {
         search::search(context, &worker, plan, checkpoint, findings)?
     };
 
     let record = &mut checkpoint.record;
-    let index = plan.shard.index_after(record.passed);
+    let index = Some(plan.shard.index_after(record.passed));
     let mut report = |failure: Failure, first_size, shrinking| {
         let path = keep(cache, &failure.input)?;
         findings.ending = Ending::Counterexample(
@@ -267,12 +313,17 @@ fn go_on(
         );
         Ok::<_, Error>(())
     };
-    if let Some((mut failure, origin)) = tried.and_then(|tried| tried.failure) {
+    if let Some((mut failure, origin)) = found {
         let first_size = failure.input.len();
         let path = keep(cache, &failure.input)?;
         let verdict = failure.ruling.verdict;
+        let next = if plan.shrinks(verdict) {
+            "shrinking it"
+        } else {
+            "running it again"
+        };
         context.progress.inform(&format!(
-            "{verdict} on the input in {}; shrinking it",
+            "{verdict} on the input in {}; {next}",
             path.display()
         ));
         let mut shrinking = Shrinking::default();
@@ -333,7 +384,7 @@ fn examine(
     let first = failure.input.clone();
     let started = Instant::now();
     let runs_to_return = search::naming_input(context, &first, tester.retry(failure))?;
-    if failure.recurrence != Recurrence::Unconfirmed && !plan.shrink_time.is_zero() {
+    if failure.recurrence != Recurrence::Unconfirmed && plan.shrinks(failure.ruling.verdict) {
         let trier = match failure.ruling.verdict {
             Verdict::Tle | Verdict::Mle => tester.without_checker(),
             _ => tester.with_patience(reference_time(context).max(2 * started.elapsed())),
@@ -347,6 +398,7 @@ fn examine(
         search::naming_input(context, &input, tester.retry(failure))?;
     }
     tester.add_answer(failure);
+    sanitizing::add_diagnosis(context, tester, failure)?;
     interrupt::check()
 }
 
@@ -361,6 +413,8 @@ fn replay(
     let input = single::read_input(&mut tester.validator, path, &tester.flags)?;
     let started = Instant::now();
     let failure = tester.test(&input)?;
+    findings.slowest = Costliest::of(&input, tester.cost)
+        .at(Some(path).filter(|path| !files::is_stdin(path)), tester);
     findings.cases = 1;
     findings.distinct = Some(1);
     findings.elapsed = started.elapsed();
@@ -372,7 +426,9 @@ fn replay(
     let examined = if is_shrunk {
         examine(context, plan, tester, &mut failure, None, &mut shrinking)
     } else {
-        tester.retry(&mut failure).map(drop)
+        tester
+            .retry(&mut failure)
+            .and_then(|_| sanitizing::add_diagnosis(context, tester, &mut failure))
     };
     let path = if files::is_stdin(path) || !failure.input.equals(&input)? {
         keep(&context.toolchain.cache, &failure.input)?
@@ -384,7 +440,7 @@ fn replay(
         path,
         first_size: input.len(),
         shrinking,
-        index: 0,
+        index: Some(0),
     };
     findings.ending = Ending::Counterexample(found.into());
     examined

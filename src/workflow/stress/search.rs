@@ -6,8 +6,9 @@ use super::findings::Findings;
 use super::journal::{Journal, Record};
 use super::plan::{DEFAULT_TIME, Plan};
 use super::shrinking::Origin;
+use super::slowest::Costliest;
 use super::space::Space;
-use super::tester::Tester;
+use super::tester::{Cost, Tester};
 use crate::common::data::Data;
 use crate::common::error::{CatchFault, Error, Result, judge_error};
 use crate::common::key::Key;
@@ -42,13 +43,18 @@ pub struct Worker {
 }
 
 /// A case that has been run.
-pub struct Tried {
+struct Tried {
     input_key: Key,
+    input: Data,
+    cost: Cost,
     /// In an exhaustive run, where the walk goes on from.
     position: Vec<u64>,
     was_unchecked: bool,
-    pub failure: Option<(Failure, Option<Origin>)>,
+    failure: Option<Found>,
 }
+
+/// A failure, and the generator that its input came from.
+pub type Found = (Failure, Option<Origin>);
 
 /// Goes on from the checkpoint, and moves it. Returns the first case that fails.
 ///
@@ -60,7 +66,7 @@ pub fn search(
     plan: &Plan,
     checkpoint: &mut Checkpoint,
     findings: &mut Findings,
-) -> Result<Option<Tried>> {
+) -> Result<Option<Found>> {
     let Context { progress, jobs, .. } = context;
     let Checkpoint { record, journal } = checkpoint;
     let passed_before = record.passed;
@@ -96,6 +102,7 @@ pub fn search(
     );
     let mut counter = CaseCounter::default();
     let mut first_failure = None;
+    let mut costliest = Costliest::default();
     let work = |worker: &mut Worker, job| worker.try_case(context, job);
     let searched = parallel::in_order(
         &mut vec![worker.clone(); jobs],
@@ -104,9 +111,10 @@ pub fn search(
         work,
         |tried| {
             counter.add(tried.input_key);
+            costliest.add(&tried.input, tried.cost);
             progress.step();
             if tried.failure.is_some() {
-                first_failure = Some(tried);
+                first_failure = tried.failure;
                 return Ok(ControlFlow::Break(()));
             }
             record.passed += 1;
@@ -132,6 +140,11 @@ pub fn search(
         },
     );
     record.elapsed_ms = elapsed_before + started.elapsed().as_millis() as u64;
+    let slowest = costliest.in_cache(context, &worker.tester);
+    record.slowest = slowest
+        .into_iter()
+        .chain(record.slowest.take())
+        .max_by_key(|case| case.cpu);
     findings.unchecked = record.unchecked;
     findings.cases = passed_before + counter.cases;
     findings.distinct = if passed_before == 0 {
@@ -248,17 +261,21 @@ impl Worker {
         let sources = &self.sources;
         Ok(Tried {
             input_key: input.key()?,
+            input: input.clone(),
+            cost: self.tester.cost,
             position: seed.map_or_else(|| sources.position_of(&sourced), |_| Vec::new()),
             was_unchecked: self.tester.was_unchecked,
-            failure: failure.map(|failure| {
-                let origin = (!sources.is_validator).then(|| Origin {
-                    source: sources.each[sourced.source].another(),
-                    case: sourced.case,
-                    seed,
-                    small: sources.small,
-                });
-                (failure, origin)
-            }),
+            failure: failure.map(|failure| (failure, self.origin_of(sourced, seed))),
+        })
+    }
+
+    pub fn origin_of(&self, sourced: Sourced, seed: Option<Seed>) -> Option<Origin> {
+        let sources = &self.sources;
+        (!sources.is_validator).then(|| Origin {
+            source: sources.each[sourced.source].another(),
+            case: sourced.case,
+            seed,
+            small: sources.small,
         })
     }
 

@@ -77,6 +77,13 @@ pub fn header(
             .small
             .map(|values| ("--small", values.to_string())),
     );
+    let additions = [
+        ("set of build options", source.options.arguments()),
+        ("pair of named files", problem.files.arguments()),
+    ];
+    for (name, words) in additions.into_iter().filter(|(_, words)| !words.is_empty()) {
+        subject.push((name, serde_json::json!(words).to_string()));
+    }
     if uses_validator && plan.seed().is_some() {
         subject.push((
             "set of samples",

@@ -64,6 +64,14 @@ pub struct Tester {
     pub was_unchecked: bool,
     /// Whether a warm failure stands without a cold run.
     is_hurried: bool,
+    /// What the solution used in its last run.
+    pub cost: Cost,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    pub cpu: Duration,
+    pub memory: u64,
 }
 
 #[derive(Clone)]
@@ -138,10 +146,9 @@ impl Tester {
             programs.extend(reference.as_ref().map(|solver| &solver.program));
         }
         programs.extend(others);
-        let limits = problem.limits.for_language(&source.language.id);
         let build = |(): &mut (), program: Option<&JuryProgram>| match program {
             Some(program) => program.build().map(|_| None),
-            None => Solution::build(toolchain, source, variant, limits).map(Some),
+            None => Solution::of(problem, toolchain, source, variant).map(Some),
         };
         let mut longest_first =
             Vec::from_iter([None].into_iter().chain(programs.into_iter().map(Some)));
@@ -178,6 +185,7 @@ impl Tester {
             patience: None,
             was_unchecked: false,
             is_hurried: false,
+            cost: Cost::default(),
         }))
     }
 
@@ -223,6 +231,28 @@ impl Tester {
             let time = &mut solution.limits.time;
             *time = (*time / 20).max(Duration::from_millis(least)).min(*time);
         }
+    }
+
+    pub fn source(&self) -> &Source {
+        self.cold.solution.source()
+    }
+
+    pub fn is_sanitized(&self) -> Result<bool> {
+        self.cold.solution.is_sanitized()
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        self.cold.solution.limits.time
+    }
+
+    /// One run of another build of the solution, whose output is not checked.
+    pub fn run_unchecked(&self, solution: &mut Solution, input: &Data) -> Result<Outcome> {
+        let case = TestCase {
+            input: input.clone(),
+            answer: None,
+            flags: self.flags.clone(),
+        };
+        self.without_checker().task.evaluate(solution, &case)
     }
 
     pub fn checks_output(&self) -> bool {
@@ -375,6 +405,13 @@ impl Tester {
             flags: self.flags.clone(),
         };
         let outcome = task.evaluate(&mut programs.solution, &case)?;
+        if let Some(run) = &outcome.run {
+            let exit = &run.ended.finished.exit;
+            self.cost = Cost {
+                cpu: exit.cpu,
+                memory: exit.memory,
+            };
+        }
         Ok(Attempt { case, outcome })
     }
 

@@ -159,9 +159,11 @@ fn slowest(subject: Subject, source: &Source, judgement: &Judgement) -> Result<O
         time: FOLLOWED * judgement.limits.time,
         ..judgement.limits
     };
-    let Ok(mut solution) = Solution::build(toolchain, source, Variant::Plain, limits)? else {
+    let problem = subject.context.problem;
+    let Ok(mut solution) = Solution::of(problem, toolchain, source, Variant::Plain)? else {
         return Ok(Some(judgement.peaks().0));
     };
+    solution.limits = limits;
     let mut task = subject.jury.task.clone();
     let mut slowest = Duration::ZERO;
     for (test, first) in subject.tests.iter().zip(&judgement.tests) {
