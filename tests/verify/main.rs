@@ -1,5 +1,7 @@
 //! From a new problem to a judged contest: `new`, `verify` and batches, through the real binary.
 
+#[path = "../support/guide.rs"]
+mod guide_runner;
 #[path = "../support/mod.rs"]
 mod support;
 

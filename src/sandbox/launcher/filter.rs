@@ -267,6 +267,8 @@ fn process_rules(setup: &Setup) -> Vec<(c_long, Action)> {
         (SYS_prlimit64, when(0, &[0], Allow, Ask)),
         (SYS_sched_setaffinity, when(0, &[0], Allow, Fail(EPERM))),
         (SYS_setpriority, Fail(EPERM)),
+        // Mono sets each thread's priority to what it is already, and aborts if that fails.
+        (SYS_sched_setscheduler, Fail(0)),
     ];
     rules.extend(OLD_FORKS.iter().map(|&number| (number, fork.clone())));
     rules.extend(SIGNALS.map(|number| (number, launcher_or(signal.clone()))));
