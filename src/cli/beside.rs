@@ -1,40 +1,43 @@
 //! The programs that lie beside a solution under their usual names.
 
+use super::options::SolutionOptions;
+use super::programs::ProgramOptions;
 use crate::common::error::{Blame, Result, usage};
 use crate::common::files;
+use crate::report::console;
 use crate::toolchain::Languages;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub struct Role {
-    pub name: &'static str,
+struct Role {
+    name: &'static str,
     /// How the usual names begin.
     start: &'static str,
     /// Whole names that count where there is no usual one.
     others: &'static [&'static str],
 }
 
-pub const GENERATOR: Role = Role {
+const GENERATOR: Role = Role {
     name: "generator",
     start: "gen",
     others: &[],
 };
-pub const REFERENCE: Role = Role {
+const REFERENCE: Role = Role {
     name: "reference",
     start: "brute",
     others: &["naive", "bf"],
 };
-pub const VALIDATOR: Role = Role {
+const VALIDATOR: Role = Role {
     name: "validator",
     start: "valid",
     others: &["val"],
 };
-pub const CHECKER: Role = Role {
+const CHECKER: Role = Role {
     name: "checker",
     start: "check",
     others: &["chk"],
 };
-pub const INTERACTOR: Role = Role {
+const INTERACTOR: Role = Role {
     name: "interactor",
     start: "interactor",
     others: &[],
@@ -65,8 +68,55 @@ impl Beside {
         })
     }
 
+    /// Gives each role that has no file the one that is here, and says what it took.
+    pub fn fill(
+        &self,
+        programs: &mut ProgramOptions,
+        solution: &mut SolutionOptions,
+        checks_outputs: bool,
+    ) -> Result<Vec<String>> {
+        let mut taken = Vec::new();
+        let mut take = |role: &Role, slot: &mut Option<PathBuf>| -> Result<()> {
+            if slot.is_none() {
+                *slot = self.find(role)?;
+                let described = |path: &PathBuf| format!("{} {}", role.name, files::name(path));
+                taken.extend(slot.iter().map(described));
+            }
+            Ok(())
+        };
+        if !programs.from_validator {
+            take(&GENERATOR, &mut programs.generator)?;
+        }
+        take(&VALIDATOR, &mut programs.validator)?;
+        take(&INTERACTOR, &mut solution.interactor)?;
+        if checks_outputs {
+            take(&CHECKER, &mut solution.checker.checker)?;
+        }
+        if checks_outputs && solution.interactor.is_none() {
+            take(&REFERENCE, &mut programs.reference)?;
+        }
+        Ok(taken)
+    }
+
+    /// Warns if outputs go unchecked, though a brute force is here.
+    pub fn point_out_reference(&self, programs: &ProgramOptions, solution: &SolutionOptions) {
+        let judges = [
+            &programs.reference,
+            &solution.checker.checker,
+            &solution.interactor,
+        ];
+        if judges.iter().all(|path| path.is_none())
+            && let [brute, ..] = self.candidates(&REFERENCE)[..]
+        {
+            let name = files::name(brute);
+            console::warn(&format!(
+                "outputs are not checked; to use {name}, add -r {name}"
+            ));
+        }
+    }
+
     /// Those named after the solution come first: `a_gen.py` beside `a.cpp`.
-    pub fn candidates(&self, role: &Role) -> Vec<&PathBuf> {
+    fn candidates(&self, role: &Role) -> Vec<&PathBuf> {
         let is_own = |stem: &str| {
             let rest = stem.strip_prefix(&self.own_stem).unwrap_or_default();
             rest.starts_with(['_', '-', '.'])
@@ -84,7 +134,7 @@ impl Beside {
             .unwrap_or_default()
     }
 
-    pub fn find(&self, role: &Role) -> Result<Option<PathBuf>> {
+    fn find(&self, role: &Role) -> Result<Option<PathBuf>> {
         match self.candidates(role)[..] {
             [] => Ok(None),
             [only] => Ok(Some(only.clone())),

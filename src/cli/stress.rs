@@ -1,6 +1,6 @@
 //! `hardcase stress`.
 
-use super::beside::{Beside, CHECKER, GENERATOR, INTERACTOR, REFERENCE, Role, VALIDATOR};
+use super::beside::Beside;
 use super::exit::ExitStatus;
 use super::long_runs::{self, LongRunOptions};
 use super::options::Global;
@@ -155,71 +155,28 @@ impl Stress {
     /// With a solution and nothing to make inputs, takes each program that is not named from its
     /// folder. Otherwise only what is named is used.
     fn look_beside(&mut self, is_silent: bool) -> Result<()> {
-        let [solution] = &self.operands[..] else {
+        let [path] = &self.operands[..] else {
             return Ok(());
         };
-        if !solution.is_file() {
+        if !path.is_file() {
             return Ok(());
         }
-        let beside = Beside::of(solution, &Languages::load()?);
-        let is_named = self.programs.has_source() || self.input.is_some();
-        let ProgramOptions {
-            generator,
-            reference,
-            validator,
-            from_validator,
-            ..
-        } = &mut self.programs;
-        let SolutionOptions {
-            checker,
-            interactor,
-            ..
-        } = &mut self.solution;
-        if is_named {
-            let is_unchecked = !self.slowest
-                && [&*reference, &checker.checker, interactor]
-                    .iter()
-                    .all(|path| path.is_none());
-            if is_unchecked
-                && !is_silent
+        let beside = Beside::of(path, &Languages::load()?);
+        if self.programs.has_source() || self.input.is_some() {
+            if !is_silent
+                && !self.slowest
                 && let Ok(beside) = beside
-                && let [brute, ..] = beside.candidates(&REFERENCE)[..]
             {
-                console::warn(&format!(
-                    "outputs are not checked; to use {0}, add -r {0}",
-                    files::name(brute)
-                ));
+                beside.point_out_reference(&self.programs, &self.solution);
             }
             return Ok(());
         }
-        let beside = beside?;
-        let mut taken = Vec::new();
-        let mut take = |role: &Role, slot: &mut Option<PathBuf>| -> Result<()> {
-            if slot.is_none() {
-                *slot = beside.find(role)?;
-                taken.extend(
-                    slot.iter()
-                        .map(|path| format!("{} {}", role.name, files::name(path))),
-                );
-            }
-            Ok(())
-        };
-        if !*from_validator {
-            take(&GENERATOR, generator)?;
-        }
-        take(&VALIDATOR, validator)?;
-        take(&INTERACTOR, interactor)?;
-        if !self.slowest {
-            take(&CHECKER, &mut checker.checker)?;
-        }
-        if !self.slowest && interactor.is_none() {
-            take(&REFERENCE, reference)?;
-        }
-        if generator.is_none() && validator.is_none() {
+        let taken = beside?.fill(&mut self.programs, &mut self.solution, !self.slowest)?;
+        if !self.programs.has_source() {
             return Err(usage!(
                 "there is no source called gen* or valid* beside {}; give a PROBLEM and a \
                  SOLUTION, or a SOLUTION and --generator FILE or --validator FILE",
-                files::name(solution)
+                files::name(path)
             ));
         }
         if !is_silent {

@@ -1,6 +1,5 @@
 //! The table of languages: the built-in one, with the user's laid over it.
 
-use super::options::Adjustment;
 use super::runtime::Runtime;
 use super::warm::Warm;
 use crate::common::config::ConfigFile;
@@ -228,6 +227,16 @@ impl Languages {
         };
         claiming(extension).or_else(|| claiming(&extension.to_lowercase()))
     }
+}
+
+/// A change to a language's commands.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Adjustment {
+    /// Words that the build command loses.
+    pub without: Vec<String>,
+    pub build: Vec<String>,
+    pub run: Vec<String>,
 }
 
 impl Language {

@@ -1,5 +1,6 @@
 //! A language's commands and a source's files, as a build profile changes them.
 
+use super::adjusting::Commands;
 use super::kits;
 use super::language::{Entry, Language};
 use super::profile::{BuildProfile, Owner, Variant};
@@ -41,7 +42,12 @@ impl Recipe {
                 .filter(|word| word.starts_with("-std="));
             words.for_each(|word| *word = format!("-std={standard}"));
         }
-        source.options.apply(language, &mut recipe);
+        let commands = Commands {
+            build: &mut recipe.build,
+            run: &mut recipe.run,
+            environment: &mut recipe.environment,
+        };
+        commands.apply(&source.options, language);
         if sanitizer::is_in(&recipe.build) {
             recipe.is_sanitized = true;
             recipe

@@ -108,3 +108,15 @@ fn go_works() {
         }"#;
     assert_works("go", "go", source);
 }
+
+#[test]
+fn csharp_works() {
+    let source = "class Sum { static void Main() {
+        var words = System.Console.ReadLine().Split();
+        long a = long.Parse(words[0]), b = long.Parse(words[1]);
+        var block = new byte[a < 0 ? 200 << 20 : 1];
+        for (int at = 0; at < block.Length; at += 4096) block[at] = 1;
+        System.Console.WriteLine(a + b + block[0] - 1);
+    } }";
+    assert_works("mcs", "csharp", source);
+}

@@ -1,6 +1,7 @@
 //! Searching for an input that breaks a solution, or showing that there is none.
 
 mod case_counter;
+mod costliest;
 mod earlier;
 mod failure;
 mod findings;

@@ -1,5 +1,6 @@
 //! One stress run, from the builds to the findings.
 
+use super::costliest::Costliest;
 use super::failure::{Failure, Recurrence, Shrinking, keep};
 use super::findings::{Counterexample, Ending, Findings};
 use super::journal::{Header, Journal, StoredFailure};
@@ -7,10 +8,9 @@ use super::plan::{Inputs, Plan};
 use super::search::{self, Checkpoint, Worker};
 use super::shard::Shard;
 use super::shrinking::{self, Origin};
-use super::slowest::{self, Costliest};
 use super::space::Space;
 use super::tester::Tester;
-use super::{earlier, sanitizing, subject};
+use super::{earlier, sanitizing, slowest, subject};
 use crate::common::error::{CatchFault, Error, Result, usage};
 use crate::common::key::Key;
 use crate::common::units::counted;

@@ -1,12 +1,12 @@
 //! Running cases until one fails.
 
 use super::case_counter::CaseCounter;
+use super::costliest::Costliest;
 use super::failure::{Failure, keep};
 use super::findings::Findings;
 use super::journal::{Journal, Record};
 use super::plan::{DEFAULT_TIME, Plan};
 use super::shrinking::Origin;
-use super::slowest::Costliest;
 use super::space::Space;
 use super::tester::{Cost, Tester};
 use crate::common::data::Data;

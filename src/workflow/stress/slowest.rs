@@ -1,58 +1,23 @@
-//! The case that costs the most time: noting it in any run, and seeking it with `--slowest`.
+//! `--slowest`: seeking the input that costs the most time.
 
 use super::case_counter::CaseCounter;
+use super::costliest::Costliest;
 use super::failure::{Failure, keep_in};
-use super::findings::{Findings, Slowest};
+use super::findings::Findings;
 use super::journal::Record;
 use super::plan::Plan;
 use super::search::{Found, Worker, naming_input};
-use super::tester::{Cost, Tester};
-use crate::common::data::Data;
+use super::tester::Cost;
 use crate::common::error::Result;
-use crate::common::{files, parallel};
+use crate::common::parallel;
 use crate::jury::Sourced;
 use crate::workflow::climb::{Climber, Step};
 use crate::workflow::context::Context;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Where the results of `--slowest` are kept, under the working folder.
 const FOLDER: &str = ".hardcase/slowest";
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
-
-#[derive(Default)]
-pub struct Costliest(Option<(Data, Cost)>);
-
-impl Costliest {
-    pub fn of(input: &Data, cost: Cost) -> Costliest {
-        Costliest(Some((input.clone(), cost)))
-    }
-
-    pub fn add(&mut self, input: &Data, cost: Cost) {
-        if self.0.as_ref().is_none_or(|(_, most)| cost.cpu > most.cpu) {
-            *self = Costliest::of(input, cost);
-        }
-    }
-
-    /// `path` is where its input is.
-    pub fn at(&self, path: Option<&Path>, tester: &Tester) -> Option<Slowest> {
-        self.0.as_ref().map(|(_, cost)| Slowest {
-            cpu: cost.cpu,
-            memory: cost.memory,
-            time_limit: tester.time_limit(),
-            path: path.map(files::spelt),
-        })
-    }
-
-    /// Nobody asked for this file, so it is kept out of the working folder.
-    pub fn in_cache(&self, context: Context, tester: &Tester) -> Option<Slowest> {
-        let (input, _) = self.0.as_ref()?;
-        self.at(
-            context.toolchain.cache.put_shown(input).ok().as_deref(),
-            tester,
-        )
-    }
-}
 
 /// Climbs until a case fails, or the time is up. With no `--time` or `--cases` it also ends when it
 /// has long stopped gaining.
@@ -100,7 +65,7 @@ pub fn seek(
     findings.cases = counter.cases;
     findings.distinct = counter.distinct();
     findings.elapsed = started.elapsed();
-    let Some((input, _)) = costliest.0.clone() else {
+    let Some(input) = costliest.input().cloned() else {
         return found;
     };
     let path = keep_in(FOLDER, &context.toolchain.cache, &input)?;
