@@ -1,5 +1,6 @@
 //! From a source file to a program that can be run: languages, compilers, and the cache of builds.
 
+mod added_classes;
 mod adjusting;
 mod attempts;
 mod build;
