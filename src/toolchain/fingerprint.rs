@@ -18,7 +18,12 @@ type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Bundled programs that were rewritten and give the same results: the hash of each, and the one
 /// that journals know it by.
-const REWRITTEN: [(&str, &str); 1] = [
+const REWRITTEN: [(&str, &str); 2] = [
+    // The solver of 27526, which shares a module with the checker.
+    (
+        "c54f9caeb94e955f1f7898a9c09c9882",
+        "6c7675b5873d2c8ee420c3a4a14b634b",
+    ),
     // The checker of 27526.
     (
         "bdb53a41175744b5bbda44b852366be7",
