@@ -5,6 +5,7 @@ use crate::shapes::{Place, Rule, WORD, mix, rank_of, up_to, value_at};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 const PARSE: u64 = 2;
+const MEASURE: u64 = 3;
 const MADE: u64 = 1;
 const DISCARDED: u64 = 2;
 const UNFINISHED: u64 = 3;
@@ -44,6 +45,9 @@ pub(crate) struct Tape {
     previous: i128,
     choices: Vec<u64>,
     words_lent: usize,
+    /// While an input is measured: a line for each site, and the form and name of what is being read.
+    fields: Option<String>,
+    label: (char, String),
     pub(crate) text: Vec<u8>,
     /// What the validator has been told of the end of the input, since it last read.
     pub(crate) is_at_end: Option<bool>,
@@ -55,6 +59,8 @@ struct Site {
     /// Its choices since the last count before it, and in all.
     index: u64,
     total: u64,
+    /// Those of its first choice, until they have changed.
+    bounds: Option<[i128; 2]>,
 }
 
 struct Request<'a>(&'a [u8]);
@@ -99,17 +105,26 @@ impl Steering {
                 .skip(1)
                 .map(Vec::from)
                 .collect(),
+            fields: (mode == MEASURE).then(String::new),
             ..Tape::default()
         };
         Steering {
             tape: Mutex::new(tape),
             shelves: Default::default(),
-            input: (mode == PARSE).then(|| request.blob().to_vec()),
+            input: (mode >= PARSE).then(|| request.blob().to_vec()),
         }
     }
 
     pub(crate) fn tape(&self) -> MutexGuard<'_, Tape> {
         self.tape.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Names the value that is read next.
+    pub(crate) fn label(&self, form: char, name: &str) {
+        let mut tape = self.tape();
+        if tape.fields.is_some() {
+            tape.label = (form, name.to_owned());
+        }
     }
 
     pub(crate) fn lend(&self, word: Vec<u8>) -> &[u8] {
@@ -129,7 +144,9 @@ impl Steering {
             None => MADE,
         };
         let text = self.input.as_ref().unwrap_or(&tape.text);
-        let message = objection.unwrap_or_default();
+        let message = objection
+            .or_else(|| tape.fields.clone())
+            .unwrap_or_default();
         let sizes = [tape.choices.len(), text.len(), message.len()].map(|size| size as u64);
         let numbers = [ending, 0, tape.taken]
             .into_iter()
@@ -159,6 +176,7 @@ impl Tape {
                     rule: own.or(self.rules.first()).copied().unwrap_or_default(),
                     index: 0,
                     total: 0,
+                    bounds: None,
                 });
                 self.sites.len() - 1
             })
@@ -205,6 +223,8 @@ impl Tape {
                 (u128::from(rank_of(value, low, high)) % (u128::from(allowed) + 1)) as u64
             }
         };
+        let value = value_at(rank, low, high);
+        let is_measured = self.describe(ordinal, [low, high]);
         self.sites[ordinal].index += 1;
         self.sites[ordinal].total += 1;
         if rule.is_count {
@@ -213,12 +233,32 @@ impl Tape {
                 .for_each(|later| later.index = 0);
         }
         if self.lists_choices {
+            let place = if is_measured {
+                (value - low) as u64
+            } else {
+                rank
+            };
             self.choices
-                .extend([rank, max, (kind as u64) << 32 | u64::from(id)]);
+                .extend([place, max, (kind as u64) << 32 | u64::from(id)]);
         }
         self.taken += 1;
-        self.previous = value_at(rank, low, high);
-        Some(self.previous)
+        self.previous = value;
+        Some(value)
+    }
+
+    /// If the input is being measured, adds a line for a site's first choice, and another once its bounds change.
+    fn describe(&mut self, ordinal: usize, bounds: [i128; 2]) -> bool {
+        let Some(fields) = &mut self.fields else {
+            return false;
+        };
+        let site = &mut self.sites[ordinal];
+        if site.total == 0 || site.bounds.is_some_and(|first| first != bounds) {
+            site.bounds = (site.total == 0).then_some(bounds);
+            let line = 1 + self.text.iter().filter(|&&byte| byte == b'\n').count();
+            let ([low, high], (form, name)) = (bounds, &self.label);
+            *fields += &format!("{} {form} {line} {low} {} {name}\n", site.id, high - low);
+        }
+        true
     }
 
     /// A random number if the word at this site is to be one of the likely words.

@@ -40,6 +40,7 @@ impl<'a> Strict<'a> {
         let Some(steering) = self.steering else {
             return self.read_integer(name, &range);
         };
+        steering.label('i', name);
         let known = self.known(|input| input.read_integer(name, &range))?;
         steering
             .integer(&range, site(), known)
@@ -90,6 +91,7 @@ impl<'a> Strict<'a> {
                 .read_real(name, &range, &decimals)
                 .map(|(value, _)| value);
         };
+        steering.label('r', name);
         let known = self.known(|input| input.read_real(name, &range, &decimals))?;
         steering
             .real(&range, &decimals, site(), known)
@@ -132,6 +134,7 @@ impl<'a> Strict<'a> {
         let Some(steering) = self.steering else {
             return self.read_word(name, &length, alphabet);
         };
+        steering.label('w', name);
         let known = self.known(|input| input.read_word(name, &length, alphabet))?;
         steering
             .word(&length, alphabet, site(), known)

@@ -9,6 +9,7 @@ mod editing;
 mod exit;
 mod export;
 mod generate;
+mod harden;
 mod judge;
 mod list;
 mod long_runs;
@@ -61,6 +62,7 @@ enum Command {
     Stress(Box<stress::Stress>),
     Merge(merge::Merge),
     Verify(verify::Verify),
+    Harden(harden::Harden),
     New(new::New),
     Receive(receive::Receive),
     Export(export::Export),
@@ -105,6 +107,7 @@ fn run(Cli { command, global }: Cli) -> Result<ExitStatus> {
         Command::Stress(stress) => stress.run(&global),
         Command::Merge(merge) => merge.run(&global),
         Command::Verify(verify) => verify.run(&global),
+        Command::Harden(harden) => harden.run(&global),
         Command::New(new) => new.run(&global),
         Command::Completions(completions) => completions.run(Cli::command()),
         Command::Export(export) => export.run(&global),

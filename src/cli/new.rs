@@ -3,23 +3,29 @@
 use super::exit::ExitStatus;
 use super::options::Global;
 use crate::common::error::{Blame, Result, usage};
+use crate::common::files;
 use crate::common::text::printable_name;
 use crate::common::text::shell_words;
+use crate::common::units::counted;
 use crate::report::{console, json};
+use crate::workflow::native_copy::{Content, Contents, native_copy};
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-/// Start a problem from a small, complete one that passes `verify`
+/// Start a problem from a small, complete one that passes `verify`, or from any other
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  hardcase new problems/subarray\n  \
-        hardcase new subarray --lang python")]
+        hardcase new subarray --lang python\n  hardcase new mine --from package.zip")]
 pub struct New {
     /// The folder to write it in, which must be empty or not exist yet
     dir: PathBuf,
     /// The language of its programs
     #[arg(long, value_enum, default_value_t = Template::Rust)]
     lang: Template,
+    /// Make it an editable native copy of this problem, in any format
+    #[arg(long, value_name = "PROBLEM", conflicts_with = "lang")]
+    from: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -83,6 +89,9 @@ const COMMON: [Entry; 7] = [
 
 impl New {
     pub fn run(self, global: &Global) -> Result<ExitStatus> {
+        if let Some(original) = &self.from {
+            return self.copy(global, original);
+        }
         let (extension, programs) = match self.lang {
             Template::Rust => ("rs", programs!("rust", "rs")),
             Template::Cpp => ("cpp", programs!("cpp", "cpp")),
@@ -92,8 +101,11 @@ impl New {
         let entries = [&COMMON[..], &programs].concat();
         for (name, text, _) in &entries {
             let path = self.dir.join(name);
-            create(&path, &text.replace("{extension}", extension))
-                .or_usage(|| format!("cannot write {}", path.display()))?;
+            create(
+                &path,
+                &mut text.replace("{extension}", extension).as_bytes(),
+            )
+            .or_usage(|| format!("cannot write {}", path.display()))?;
         }
         ExitStatus::Success.after(if global.json {
             let files: Vec<_> = entries.iter().map(|(name, ..)| name).collect();
@@ -104,6 +116,32 @@ impl New {
         } else {
             console::print(&describe(&self.dir, &entries))
         })
+    }
+
+    fn copy(&self, global: &Global, original: &Path) -> Result<ExitStatus> {
+        require_vacant(&self.dir)?;
+        let (mut problem, toolchain) = global.open(original)?;
+        global.settle_time_limit(&mut problem, toolchain)?;
+        let Contents(contents) = native_copy(global.context(&problem, toolchain))?;
+        // A folder is a problem once it has its configuration, so that comes last.
+        let mut contents = Vec::from_iter(contents);
+        contents.sort_by_key(|(name, _)| name == Path::new("problem.toml"));
+        for (name, content) in &contents {
+            let path = self.dir.join(name);
+            match content {
+                Content::Bytes(bytes) => create(&path, &mut &bytes[..]),
+                Content::CopyOf(original) => create(&path, &mut files::open(original)?),
+            }
+            .or_usage(|| format!("cannot write {}", path.display()))?;
+        }
+        console::clear_bar();
+        let dir = printable_name(&as_argument(&self.dir));
+        ExitStatus::Success.after(if global.json {
+let files = Vec::from_iter(contents.iter().map(|(name, _)| files::spelt(name)));
+json::print(None, serde_json::json!({ "path": self.dir.to_string_lossy(), "files": files }))
+} else {
+console::print(&format!("wrote {} in {dir}\nCheck it, and record its generated tests:\n  hardcase verify {dir} --update", counted(contents.len(), "file")))
+})
     }
 }
 
@@ -124,9 +162,9 @@ fn require_vacant(dir: &Path) -> Result<()> {
     Ok(())
 }
 
-fn create(path: &Path, text: &str) -> std::io::Result<()> {
+fn create(path: &Path, content: &mut impl Read) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::create_new(path)?.write_all(text.as_bytes())
+    io::copy(content, &mut File::create_new(path)?).map(drop)
 }
 
 fn describe(dir: &Path, entries: &[Entry]) -> String {

@@ -32,6 +32,17 @@ pub struct FileOptions {
     csv: Option<PathBuf>,
 }
 
+impl FileOptions {
+    /// For a command whose results fit no table and no list of cases.
+    pub fn page(html: Option<PathBuf>) -> FileOptions {
+        FileOptions {
+            html,
+            junit: None,
+            csv: None,
+        }
+    }
+}
+
 pub struct Reports(Vec<Box<dyn Report>>);
 
 impl Reports {

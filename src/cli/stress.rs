@@ -234,10 +234,9 @@ impl Stress {
                 .open(global, name, &self.solution.checker.checker)?;
         if self.save && problem.is_bundled {
             let name = &problem.name;
-            let root = shell_words([problem.root.clone().into()]);
             return Err(usage!(
                 "--save cannot change a bundled problem; get a copy of your own with\n  \
-                 cp -r --no-preserve=mode {root} ./{name}"
+                 hardcase new ./{name} --from {name}"
             ));
         }
         if self.save && problem.format != Format::Native {

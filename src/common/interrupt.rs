@@ -43,6 +43,14 @@ pub fn defer() {
     EXIT_AT_ONCE.store(false, Ordering::SeqCst);
 }
 
+/// Does `work`, which starts no program, as if no signal had come yet.
+pub fn despite<T>(work: impl FnOnce() -> T) -> T {
+    let was_raised = RAISED.swap(false, Ordering::SeqCst);
+    let result = work();
+    RAISED.fetch_or(was_raised, Ordering::SeqCst);
+    result
+}
+
 pub fn check() -> Result<()> {
     if RAISED.load(Ordering::Relaxed) {
         Err(Error::Interrupted)

@@ -139,6 +139,7 @@ impl Interactor {
             scale: case.flags.scale.unwrap_or(self.scale),
         };
         let contestant = solution.program(Variant::Plain)?;
+        let args = solution.args.clone();
         let built = program.build()?;
         let prepare = |[theirs, ours]: [&Sandbox; 2]| {
             let solution_limits = RunLimits {
@@ -151,7 +152,7 @@ impl Interactor {
                 ..program.limits.for_ever()
             };
             Ok([
-                contestant.command(theirs, &[], solution_limits),
+                contestant.command(theirs, &args, solution_limits),
                 built.command(ours, &put_files(convention, ours, case)?, own_limits),
             ])
         };

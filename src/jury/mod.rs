@@ -36,7 +36,7 @@ mod tidy;
 mod transcript;
 mod validator;
 
-pub use backward::Backward;
+pub use backward::{Backward, Field, is_largest};
 pub use checker::Checker;
 pub use choice::{Case, Choice, ChoiceKind, Replay, Replayed, Replayer, Seed, ranks_of};
 pub use choice_source::{ChoiceSource, WalkStart};

@@ -29,6 +29,9 @@ pub struct Solution {
     pub(super) files: NamedFiles,
     /// Whether a run that only slept for too long gets a second chance.
     pub forgives_one_stall: bool,
+    /// Whether warm starts go on however often it fails, and no plain build is ever needed.
+    pub is_expected_to_fail: bool,
+    pub args: Vec<String>,
     runner: Runner,
 }
 
@@ -72,6 +75,8 @@ impl Solution {
             limits,
             files: NamedFiles::NONE,
             forgives_one_stall: true,
+            is_expected_to_fail: false,
+            args: Vec::new(),
             runner: Runner::default(),
         };
         Ok(builds.get(variant)?.map(solution))
@@ -126,7 +131,7 @@ impl Solution {
 
     fn run_once(&mut self, case: &TestCase) -> Result<Run> {
         let call = Call {
-            args: &[],
+            args: &self.args,
             input: &case.input,
             expected: case.answer.as_ref(),
             limits: run_limits(self.limits),
@@ -134,14 +139,16 @@ impl Solution {
             files: &self.files,
         };
         let mut program = self.program(self.variant)?;
-        let Captured { ended, output } =
-            match self.runner.run_warm(&program, Role::Solution, call)? {
-                WarmRun::Passed(run) | WarmRun::Failed(run) => run,
-                WarmRun::Undecided => {
-                    program = self.program(Variant::Plain)?;
-                    self.runner.capture(&program, Role::Solution, call)?
-                }
-            };
+        let Captured { ended, output } = if self.is_expected_to_fail {
+            self.runner.capture_once(&program, Role::Solution, call)?
+        } else if let WarmRun::Passed(run) | WarmRun::Failed(run) =
+            self.runner.run_warm(&program, Role::Solution, call)?
+        {
+            run
+        } else {
+            program = self.program(Variant::Plain)?;
+            self.runner.capture(&program, Role::Solution, call)?
+        };
         Ok(Run {
             fault: fault_of(&ended.finished, self.limits),
             program,

@@ -13,6 +13,8 @@ pub struct Sources {
     pub small: Option<u64>,
     /// Whether it is the validator, whose inputs it has passed already.
     pub is_validator: bool,
+    /// Whether a generator is given the arguments of the problem's tests.
+    pub borrow_arguments: bool,
 }
 
 /// A case, and which of the sources made it.

@@ -32,6 +32,8 @@ pub enum Mode<'a> {
     Replay,
     /// A validator takes its values from this input.
     Parse(&'a [u8]),
+    /// The same, but each rank in the trace is a value's distance from its lower bound, and the message describes the sites.
+    Measure(&'a [u8]),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,6 +76,7 @@ impl<'a> Request<'a> {
             Mode::Record => (0, &[]),
             Mode::Replay => (1, &[]),
             Mode::Parse(input) => (2, input),
+            Mode::Measure(input) => (3, input),
         };
         let Replay {
             ranks,

@@ -22,6 +22,8 @@ pub struct Validator(Vec<ValidatorProgram>);
 struct ValidatorProgram {
     program: JuryProgram,
     resident: Session<Resident>,
+    /// Those of the processes that are alive.
+    args: Vec<String>,
     runner: Runner,
     warm_runner: Runner,
 }
@@ -44,6 +46,7 @@ impl Validator {
         let one = |program| ValidatorProgram {
             program,
             resident: Session::default(),
+            args: Vec::new(),
             runner: Runner::default(),
             warm_runner: Runner::default(),
         };
@@ -131,7 +134,18 @@ pub(super) fn arguments(flags: &Flags, validator: usize) -> &[String] {
 }
 
 impl ValidatorProgram {
+    /// A process that stays alive keeps the arguments that it was started with.
+    fn prepare_for(&mut self, args: &[String]) {
+        if self.args != args {
+            *self = ValidatorProgram {
+                args: args.to_vec(),
+                ..self.clone()
+            };
+        }
+    }
+
     fn accepts(&mut self, input: &Data, args: &[String]) -> Result<bool> {
+        self.prepare_for(args);
         let program = &self.program;
         let built = program.build()?;
         if built.can_start_warm() || built.is_warm_for_free() {
@@ -148,6 +162,7 @@ impl ValidatorProgram {
     }
 
     fn accepts_all(&mut self, inputs: &[&Data], args: &[String]) -> Result<bool> {
+        self.prepare_for(args);
         let mut are_valid = true;
         let Some(kit) = self.program.kit(&[Kit::Validator])? else {
             for input in inputs {
@@ -156,7 +171,7 @@ impl ValidatorProgram {
             return Ok(are_valid);
         };
         self.resident.with(
-            || Resident::start(&self.program, kit, &[]),
+            || Resident::start(&self.program, kit, args),
             |validator| {
                 for input in inputs {
                     validator.begin().put_data(input)?;
@@ -171,12 +186,13 @@ impl ValidatorProgram {
     }
 
     fn objection(&mut self, input: &Data, args: &[String]) -> Result<Option<Objection>> {
+        self.prepare_for(args);
         let program = &self.program;
         let Some(kit) = program.kit(&[Kit::Validator])? else {
             return self.run(input, args);
         };
         let reply = self.resident.with(
-            || Resident::start(program, kit, &[]),
+            || Resident::start(program, kit, args),
             |validator| {
                 validator.begin().put_data(input)?.send()?;
                 validator.reply()

@@ -89,6 +89,14 @@ pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
     Ok(folder.keep().join(top).components().collect())
 }
 
+/// The folder that the archive with this unpacked `path` in it went to.
+pub fn top_of<'a>(path: &'a Path, cache: &Cache) -> &'a Path {
+    let all = cache.root().join("archives");
+    path.ancestors()
+        .find(|folder| folder.parent() == Some(&all))
+        .unwrap_or(path)
+}
+
 fn allowed_bytes(archive_bytes: u64) -> u64 {
     archive_bytes
         .saturating_mul(MAX_RATIO)

@@ -3,6 +3,7 @@
 use crate::common::text::suggestion;
 use hardcase_checkers::internal::{Comparison, Layout, Tolerance};
 use serde::{Deserialize, Deserializer, Serialize};
+use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -79,6 +80,16 @@ pub struct Flags {
     pub scale: Option<Scale>,
     /// The arguments of each validator.
     pub validators: Vec<Vec<String>>,
+}
+
+impl Flags {
+    /// The same arguments for each of this many validators, and none for the checker.
+    pub fn for_validators(args: &[String], validators: usize) -> Flags {
+        Flags {
+            validators: vec![args.to_vec(); validators],
+            ..Flags::default()
+        }
+    }
 }
 
 /// How an external checker is called.
@@ -176,7 +187,20 @@ impl FromStr for Builtin {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Builtin, String> {
-        const NAMES: [&str; 5] = ["tokens", "tokens-nocase", "lines", "exact", "float:1e-6"];
+        const NAMES: [&str; 6] = [
+            "tokens",
+            "tokens-nocase",
+            "lines",
+            "exact",
+            "float:1e-6",
+            "icpc",
+        ];
+        if let Some(flags) = name
+            .strip_prefix("icpc")
+            .filter(|flags| flags.is_empty() || flags.starts_with(' '))
+        {
+            return Builtin::icpc(&Vec::from_iter(flags.split_whitespace().map(str::to_owned)));
+        }
         let tokens = Comparison::TOKENS;
         Ok(Builtin(match (name, name.strip_prefix("float:")) {
             ("tokens", _) => tokens,
@@ -215,6 +239,40 @@ impl FromStr for Builtin {
     }
 }
 
+/// The name that it is read from.
+impl fmt::Display for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Comparison {
+            layout,
+            ignore_case,
+            tolerance,
+        } = self.0;
+        match (layout, tolerance) {
+            (Layout::Icpc { same_spaces }, _) => {
+                f.write_str(if ignore_case {
+                    "icpc"
+                } else {
+                    "icpc case_sensitive"
+                })?;
+                f.write_str(if same_spaces {
+                    " space_change_sensitive"
+                } else {
+                    ""
+                })?;
+                tolerance.map_or(Ok(()), |Tolerance { absolute, relative }| write!(f, " float_absolute_tolerance {absolute:e} float_relative_tolerance {relative:e}"))
+            }
+            (_, Some(bounds)) => write!(f, "float:{:e}", bounds.absolute),
+            (Layout::Lines, _) => f.write_str("lines"),
+            (Layout::Exact, _) => f.write_str("exact"),
+            (Layout::Free, _) => f.write_str(if ignore_case {
+                "tokens-nocase"
+            } else {
+                "tokens"
+            }),
+        }
+    }
+}
+
 impl<'de> Deserialize<'de> for Builtin {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Builtin, D::Error> {
         crate::common::units::deserialize_parsed(from)
@@ -242,6 +300,22 @@ mod tests {
             bounds("float_tolerance 0.5 float_relative_tolerance 0.25"),
             [0.5, 0.25]
         );
+    }
+
+    #[test]
+    fn a_built_in_checker_is_shown_by_the_name_that_gives_it() {
+        let icpc = "icpc case_sensitive float_absolute_tolerance 5e-1 float_relative_tolerance 0e0";
+        for name in [
+            "tokens",
+            "tokens-nocase",
+            "lines",
+            "exact",
+            "float:1e-6",
+            "icpc",
+            icpc,
+        ] {
+            assert_eq!(name.parse::<Builtin>().unwrap().to_string(), name);
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::model::Problem;
 use super::paths::{self, entries, file_name, file_stem};
-use super::{archive, bundled, config_names, contest, load};
+use super::{archive, bundled, config_names, contest, links, load};
 use crate::common::config_text::abridged;
 use crate::common::error::{Error, Result, usage};
 use crate::common::files;
@@ -197,6 +197,8 @@ impl Location {
             *message = reworded(message, path, &self.name);
         }
         if archive_depth > 0 {
+            links::refuse_includes_outside(&problem, archive::top_of(path, &toolchain.cache))
+                .map_err(|error| error.about(self.name.display()))?;
             // A problem that is a whole archive is named after that.
             if archive::has_archive_name(&self.name) {
                 if problem.title == problem.name {

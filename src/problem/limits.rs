@@ -65,6 +65,10 @@ impl Allowances {
         }
     }
 
+    pub fn has_set_of_judge(&self) -> bool {
+        !self.of_judge.is_empty()
+    }
+
     pub fn clear(&mut self) {
         *self = Allowances::default();
     }

@@ -1,11 +1,11 @@
 //! Problems get downloaded, and a link in one could hand any of the user's files to its programs.
 
 use super::checker::CheckerSpec;
-use super::model::{Problem, TestSpec};
+use super::model::{Format, Problem, TestSpec};
 use super::paths::is_hidden;
 use crate::common::error::{Result, usage};
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 /// Refuses a link at or below `start` that leads outside `root`. A hidden folder, such as `.venv`,
@@ -68,4 +68,20 @@ pub fn refuse_hidden_escapes(problem: &Problem) -> Result<()> {
                 .is_ok_and(|inner| inner.iter().any(is_hidden))
         })
         .try_for_each(|path| refuse_escapes(&problem.root, path))
+}
+
+/// An archive may name no folder of headers outside `top`, where it was unpacked.
+pub fn refuse_includes_outside(problem: &Problem, top: &Path) -> Result<()> {
+    let top = top.canonicalize().unwrap_or_default();
+    let is_outside = |folder: &&PathBuf| {
+        folder
+            .canonicalize()
+            .is_ok_and(|real| !real.starts_with(&top))
+    };
+    match problem.extras.includes.iter().find(is_outside) {
+        Some(_) if problem.format == Format::Native => {
+            Err(usage!("`include` names a folder outside the archive"))
+        }
+        _ => Ok(()),
+    }
 }

@@ -21,8 +21,10 @@ mod plain;
 mod polygon;
 mod roles;
 pub mod scoring;
+mod script;
 mod solutions;
 mod test_files;
+mod test_home;
 mod testcase_ac;
 mod yaml;
 
@@ -31,4 +33,5 @@ pub use find::{Location, available, find, locate, nearby};
 pub use foreign::unread_warning;
 pub use limits::{DerivedTime, LimitTable, Limits};
 pub use model::{Batch, Format, MAX_TESTS, Problem, Seeding, StoredTest, TestSpec, too_many_tests};
-pub use solutions::{Expected, KnownSolution};
+pub use solutions::{Expected, FOLDERS, KnownSolution};
+pub use test_home::TestHome;

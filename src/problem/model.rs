@@ -58,6 +58,8 @@ pub struct Problem {
     /// Why `tests` are not all of its tests, and how to get the rest.
     pub missing_tests: Option<String>,
     pub solutions: Vec<KnownSolution>,
+    /// The findings of `verify` that its setter accepts, each with the reason.
+    pub waivers: BTreeMap<String, String>,
     /// Another judge's configuration and programs in a plain folder, relative to `root`.
     pub unread: Vec<PathBuf>,
     /// What was odd about the folder, but did not stop it from loading.
@@ -159,6 +161,7 @@ impl Problem {
             tests: Vec::new(),
             missing_tests: None,
             solutions: Vec::new(),
+            waivers: BTreeMap::new(),
             unread: Vec::new(),
             warnings: Vec::new(),
         }
@@ -208,7 +211,10 @@ impl Problem {
         toolchain: &'static Toolchain,
     ) -> Result<Source> {
         let languages = &toolchain.languages;
-        let source = Source::read(languages, path, named, scope)?;
+        let source = Source {
+            extras: self.extras.for_contestants().into(),
+            ..Source::read(languages, path, named, scope)?
+        };
         let in_dialect = source.clone().in_dialect(&self.extras.dialects, languages);
         let is_overruled = named.is_some_and(|named| named.id != in_dialect.language.id);
         Ok(if is_overruled { source } else { in_dialect })
@@ -255,6 +261,28 @@ impl Problem {
                 ..Flags::default()
             });
         }
+    }
+
+    pub fn batches(&self) -> impl Iterator<Item = &Batch> {
+        self.tests.iter().filter_map(|spec| match spec {
+            TestSpec::Generated(batch) => Some(batch),
+            TestSpec::Stored(_) => None,
+        })
+    }
+
+    /// Its `generators` or, if it names none, those of its tests that take a seed or arguments.
+    pub fn stress_generators(&self) -> Vec<PathBuf> {
+        let mut generators = self.generators.clone();
+        let varies = |batch: &&Batch| batch.seeding == Seeding::Hashed || !batch.args.is_empty();
+        for batch in self
+            .batches()
+            .filter(varies)
+            .filter(|_| self.generators.is_empty())
+        {
+            generators
+                .extend((!generators.contains(&batch.generator)).then(|| batch.generator.clone()));
+        }
+        generators
     }
 
     pub fn stored_tests(&self) -> impl Iterator<Item = &StoredTest> {

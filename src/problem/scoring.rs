@@ -30,6 +30,8 @@ pub struct Group<T = TestSelector> {
     pub maximum: Option<f64>,
     /// Whether a checker's score must lie within the test's worth, here and in the groups inside.
     pub is_bounded: bool,
+    /// With these, the validators must accept each of its own tests too.
+    pub validator_args: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -86,7 +88,27 @@ impl<T> Group<T> {
             rejected: 0.0,
             maximum: None,
             is_bounded: false,
+            validator_args: Vec::new(),
         }
+    }
+
+    /// The groups inside it, at any depth, in order.
+    pub fn subgroups(&self) -> Vec<&Group<T>> {
+        let inner = self.parts.iter().filter_map(|part| match part {
+            Part::Group(group) => Some(group),
+            Part::Tests(..) => None,
+        });
+        inner
+            .flat_map(|group| [vec![group], group.subgroups()].concat())
+            .collect()
+    }
+
+    /// Its own tests, each with what it is worth.
+    pub fn tests(&self) -> impl Iterator<Item = (&T, f64)> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Tests(tests, worth) => Some((tests, *worth)),
+            Part::Group(_) => None,
+        })
     }
 }
 
@@ -141,6 +163,14 @@ impl Group {
         })
     }
 
+    /// Whether a further test of this name would be one of its own.
+    pub fn would_hold(&self, name: &str) -> bool {
+        let matches = |pattern: &String| {
+            paths::glob(&GlobBuilder::new(pattern), pattern).is_ok_and(|glob| glob.is_match(name))
+        };
+        self.tests().any(|(tests, _)| matches!(tests, TestSelector::Matching(patterns) if patterns.iter().any(matches)))
+    }
+
     /// Sets what each of its own tests is worth.
     pub fn set_worth(&mut self, each: f64) {
         for part in &mut self.parts {
@@ -178,6 +208,7 @@ impl Group {
             parts,
             fold,
             requires: self.requires.clone(),
+            validator_args: self.validator_args.clone(),
             stops_at_failure,
             rejected,
             maximum,

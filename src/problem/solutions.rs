@@ -1,5 +1,7 @@
 //! The solutions that come with a problem, and the verdicts that they should get.
 
+use super::checker::Scale;
+use super::scoring::Score;
 use crate::common::error::Result;
 use crate::common::files;
 use crate::common::verdict::Verdict::{self, *};
@@ -45,6 +47,49 @@ pub enum Expected {
     },
     /// Some points and not all, whatever the tests' verdicts.
     Partial,
+    /// The first, and a score too.
+    Scored(Box<Expected>, Target),
+}
+
+/// What a solution must score.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    /// The least and the most points.
+    pub points: Option<[f64; 2]>,
+    /// It passes these groups, and no other.
+    pub passes: Option<Vec<String>>,
+}
+
+impl Target {
+    pub fn is_met(&self, score: &Score) -> bool {
+        let is_within = |[least, most]: [f64; 2]| {
+            (least - Scale::SLACK..=most + Scale::SLACK).contains(&score.points)
+        };
+        let passes_those = |names: &Vec<String>| {
+            score
+                .groups
+                .iter()
+                .all(|group| (group.verdict == Ac) == names.contains(&group.name))
+        };
+        self.points.is_none_or(is_within) && self.passes.as_ref().is_none_or(passes_those)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let points = self.points.map(|[least, most]| {
+            if least == most {
+                format!("{least} points")
+            } else {
+                format!("{least} to {most} points")
+            }
+        });
+        let passes = self.passes.as_ref().map(|names| match &names[..] {
+            [] => "no group".to_owned(),
+            names => format!("only {}", names.join(", ")),
+        });
+        f.pad(&Vec::from_iter(points.into_iter().chain(passes)).join(" and "))
+    }
 }
 
 pub const FOLDERS: [(&str, Verdict); 6] = [
@@ -68,6 +113,7 @@ impl Expected {
         match self {
             Expected::Overall(wanted) => overall == *wanted,
             Expected::Partial => !matches!(overall, Ce | Je),
+            Expected::Scored(verdicts, _) => verdicts.is_met(overall, tests),
             Expected::PerTest {
                 required,
                 permitted,
@@ -82,6 +128,21 @@ impl Expected {
         }
     }
 
+    pub fn is_met_by_score(&self, score: &Score) -> bool {
+        match self {
+            Expected::Partial => {
+                score.points > 0.0 && score.maximum.is_none_or(|max| score.points < max)
+            }
+            Expected::Scored(_, target) => target.is_met(score),
+            _ => true,
+        }
+    }
+
+    /// Whether some test must fail it.
+    pub fn must_fail(&self) -> bool {
+        !self.is_met(Ac, [Ac].into_iter())
+    }
+
     /// Whether it must be accepted on every test.
     pub fn is_accepted(&self) -> bool {
         [Wa, Tle, Mle, Ole, Re]
@@ -92,7 +153,8 @@ impl Expected {
 
     /// Whether it must fail, and can do so by being slow alone.
     pub fn is_too_slow(&self) -> bool {
-        *self == Expected::Overall(Tle)
+        matches!(self, Expected::Scored(verdicts, _) if verdicts.is_too_slow())
+            || *self == Expected::Overall(Tle)
             || matches!(self, Expected::PerTest { required, .. } if *required == [Tle])
     }
 }
@@ -102,6 +164,12 @@ impl fmt::Display for Expected {
         let verdicts = match self {
             Expected::Overall(verdict) => vec![*verdict],
             Expected::Partial => return f.pad("a partial score"),
+            Expected::Scored(verdicts, target) if verdicts.is_met(Wa, [Tle, Re].into_iter()) => {
+                return target.fmt(f);
+            }
+            Expected::Scored(verdicts, target) => {
+                return f.pad(&format!("{verdicts} with {target}"));
+            }
             Expected::PerTest {
                 required,
                 permitted,
@@ -113,13 +181,18 @@ impl fmt::Display for Expected {
     }
 }
 
-/// The files under `solutions/VERDICT/`.
-pub fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<KnownSolution>> {
+/// The files under `solutions/VERDICT/`, other than the `stated` ones.
+pub fn in_folder(
+    folder: &Path,
+    stated: &[KnownSolution],
+    warnings: &mut Vec<String>,
+) -> Result<Vec<KnownSolution>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
     let mut paths = files::walk(folder)?;
     paths.retain(|path| !path.iter().any(|part| part == "__pycache__"));
+    paths.retain(|path| !stated.iter().any(|known| path.starts_with(&known.path)));
     let mut solutions = Vec::new();
     for (name, verdict) in FOLDERS {
         let own = folder.join(name);
@@ -129,7 +202,7 @@ pub fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<KnownS
     let names = FOLDERS.map(|(name, _)| name).join(", ");
     for stray in paths {
         warnings.push(format!(
-            "{} is ignored: a solution belongs in one of {names}",
+            "{} is ignored: a solution belongs in one of {names}, or needs a [solutions] table",
             stray.display()
         ));
     }

@@ -38,7 +38,7 @@ impl CsvReport {
     pub fn new(mut file: File, kind: Kind) -> Result<CsvReport> {
         let columns = match kind {
             Kind::Judge => JUDGE_COLUMNS,
-            Kind::Verify => VERIFY_COLUMNS,
+            Kind::Verify | Kind::Harden => VERIFY_COLUMNS,
             Kind::Stress => STRESS_COLUMNS,
         };
         let columns: Vec<_> = columns.split(' ').collect();
@@ -94,6 +94,7 @@ impl Report for CsvReport {
                     .into_iter()
                     .try_for_each(|row| self.write(row))
             }
+            Event::Hardened(_) => Ok(()),
             Event::Stressed {
                 solution,
                 findings,

@@ -9,6 +9,7 @@ pub enum Kind {
     Judge,
     Verify,
     Stress,
+    Harden,
 }
 
 /// One form in which results are reported. Every one is given the same events in the same order.

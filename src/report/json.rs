@@ -109,6 +109,7 @@ impl Report for JsonReport {
                     "findings": check.findings,
                 })
             }
+            Event::Hardened(found) => super::harden::json(found),
             Event::Stressed {
                 findings, replay, ..
             } => super::stress::json(findings, replay)?,

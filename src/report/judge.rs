@@ -117,7 +117,10 @@ impl BatchReport {
 impl Report for BatchReport {
     fn event(&mut self, event: &Event) -> Result<()> {
         match event {
-            Event::Problem { .. } | Event::Checked(_) | Event::Stressed { .. } => {}
+            Event::Problem { .. }
+            | Event::Checked(_)
+            | Event::Stressed { .. }
+            | Event::Hardened(_) => {}
             Event::Skipped {
                 submission, reason, ..
             } => {

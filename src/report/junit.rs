@@ -176,6 +176,7 @@ impl Report for JunitReport {
                 })
             }
             Event::Checked(check) => self.add(of_check(check)),
+            Event::Hardened(_) => Ok(()),
             Event::Stressed {
                 solution,
                 findings,

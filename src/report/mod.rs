@@ -6,6 +6,7 @@ pub mod console;
 pub mod csv;
 pub mod doctor;
 mod format;
+pub mod harden;
 pub mod html;
 pub mod json;
 pub mod judge;

@@ -1,12 +1,13 @@
 //! What `verify` found, for a terminal.
 
-use super::terminal::{indented, paint, table};
+use super::terminal::{self, DIM, indented, paint, table};
 use super::{Report, console};
 use crate::common::error::Result;
 use crate::common::interrupt;
 use crate::common::text::printable_name;
 use crate::common::units::{Size, Time, counted};
 use crate::common::verdict::Verdict;
+use crate::problem::scoring::fraction;
 use crate::workflow::check::{Check, Severity};
 use crate::workflow::event::Event;
 use crate::workflow::judge::Judgement;
@@ -14,11 +15,15 @@ use anstyle::{AnsiColor, Style};
 
 /// With more tests than this, one character of the matrix stands for several.
 const COLUMNS: usize = 80;
+/// With more groups than this, there is no table of them.
+const MAX_GROUPS: usize = 24;
 
 #[derive(Default)]
 pub struct VerifyReport {
     tests: Vec<String>,
     matrix: Vec<Vec<String>>,
+    /// The solutions by group, under a heading.
+    by_group: Vec<Vec<String>>,
     has_begun: bool,
     faults: usize,
     warnings: usize,
@@ -51,6 +56,7 @@ impl Report for VerifyReport {
                 ))
             }
             Event::Judged(judgement) => {
+                self.add_groups(judgement);
                 self.matrix
                     .push(row(judgement, self.tests.len().div_ceil(COLUMNS).max(1)));
                 Ok(())
@@ -73,7 +79,7 @@ impl Report for VerifyReport {
                 }
                 console::print(&(self.take_matrix() + &describe(check)))
             }
-            Event::Skipped { .. } | Event::Stressed { .. } => Ok(()),
+            Event::Skipped { .. } | Event::Stressed { .. } | Event::Hardened(_) => Ok(()),
         }
     }
 
@@ -95,6 +101,53 @@ impl Report for VerifyReport {
 }
 
 impl VerifyReport {
+    fn add_groups(&mut self, judgement: &Judgement) {
+        let Some(score) = judgement
+            .score
+            .as_ref()
+            .filter(|score| (1..=MAX_GROUPS).contains(&score.groups.len()))
+        else {
+            return;
+        };
+        if self.by_group.is_empty() {
+            let names =
+                Vec::from_iter(score.groups.iter().map(|group| printable_name(&group.name)));
+            let titles = ["", "solution"]
+                .into_iter()
+                .chain(names.iter().map(String::as_str))
+                .chain(["score", "expected"]);
+            self.by_group
+                .push(terminal::heading(&Vec::from_iter(titles)));
+        }
+        let cells = score.groups.iter().map(|group| {
+            paint(
+                group.verdict,
+                &format!("{} {}", group.verdict, fraction(group.points, None)),
+            )
+        });
+        let expected = judgement
+            .expected
+            .as_ref()
+            .map(|expected| printable_name(&expected.to_string()))
+            .unwrap_or_default();
+        let tone = if judgement.is_as_expected() {
+            Verdict::Ac
+        } else {
+            Verdict::Wa
+        };
+        let last = [
+            fraction(score.points, score.maximum),
+            paint(tone, &expected),
+        ];
+        self.by_group.push(
+            [String::new(), short_name(judgement)]
+                .into_iter()
+                .chain(cells)
+                .chain(last)
+                .collect(),
+        );
+    }
+
     fn take_matrix(&mut self) -> String {
         if self.matrix.is_empty() {
             return String::new();
@@ -108,8 +161,10 @@ impl VerifyReport {
             printable_name(first),
             printable_name(last)
         );
+        let mut by_group = table(&std::mem::take(&mut self.by_group));
+        by_group += if by_group.is_empty() { "" } else { "\n\n" };
         format!(
-            "\n{}\n  {legend}\n\n",
+            "\n{}\n  {legend}\n\n{by_group}",
             table(&std::mem::take(&mut self.matrix))
         )
     }
@@ -128,20 +183,24 @@ fn row(judgement: &Judgement, tests_a_column: usize) -> Vec<String> {
     } else {
         "unexpected"
     };
-    let name = judgement
-        .submission
-        .split_once('/')
-        .map_or(&*judgement.submission, |(_, rest)| rest);
     [
         String::new(),
         super::judge::scored_badge(judgement),
-        printable_name(name),
+        short_name(judgement),
         cells.collect(),
         Time(cpu).to_string(),
         Size(memory).to_string(),
         surprise.to_owned(),
     ]
     .into()
+}
+
+fn short_name(judgement: &Judgement) -> String {
+    let name = judgement
+        .submission
+        .split_once('/')
+        .map_or(&*judgement.submission, |(_, rest)| rest);
+    printable_name(name)
 }
 
 fn heading(severity: Severity, name: &str, summary: &str) -> String {
@@ -163,10 +222,14 @@ fn describe(check: &Check) -> String {
     let mut text = heading(check.severity(), &check.name, &check.summary);
     for alike in check.findings.chunk_by(|a, b| a.advice == b.advice) {
         for finding in alike {
+            let is_named = finding.severity > Severity::Note && finding.name != check.name;
             text += &format!(
                 "\n           - {}",
                 indented(&finding.message, 13).trim_start()
             );
+            if is_named {
+                text += &format!(" {DIM}[{}]{DIM:#}", printable_name(&finding.name));
+            }
         }
         text += &format!("\n           -> {}", printable_name(&alike[0].advice));
     }

@@ -58,8 +58,11 @@ impl Sandbox {
             scratch_outside: format!("/proc/{}/root/scratch", keeper.id()).into(),
             keeper,
         };
-        let plan = view.plan(private);
-        if isolation != Isolation::Namespaces {
+        let mut plan = view.plan(private);
+        if isolation == Isolation::Namespaces {
+            // The sandbox has one of its own.
+            plan.binds.remove(Path::new("/proc"));
+        } else {
             // The keeper makes this folder and removes it, so that it goes even if hardcase is
             // killed.
             let temporary = std::path::absolute(std::env::temp_dir())

@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::language::{Language, Languages};
 use super::locate::{self, Tool};
 use super::source::Source;
-use super::{fingerprint, folder};
+use super::{fingerprint, folder, kits};
 use crate::common::error::Result;
 use crate::common::key::Key;
 use crate::common::parallel::lock;
@@ -63,6 +63,31 @@ impl Toolchain {
     /// The files on disk that a build of `source` reads.
     pub fn paths_of(&self, source: &Source) -> Result<Vec<PathBuf>> {
         source.paths(&self.includes)
+    }
+
+    /// The files that a build of `source` is given, without the kits. Its main file has its own name, and
+    /// comes first.
+    pub fn files_of(&self, source: &Source) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        let mut tree = source.tree(&self.includes)?;
+        let own = source
+            .folder
+            .as_ref()
+            .map_or(&source.path, |(main, _)| main);
+        let copy = PathBuf::from(&tree.source);
+        let main = tree.files.remove(&copy).map(|bytes| {
+            (
+                copy.with_file_name(own.file_name().unwrap_or_default()),
+                bytes,
+            )
+        });
+        Ok(main
+            .into_iter()
+            .chain(
+                tree.files
+                    .into_iter()
+                    .filter(|(name, _)| !kits::is_port(name)),
+            )
+            .collect())
     }
 
     /// A hash of a program's language and files that is the same on every machine. Journals store

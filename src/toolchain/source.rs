@@ -8,6 +8,7 @@ use super::kits::ImportedKits;
 use super::language::{Entry, Language, Languages};
 use super::options::BuildOptions;
 use super::tree::{TESTLIB, Tree};
+use super::warm::Warm;
 use super::{folder, java, kotlin};
 use crate::common::error::{Result, usage};
 use crate::common::files;
@@ -49,6 +50,8 @@ pub struct Source {
 pub struct Extras {
     /// Folders of shared headers.
     pub includes: Vec<PathBuf>,
+    /// Those of them that submissions may use too.
+    pub public_includes: Vec<PathBuf>,
     /// Files that the package's own tools would have written.
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// Each marker in a source, and what stands for it.
@@ -180,6 +183,11 @@ impl Source {
         self.options.sanitize && self.language.sanitize.is_some()
     }
 
+    /// Whether it has a runtime to load, which a warm start saves.
+    pub fn has_slow_start(&self) -> bool {
+        matches!(self.language.warm, Some(Warm::Python | Warm::Jvm))
+    }
+
     /// Whether it is C or C++, whose crashes do not say where they are.
     pub fn is_c_or_cpp(&self) -> bool {
         Syntax::of(&self.language.extensions) == Some(Syntax::C)
@@ -260,7 +268,9 @@ impl Source {
         };
         let mut shared: Vec<&PathBuf> = Vec::new();
         let mut carried: BTreeMap<&Path, &[u8]> = self.folder_files().collect();
-        if !self.is_submission() {
+        if self.is_submission() {
+            shared.extend(&self.extras.public_includes);
+        } else {
             shared.extend(&self.extras.includes);
             for (name, bytes) in &self.extras.files {
                 carried.insert(name, bytes);
@@ -373,6 +383,14 @@ impl Source {
 }
 
 impl Extras {
+    /// What is added to the build of a source that is none of the problem's own.
+    pub fn for_contestants(&self) -> Extras {
+        Extras {
+            public_includes: self.public_includes.clone(),
+            ..Extras::default()
+        }
+    }
+
     /// A text with the constants in place of their markers.
     fn filled(&self, bytes: Vec<u8>) -> Vec<u8> {
         if self.constants.is_empty() {

@@ -20,6 +20,8 @@ pub enum Severity {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Finding {
+    /// What a waiver calls it: its check, and after a `/` what it is about.
+    pub name: String,
     pub severity: Severity,
     pub message: String,
     /// What to do about it.
@@ -66,6 +68,20 @@ impl Check {
     }
 
     pub(super) fn add(&mut self, severity: Severity, message: impl Into<String>, advice: &str) {
+        self.add_about("", severity, message, advice);
+    }
+
+    /// `subject` is a test, a solution or a kind of probe.
+    pub(super) fn add_about(
+        &mut self,
+        subject: &str,
+        severity: Severity,
+        message: impl Into<String>,
+        advice: &str,
+    ) {
+        let mut name = format!("{}/{subject}", self.name)
+            .trim_end_matches('/')
+            .to_owned();
         let message = match self
             .findings
             .iter()
@@ -73,10 +89,14 @@ impl Check {
             .count()
         {
             ..MAX_FINDINGS => message.into(),
-            MAX_FINDINGS => "there are more like these".to_owned(),
+            MAX_FINDINGS => {
+                name.clone_from(&self.name);
+                "there are more like these".to_owned()
+            }
             _ => return,
         };
         self.findings.push(Finding {
+            name,
             severity,
             message,
             advice: advice.to_owned(),

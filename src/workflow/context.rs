@@ -25,3 +25,13 @@ pub struct Context<'a> {
     pub jobs: usize,
     pub progress: &'a dyn Progress,
 }
+
+/// For work that is done many times over, whose remarks would only repeat.
+pub struct Silent;
+
+impl Progress for Silent {
+    fn stage(&self, _: &str, _: Option<u64>) {}
+    fn steps(&self, _: u64) {}
+    fn inform(&self, _: &str) {}
+    fn note(&self, _: &str) {}
+}

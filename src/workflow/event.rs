@@ -1,6 +1,7 @@
-//! The results that `judge`, `verify` and `stress` hand to their reports, in order.
+//! The results that `judge`, `verify`, `stress` and `harden` hand to their reports, in order.
 
 use super::check::Check;
+use super::harden::Hardening;
 use super::judge::Judgement;
 use super::stress::Findings;
 use super::test::Test;
@@ -26,6 +27,7 @@ pub enum Event {
     },
     /// One of `verify`'s checks.
     Checked(Check),
+    Hardened(Hardening),
     Stressed {
         solution: String,
         findings: Findings,

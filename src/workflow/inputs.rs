@@ -2,16 +2,20 @@
 
 use super::context::Context;
 use crate::common::data::Data;
-use crate::common::error::{Result, usage};
+use crate::common::error::{CatchFault, Result, usage};
 use crate::common::parallel;
 use crate::common::units::KIB;
 use crate::jury::{Backward, ChoiceSource, Generator, JuryProgram, Sources, Validator, tidied};
 use crate::problem::{Problem, StoredTest};
 use crate::toolchain::{Steered, Variant};
+use std::collections::HashSet;
 
 /// How many of a problem's stored inputs a validator learns from, and the largest of them.
 const MAX_SAMPLES: usize = 12;
 const MAX_SAMPLE_BYTES: u64 = 16 * KIB;
+
+/// How many lists of arguments one generator is drawn with.
+const MAX_ARGUMENT_LISTS: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct InputOptions {
@@ -24,6 +28,8 @@ pub struct InputOptions {
 /// The programs that inputs are to come from. Nothing is built yet.
 pub struct Makers {
     generators: Vec<Generator>,
+    /// Each of them with the arguments of its tests, for where it needs some.
+    with_arguments: Vec<Vec<Generator>>,
     validator: Validator,
     small: Option<u64>,
     /// Whether their choices are needed from the first case on.
@@ -32,7 +38,7 @@ pub struct Makers {
 
 impl InputOptions {
     pub fn uses_validator(&self, problem: &Problem) -> bool {
-        self.from_validator || problem.generators.is_empty()
+        self.from_validator || problem.stress_generators().is_empty()
     }
 }
 
@@ -49,10 +55,24 @@ impl Makers {
             problem, toolchain, ..
         } = context;
         let mut generators = Vec::new();
+        let mut with_arguments = Vec::new();
         if !options.uses_validator(problem) {
-            for path in &problem.generators {
+            for path in &problem.stress_generators() {
                 let mut program = JuryProgram::of(problem, toolchain, "generator", path);
                 program.variant = variant;
+                let own = problem
+                    .batches()
+                    .filter(|batch| batch.generator == *path && !batch.args.is_empty());
+                let mut seen = HashSet::new();
+                let lists = own
+                    .map(|batch| &batch.args)
+                    .filter(|args| options.generator_args.is_empty() && seen.insert(*args));
+                with_arguments.push(
+                    lists
+                        .take(MAX_ARGUMENT_LISTS)
+                        .map(|args| Generator::new(program.clone(), args.clone()))
+                        .collect(),
+                );
                 generators.push(Generator::new(program, options.generator_args.clone()));
             }
         } else if validator.is_absent() && options.from_validator {
@@ -70,6 +90,7 @@ impl Makers {
         }
         Ok(Makers {
             generators,
+            with_arguments,
             validator: validator.clone(),
             small: options.small,
             are_steered: is_exhaustive || options.small.is_some(),
@@ -94,16 +115,22 @@ impl Makers {
         builds
     }
 
-    pub fn into_sources(self, context: Context) -> Result<Sources> {
-        let mut each: Vec<Box<dyn ChoiceSource>> = self
-            .generators
-            .iter()
-            .map(Generator::source)
-            .collect::<Result<_>>()?;
+    pub fn into_sources(mut self, context: Context) -> Result<Sources> {
+        let mut each = Vec::new();
+        let mut borrow_arguments = false;
+        for (bare, with_arguments) in self.generators.iter().zip(&self.with_arguments) {
+            let own = with_needed_arguments(context, &mut self.validator, bare, with_arguments)?;
+            borrow_arguments |= !own.is_empty();
+            each.extend(if own.is_empty() {
+                vec![bare.source()?]
+            } else {
+                own
+            });
+        }
         let is_validator = each.is_empty();
         if is_validator {
             let backward = backward(context, &self.validator)?.map_err(|obstacle| {
-                let lack = if context.problem.generators.is_empty() {
+                let lack = if context.problem.stress_generators().is_empty() {
                     "there is no generator, and "
                 } else {
                     ""
@@ -120,8 +147,38 @@ impl Makers {
             each,
             small: self.small,
             is_validator,
+            borrow_arguments,
         })
     }
+}
+
+/// If the generator makes no valid input as it is, the same with each list of arguments with which
+/// it does.
+fn with_needed_arguments(
+    context: Context,
+    validator: &mut Validator,
+    bare: &Generator,
+    with_arguments: &[Generator],
+) -> Result<Vec<Box<dyn ChoiceSource>>> {
+    let mut works = |generator: &Generator| -> Result<bool> {
+        let drawn = generator.source()?.draw(1.into(), None).catch_fault()?;
+        drawn.map_or(Ok(false), |case| {
+            validator.accepts(&case.input, &context.problem.flags)
+        })
+    };
+    let mut sources = Vec::new();
+    if !with_arguments.is_empty() && !works(bare)? {
+        for generator in with_arguments {
+            sources.extend(works(generator)?.then(|| generator.source()).transpose()?);
+        }
+    }
+    if !sources.is_empty() {
+        context.progress.inform(&format!(
+            "{} needs arguments, so it is given those of its tests in turn",
+            bare.program
+        ));
+    }
+    Ok(sources)
 }
 
 /// The inner error says why the validator cannot run backward.

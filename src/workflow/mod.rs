@@ -11,8 +11,11 @@ pub mod event;
 pub mod evidence;
 pub mod export;
 pub mod generate;
+pub mod harden;
 pub mod inputs;
 pub mod judge;
+mod mutate;
+pub mod native_copy;
 pub mod receive;
 pub mod run;
 pub mod seeds;
@@ -25,5 +28,6 @@ pub mod test;
 pub mod test_filter;
 pub mod test_writer;
 pub mod verify;
+mod ways;
 
 pub use context::{Context, Progress};

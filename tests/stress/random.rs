@@ -153,9 +153,10 @@ fn one_seed_gives_one_first_failure_for_any_number_of_jobs() {
 }
 
 #[test]
-fn a_solution_alone_is_a_usage_error() {
+fn a_solution_with_nothing_beside_it_is_a_usage_error() {
     numbers(1)
-        .run("stress echo.c")
+        .write("alone/sol.c", "")
+        .run("stress alone/sol.c")
         .exits(2)
         .stderr_has("--generator");
 }

@@ -42,6 +42,14 @@ fn tier_at(index: u64, random: &mut Random) -> Tier {
     }
 }
 
+/// Whether the case at this place in a run is one of the largest.
+pub fn is_largest(index: u64) -> bool {
+    matches!(
+        tier_at(index, &mut Random::seed_from_u64(0)),
+        Tier::Largest(_)
+    )
+}
+
 pub struct Drawer<'a> {
     pub runs: Runs<'a>,
     pub survey: &'a Survey,

@@ -6,6 +6,7 @@
 mod draw;
 mod fit;
 mod largest;
+mod reading;
 mod repair;
 mod run;
 mod source;
@@ -14,4 +15,6 @@ mod survey;
 mod tests;
 mod vocabulary;
 
+pub use draw::is_largest;
+pub use reading::Field;
 pub use source::Backward;

@@ -2,6 +2,7 @@
 
 use super::draw::Drawer;
 use super::fit::Fit;
+use super::reading::Reading;
 use super::run::{Runs, RunsBackward};
 use super::survey::{Survey, survey};
 use super::{largest, vocabulary};
@@ -99,6 +100,17 @@ impl Backward {
     /// The choices that make `input`, if there are any.
     pub fn parse(&mut self, input: &Data) -> Result<Option<Case>> {
         self.programs.parse(&input.to_vec()?)
+    }
+
+    /// `None` if the validator cannot turn `input` into choices.
+    pub fn read(&mut self, input: &Data) -> Result<Option<Reading>> {
+        let input = input.to_vec()?;
+        let request = Request {
+            mode: Mode::Measure(&input),
+            ..Request::of(Replay::of(&[]))
+        };
+        let trace = self.programs.run_steered(request).catch_fault()?.ok();
+        Ok(trace.filter(Trace::is_made).map(Reading::of))
     }
 
     /// It changes whenever the input of a seed could.
@@ -221,7 +233,13 @@ impl Programs {
         }
         .encoded();
         if let Some(kit) = program.kit(&[Kit::Validator])? {
-            let start = || Resident::start(program, kit, &[STEERED.to_owned()]);
+            let start = || {
+                Resident::start(
+                    program,
+                    kit,
+                    &[&self.args[..], &[STEERED.to_owned()]].concat(),
+                )
+            };
             return self.resident.with(start, |validator| {
                 validator.begin().put_blob(&bytes).send()?;
                 let reply = validator.blob()?.to_vec()?;

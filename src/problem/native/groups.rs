@@ -32,6 +32,7 @@ pub fn load(file: &ConfigFile, tables: Vec<GroupTable>) -> Result<Group> {
         earlier.insert(name.clone());
         parts.push(Part::Group(Group {
             requires: without_spans(table.requires),
+            validator_args: table.validator_args,
             ..Group::new(name, fold, vec![tests])
         }));
     }

@@ -1,37 +1,25 @@
 //! From `problem.toml` and the folder around it to a problem.
 
-use super::groups;
-use super::schema::{
-    CheckerTable, Config, HOMES, InteractorTable, LimitsTable, TestsTable, Version,
-};
+use super::programs::Folder;
+use super::schema::{CheckerTable, Config, HOMES, InteractorTable, LimitsTable, Version};
+use super::{expectations, groups};
 use crate::common::config::ConfigFile;
-use crate::common::error::{Error, Result};
-use crate::common::text::{shortened, suggestion};
+use crate::common::error::Result;
+use crate::common::text::shortened;
 use crate::common::verdict::Verdict;
-use crate::problem::checker::{Builtin, CheckerSpec, Interactor, Protocol, Scale};
+use crate::problem::checker::{Builtin, CheckerSpec, Flags, Interactor, Protocol, Scale};
 use crate::problem::limits::{Allowance, Allowances, LimitTable};
-use crate::problem::model::{
-    self, Batch, Format, MAX_TESTS, Problem, Seeding, StoredTest, TestSpec,
-};
+use crate::problem::model::{Format, Problem, StoredTest, TestSpec};
 use crate::problem::solutions::{self, Expected, KnownSolution};
-use crate::problem::{config_names, overlooked, paths, placeholders, test_files};
-use crate::toolchain::Languages;
-use std::collections::HashSet;
+use crate::problem::{config_names, overlooked, placeholders, test_files};
+use crate::toolchain::{Extras, Languages};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 const FORMAT: u32 = 1;
-const MAX_TESTS_PER_TABLE: u64 = 100_000;
-const MAX_NAME_BYTES: usize = 100;
-
-struct Loader<'a> {
-    root: &'a Path,
-    file: ConfigFile,
-    languages: &'a Languages,
-}
 
 pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
-    let loader = Loader {
+    let loader = Folder {
         root,
         file: ConfigFile::read(&root.join(config_names::NATIVE))?,
         languages,
@@ -43,12 +31,34 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
     };
     problem.title = config.title.unwrap_or(problem.title);
     problem.solver = loader.optional_program(config.solver.as_ref())?;
-    problem
-        .validators
-        .extend(loader.optional_program(config.validator.as_ref())?);
-    problem
-        .generators
-        .extend(loader.optional_program(config.generator.as_ref())?);
+    let programs =
+        |one: Option<Spanned<String>>, more: Vec<Spanned<String>>| -> Result<Vec<PathBuf>> {
+            one.iter()
+                .chain(&more)
+                .map(|name| loader.program(name))
+                .collect()
+        };
+    problem.validators = programs(config.validator, config.validators)?;
+    problem.generators = programs(config.generator, config.generators)?;
+    if !config.validator_args.is_empty() {
+        problem.flags =
+            Flags::for_validators(&config.validator_args, problem.validators.len()).into();
+    }
+    problem.extras = extras(
+        root,
+        config
+            .include
+            .iter()
+            .map(|name| loader.include(name))
+            .collect::<Result<_>>()?,
+    )
+    .into();
+    for (name, reason) in config.waive {
+        if reason.as_ref().trim().is_empty() {
+            return Err(loader.error(&reason, "give the reason why this finding is accepted"));
+        }
+        problem.waivers.insert(name, reason.into_inner());
+    }
     problem.limits = loader.limits(config.limits, &mut problem.warnings)?;
     problem.warnings.extend(overlooked::loose_tests(root));
     loader.add_checker(&mut problem, config.checker, config.interactor)?;
@@ -77,10 +87,31 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
     problem
         .tests
         .extend(tests.into_iter().map(TestSpec::Stored));
-    let known = solutions::in_folder(&root.join("solutions"), &mut problem.warnings)?;
-    problem.solutions.extend(known);
+    let stated = expectations::load(
+        &loader.file,
+        root,
+        config.solutions,
+        problem.scoring.as_ref(),
+    )?;
+    let known = solutions::in_folder(&root.join("solutions"), &stated, &mut problem.warnings)?;
+    problem.solutions.extend(known.into_iter().chain(stated));
     loader.add_batches(&mut problem, config.tests)?;
     Ok(problem)
+}
+
+/// A contestant's build sees no folder that holds the solver or a solution.
+fn extras(root: &Path, includes: Vec<PathBuf>) -> Extras {
+    let solutions = root.canonicalize().unwrap_or_default().join("solutions");
+    let is_public = |folder: &&PathBuf| {
+        folder
+            .canonicalize()
+            .is_ok_and(|real| !solutions.starts_with(&real) && !real.starts_with(&solutions))
+    };
+    Extras {
+        public_includes: includes.iter().filter(is_public).cloned().collect(),
+        includes,
+        ..Extras::default()
+    }
 }
 
 fn stored_tests(problem: &mut Problem, folder: &str) -> Result<Vec<StoredTest>> {
@@ -91,18 +122,14 @@ fn stored_tests(problem: &mut Problem, folder: &str) -> Result<Vec<StoredTest>> 
             .chain(files.iter().filter(|path| path.extension().is_none()))
             .find_map(|path| placeholders::dangling_link(path));
     }
-    Ok(test_files::in_usual_layout(
-        &folder,
-        &files,
-        &mut problem.warnings,
-    ))
+    let mut tests = test_files::in_usual_layout(&folder, &files, &mut problem.warnings);
+    tests
+        .iter_mut()
+        .for_each(|test| test.flags = problem.flags.clone());
+    Ok(tests)
 }
 
-impl Loader<'_> {
-    fn error<T>(&self, at: &Spanned<T>, message: &str) -> Error {
-        self.file.error(Some(at.span()), message)
-    }
-
+impl Folder<'_> {
     fn config(&self) -> Result<Config> {
         if let Some(format) = self.file.parse::<Version>()?.format
             && *format.as_ref() != FORMAT
@@ -111,31 +138,6 @@ impl Loader<'_> {
             return Err(self.error(&format, &cause));
         }
         self.file.parse_with_homes(HOMES)
-    }
-
-    /// The path of a jury program, which must be a source file inside the folder.
-    fn program(&self, name: &Spanned<String>) -> Result<PathBuf> {
-        let path = self.root.join(name.as_ref().replace('\\', "/"));
-        let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
-            let entries = paths::entries(self.root);
-            let names: Vec<String> = entries.iter().map(|path| paths::file_name(path)).collect();
-            let given = shortened(name.as_ref().as_bytes());
-            let hint = suggestion(&given, names.iter().map(String::as_str));
-            let cause = format!("there is no file `{given}` in the problem's folder{hint}");
-            return Err(self.error(name, &cause));
-        };
-        let cause = match real.strip_prefix(self.root.canonicalize().unwrap_or_default()) {
-            Ok(relative) if self.languages.by_extension(relative).is_some() => {
-                return Ok(self.root.join(relative));
-            }
-            Ok(_) => "is not a source file in a known language",
-            Err(_) => "is outside the problem's folder",
-        };
-        Err(self.error(name, &format!("`{name}` {cause}")))
-    }
-
-    fn optional_program(&self, name: Option<&Spanned<String>>) -> Result<Option<PathBuf>> {
-        name.map(|name| self.program(name)).transpose()
     }
 
     fn warning(&self, message: &str) -> String {
@@ -231,61 +233,5 @@ impl Loader<'_> {
                 needs_answer: needs_answer.unwrap_or(true),
             }),
         }
-    }
-
-    fn add_batches(&self, problem: &mut Problem, tables: Vec<TestsTable>) -> Result<()> {
-        let mut names = HashSet::new();
-        let mut total = 0;
-        for table in &tables {
-            if !names.insert(table.name.as_ref()) {
-                return Err(self.error(&table.name, "another [[tests]] table has this name"));
-            }
-            let batch = self.batch(table, problem.generators.first())?;
-            // The size of an exhaustive table is known only once it has been generated.
-            total += batch.count.unwrap_or(1);
-            if total > MAX_TESTS {
-                return Err(self.error(&table.name, &model::too_many_tests()));
-            }
-            problem.tests.push(TestSpec::Generated(batch));
-        }
-        Ok(())
-    }
-
-    fn batch(&self, table: &TestsTable, default_generator: Option<&PathBuf>) -> Result<Batch> {
-        let name = table.name.as_ref();
-        let is_allowed = |c: char| c.is_alphanumeric() || "_-. ".contains(c);
-        if !(1..=MAX_NAME_BYTES).contains(&name.len())
-            || name.starts_with('.')
-            || !name.chars().all(is_allowed)
-        {
-            return Err(self.error(
-                &table.name,
-                "a name is made of letters, digits, spaces, `_`, `-` and `.`, for it names files",
-            ));
-        }
-        let own_generator = self.optional_program(table.generator.as_ref())?;
-        let Some(generator) = own_generator.or(default_generator.cloned()) else {
-            let cause = "these tests need a `generator`, here or at the top";
-            return Err(self.error(&table.name, cause));
-        };
-        let count = match &table.count {
-            Some(count) if table.exhaustive => {
-                return Err(self.error(count, "give `count` or `exhaustive`, not both"));
-            }
-            Some(count) if !(1..=MAX_TESTS_PER_TABLE).contains(count.as_ref()) => {
-                let cause = format!("`count` must be from 1 to {MAX_TESTS_PER_TABLE}");
-                return Err(self.error(count, &cause));
-            }
-            Some(count) => Some(*count.as_ref()),
-            None if table.exhaustive => None,
-            None => Some(1),
-        };
-        Ok(Batch {
-            name: name.clone(),
-            generator,
-            args: table.args.clone(),
-            count,
-            seeding: Seeding::Hashed,
-        })
     }
 }

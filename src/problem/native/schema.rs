@@ -20,6 +20,9 @@ pub const HOMES: KeyHomes = &[
             "validator",
             "generator",
             "full_score",
+            "include",
+            "validators",
+            "generators",
         ],
     ),
     (
@@ -30,7 +33,7 @@ pub const HOMES: KeyHomes = &[
         "under [checker]",
         &["builtin", "program", "protocol", "needs_answer"],
     ),
-    ("under [[tests]]", &["count", "exhaustive"]),
+    ("under [[tests]]", &["count", "exhaustive", "script"]),
     ("under [[groups]]", &["points", "requires", "scoring"]),
 ];
 
@@ -59,6 +62,29 @@ pub struct Config {
     #[serde(default)]
     pub groups: Vec<GroupTable>,
     pub full_score: Option<Spanned<f64>>,
+    #[serde(default)]
+    pub validators: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub generators: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub validator_args: Vec<String>,
+    #[serde(default)]
+    pub include: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub solutions: BTreeMap<Spanned<String>, SolutionTable>,
+    #[serde(default)]
+    pub waive: BTreeMap<String, Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table with `score`, `verdicts` or `passes`"
+)]
+pub struct SolutionTable {
+    pub score: Option<Spanned<f64>>,
+    pub verdicts: Option<Vec<Spanned<String>>>,
+    pub passes: Option<Vec<Spanned<String>>>,
 }
 
 #[derive(Deserialize)]
@@ -81,6 +107,8 @@ pub struct GroupTable {
     pub requires: Vec<Spanned<String>>,
     #[serde(default)]
     pub scoring: Scoring,
+    #[serde(default)]
+    pub validator_args: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -128,4 +156,5 @@ pub struct TestsTable {
     pub count: Option<Spanned<u64>>,
     #[serde(default)]
     pub exhaustive: bool,
+    pub script: Option<Spanned<String>>,
 }

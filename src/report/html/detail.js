@@ -11,6 +11,18 @@ function groupsTable(groups) {
     html("tr", {}, ["group", "verdict", "points", "message"].map((title) => html("th", {}, title))), groups.map(row));
 }
 
+/** Solutions against groups, if there are any. */
+function groupsCard(rows) {
+  const scored = rows.filter((row) => row.score?.groups.length);
+  const cell = (group) => html("td", { title: group.message }, badge(group.verdict), ` ${number(group.points)}`);
+  const line = (row) =>
+    html("tr", {}, html("td", {}, row.name), row.score.groups.map(cell), html("td", { class: "number" }, points(row.score)),
+      html("td", {}, row.is_as_expected ? row.expected : html("span", { class: "badge fault" }, `≠ ${row.expected}`)));
+  const titles = scored.length > 0 && ["solution", ...scored[0].score.groups.map((group) => group.name), "score", "expected"];
+  return titles && card("Solutions by group", html("div", { class: "scroll" },
+    html("table", { class: "by-group" }, html("tr", {}, titles.map((title) => html("th", {}, title))), scored.map(line))));
+}
+
 /** `chosen` is the index of a test to show first, if one was clicked. */
 function detail(row, tests, chosen) {
   const { message, failures, cpu, memory } = JSON.parse(row.element.nextElementSibling.textContent);

@@ -23,6 +23,7 @@ const SCRIPT: &str = concat!(
     include_str!("plots.js"),
     include_str!("detail.js"),
     include_str!("matrix.js"),
+    include_str!("harden.js"),
     include_str!("page.js"),
 );
 
@@ -39,6 +40,7 @@ impl HtmlReport {
             Kind::Judge => "judge",
             Kind::Verify => "verify",
             Kind::Stress => "stress",
+            Kind::Harden => "harden",
         };
         let mut file = BufWriter::new(file);
         write!(
@@ -100,6 +102,7 @@ impl HtmlReport {
                 }
                 self.record("checked", &records::check(check))
             }
+            Event::Hardened(found) => self.record("hardened", &records::hardening(found)),
             Event::Stressed {
                 solution,
                 findings,

@@ -2,7 +2,7 @@
 
 function readProblems() {
   const problems = [];
-  const begin = (about) => problems.push({ tests: [], judged: [], skipped: [], checked: [], stressed: [], ...about });
+  const begin = (about) => problems.push({ tests: [], judged: [], skipped: [], checked: [], stressed: [], hardened: [], ...about });
   for (const element of document.querySelectorAll("script[data-record]")) {
     const [kind, record] = [element.dataset.record, JSON.parse(element.textContent)];
     if (kind === "problem") begin(record);
@@ -67,12 +67,14 @@ function summary({ name, origin, tests, judged, skipped, checked }) {
 }
 
 function article(problem) {
-  const { name, title, tests, judged, skipped, checked, stressed } = problem;
+  const { name, title, tests, judged, skipped, checked, stressed, hardened } = problem;
   return html("article", {},
     html("h2", {}, name, title && title !== name ? html("span", { class: "dim" }, ` ${title}`) : null),
     html("p", { class: "dim" }, summary(problem)),
     stressed.map(stressCard),
+    hardened.map(hardenCards),
     checked.length > 0 && card("Checks", checked.map(checkRow)),
+    checked.length > 0 && groupsCard(judged),
     judged.length > 0 && new Matrix(judged, tests).cards,
     skipped.length > 0 && skippedCard(skipped));
 }

@@ -3,10 +3,13 @@
 
 use crate::common::text::{printable, printable_name};
 use crate::common::units::KIB;
+use crate::common::verdict::Verdict;
 use crate::problem::scoring::Score;
+use crate::report::harden;
 use crate::report::summary::stress_outcome;
 use crate::workflow::check::Check;
 use crate::workflow::evidence::Evidence;
+use crate::workflow::harden::{Counterexample, Fate, Hardening, Row};
 use crate::workflow::judge::Judgement;
 use crate::workflow::stress::Findings;
 use serde_json::{Value, json};
@@ -115,6 +118,42 @@ pub fn stress(solution: &str, findings: &Findings, replay: &str) -> Value {
         "size": found.map(|found| found.failure.input.len()),
         "path": found.map(|found| printable_name(&found.path.to_string_lossy())),
         "replay": printable(replay),
+    })
+}
+
+pub fn hardening(found: &Hardening) -> Value {
+    let shown = |found: &Counterexample| {
+        json!({
+            "verdict": found.ruling.verdict,
+            "message": printable(&found.ruling.message),
+            "input": printable(&found.excerpt),
+            "path": printable_name(&found.path.to_string_lossy()),
+        })
+    };
+    let row = |row: &Row| {
+        let initial = |verdict: &Option<Verdict>| {
+            verdict.map_or('-', |verdict| char::from(verdict.to_string().as_bytes()[0]))
+        };
+        json!({
+            "name": printable_name(&row.name()),
+            "diff": printable(&row.diff),
+            "fate": harden::fate(row),
+            "verdicts": String::from_iter(row.verdicts.iter().map(initial)),
+            "found": if let Fate::Missed(found) = &row.fate { Some(shown(found)) } else { None },
+        })
+    };
+    let names = |names: &mut dyn Iterator<Item = &String>| {
+        Vec::from_iter(names.map(|name| printable_name(name)))
+    };
+    json!({
+        "summary": harden::summary(found),
+        "tests": names(&mut found.tests.iter()),
+        "new_tests": names(&mut found.new_tests.iter().map(|test| &test.name)),
+        "is_written": found.added().next().is_some(),
+        "redundant": names(&mut found.redundant_tests.iter()),
+        "bounds": Vec::from_iter(harden::bounds(found).iter().map(|line| printable_name(line))),
+        "disagreements": Vec::from_iter(found.disagreements.iter().map(|(name, found)| json!({ "name": printable_name(name), "found": shown(found) }))),
+        "rows": Vec::from_iter(found.rows.iter().map(row)),
     })
 }
 

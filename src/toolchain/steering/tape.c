@@ -37,7 +37,7 @@ enum shape {
     WORD,
     ENDS
 };
-enum { MAX_SITES = 256 };
+enum { MAX_SITES = 256, MEASURE = 3 };
 
 struct rule {
     u64 site, shape, parameter, stop_after, is_count;
@@ -53,7 +53,8 @@ static u64 fill, small, max_choices, lists_choices, clock_shift, rank_count, rul
 static const u64 *ranks;
 /* The first is for the sites that have none of their own. */
 static const struct rule *rules;
-static struct buffer choices, text;
+static struct buffer choices, text, fields;
+static int is_measuring;
 static int output = -1;
 static wide previous;
 
@@ -62,6 +63,8 @@ static struct site {
     unsigned id;
     const struct rule *rule;
     u64 index, total;
+    wide low, high;
+    int has_varied;
 } sites[MAX_SITES];
 static int site_count;
 
@@ -105,7 +108,8 @@ static void on_crash(int number) { end_with(DISCARDED, strsignal(number)); }
 /* It runs after the program's own destructors. The exit code tells hardcase whether the program was content. */
 __attribute__((destructor(101))) static void on_exit_of_program(void) {
     fflush(0);
-    send_trace(MADE, "");
+    append(&fields, "", 1);
+    send_trace(MADE, fields.bytes);
 }
 
 static struct hardcase_bytes take_blob(const u64 **next) {
@@ -120,7 +124,8 @@ __attribute__((constructor(101))) static void read_request(void) {
     for (long size; (size = syscall(SYS_read, 0, chunk, sizeof chunk)) > 0;) append(&request, chunk, size);
     if (!request.size) return;
     const u64 *next = (const u64 *)request.bytes;
-    hardcase_state.mode = *next++;
+    is_measuring = *next == MEASURE;
+    hardcase_state.mode = is_measuring ? HARDCASE_PARSE : *next, next++;
     fill = *next++, small = *next++, max_choices = *next++, lists_choices = *next++, clock_shift = *next++;
     rank_count = *next++, ranks = next, next += rank_count;
     rule_count = *next++ / 5, rules = (const struct rule *)next, next += 5 * rule_count;
@@ -218,10 +223,24 @@ static wide shaped(const struct site *site, wide low, wide high, u64 random) {
     }
 }
 
+/* Adds a line for a site's first choice, and another once its bounds change. */
+static void describe(struct site *site, wide low, wide high) {
+    if (site->total && (site->has_varied || (site->low == low && site->high == high))) return;
+    site->low = low, site->high = high, site->has_varied = site->total > 0;
+    u64 line = 1;
+    for (u64 at = 0; at < text.size; at++) line += text.bytes[at] == '\n';
+    char field[200];
+    const char *name = hardcase_state.name ? hardcase_state.name : "";
+    append(&fields, field,
+           sprintf(field, "%u %c %llu %lld %llu %.60s\n", site->id, hardcase_state.form ? hardcase_state.form : 'i', line,
+                   (long long)low, (u64)(high - low), name));
+}
+
 hardcase_wide hardcase_choose(wide low, wide high, unsigned id, enum hardcase_kind kind, const wide *known) {
     if (low > high) hardcase_discard("a range is empty");
     if (taken >= max_choices) end_with(UNFINISHED, "");
-    struct site *site = rule_count || kind == HARDCASE_MORE ? site_of(id) : 0;
+    struct site *site = rule_count || is_measuring || kind == HARDCASE_MORE ? site_of(id) : 0;
+    if (is_measuring) describe(site, low, high);
     /* With --small, an input that could go on for ever has that many parts at most. */
     if (kind == HARDCASE_MORE && small && site->total >= small) high = low;
     u64 max = high - low, rank = 0, random = mix(mix(fill) + taken);
@@ -243,7 +262,7 @@ hardcase_wide hardcase_choose(wide low, wide high, unsigned id, enum hardcase_ki
         if (rule_count && site->rule->is_count)
             for (struct site *later = site + 1; later < sites + site_count; later++) later->index = 0;
     }
-    u64 choice[] = {rank, max, (u64)kind << 32 | id};
+    u64 choice[] = {is_measuring ? (u64)(value_at(rank, low, high) - low) : rank, max, (u64)kind << 32 | id};
     if (lists_choices) append(&choices, choice, sizeof choice);
     taken++;
     return previous = value_at(rank, low, high);

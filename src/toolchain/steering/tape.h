@@ -23,6 +23,9 @@ struct hardcase_state {
     unsigned long long passed;
     /* The validator's likely words, one a line, and the input that it is to parse. */
     struct hardcase_bytes words, input;
+    /* What the validator is reading: its name, and `i` for an integer, `r` for a real number or `w` for a word. */
+    const char *name;
+    char form;
 };
 extern struct hardcase_state hardcase_state;
 

@@ -65,6 +65,15 @@ class Stream {
     char last = '\n';
     std::map<std::string, Spelling> spellings[2];
 
+    std::string name;
+
+    // A name is the first argument after the bounds, if that is a text.
+    void note_name() { note_name(""); }
+    template <class... Rest> void note_name(int, const Rest &...) { note_name(""); }
+    template <class... Rest> void note_name(Text given, const Rest &...) {
+        if (is_parsing()) hardcase_state.name = (name = given).c_str();
+    }
+
     static bool is_parsing() { return hardcase_state.mode == HARDCASE_PARSE; }
 
     int upcoming() { return at < hardcase_state.input.size ? (unsigned char)hardcase_state.input.start[at] : EOF; }
@@ -116,6 +125,7 @@ class Stream {
     }
 
     template <class T> T integer(T low, T high, unsigned site) {
+        hardcase_state.form = 'i';
         wide value = choose(low, high, upcoming_number().first, site);
         put_number(value, 0);
         return value;
@@ -126,6 +136,7 @@ class Stream {
     }
 
     double real(double low, double high, int fewest, int most, unsigned site) {
+        hardcase_state.form = 'r';
         auto parsed = upcoming_number();
         int decimals = choose(fewest, std::max(fewest, std::min(most, 15)), parsed.second, site, HARDCASE_NARROWED);
         long double scale = std::pow(10.0L, decimals), limit = 9e18L, slack = 1e-4L;
@@ -137,6 +148,7 @@ class Stream {
     }
 
     std::string text(Text source, bool is_line, unsigned site) {
+        hardcase_state.form = 'w';
         auto found = spellings[is_line].find(source);
         if (found == spellings[is_line].end())
             found = spellings[is_line].emplace(source, Spelling(source, is_line)).first;
@@ -196,12 +208,12 @@ public:
 
 // Defines a method for one value and one for a list of them. Names and index bases are only for messages.
 #define HARDCASE_READERS(one, list, has_spaces, parameters, arguments)                                                 \
-    template <class... Rest> auto one(parameters const Rest &...) {                                                    \
-        unsigned site = HARDCASE_SITE;                                                                                 \
+    template <class... Rest> auto one(parameters const Rest &...rest) {                                                \
+        unsigned site = (note_name(rest...), HARDCASE_SITE);                                                           \
         return arguments;                                                                                              \
     }                                                                                                                  \
-    template <class... Rest> auto list(int size, parameters const Rest &...) {                                         \
-        unsigned site = HARDCASE_SITE;                                                                                 \
+    template <class... Rest> auto list(int size, parameters const Rest &...rest) {                                     \
+        unsigned site = (note_name(rest...), HARDCASE_SITE);                                                           \
         return many(size, has_spaces, [&] { return arguments; });                                                      \
     }
 #define HARDCASE_BOUNDS(T) T low, T high,
@@ -209,11 +221,11 @@ public:
 #define HARDCASE_SOURCE Text source,
 #define HARDCASE_UNBOUNDED(one, list, has_spaces, arguments)                                                           \
     auto one() {                                                                                                       \
-        unsigned site = HARDCASE_SITE;                                                                                 \
+        unsigned site = (note_name(), HARDCASE_SITE);                                                                  \
         return arguments;                                                                                              \
     }                                                                                                                  \
     auto list(int size, int = 1) {                                                                                     \
-        unsigned site = HARDCASE_SITE;                                                                                 \
+        unsigned site = (note_name(), HARDCASE_SITE);                                                                  \
         return many(size, has_spaces, [&] { return arguments; });                                                      \
     }
 #define HARDCASE_INTEGERS(one, list, T)                                                                                \
@@ -224,17 +236,17 @@ public:
     HARDCASE_READERS(strict_one, strict_list, true, HARDCASE_STRICT_BOUNDS, real(low, high, fewest, most, site))       \
     HARDCASE_UNBOUNDED(one, list, true, real(-1e9, 1e9, 0, MAX_LOOSE_DECIMALS, site))
 #define HARDCASE_TEXTS(one, list, to, is_line)                                                                         \
-    template <class P> std::string one(const P &source, Text = "") {                                                   \
-        return text(source_of(source), is_line, HARDCASE_SITE);                                                        \
+    template <class P> std::string one(const P &source, Text called = "") {                                            \
+        return text(source_of(source), is_line, (note_name(called), HARDCASE_SITE));                                   \
     }                                                                                                                  \
-    template <class P> auto list(int size, const P &source, Text = "", int = 1) {                                      \
-        unsigned site = HARDCASE_SITE;                                                                                 \
+    template <class P> auto list(int size, const P &source, Text called = "", int = 1) {                               \
+        unsigned site = (note_name(called), HARDCASE_SITE);                                                            \
         return many(size, !is_line, [&] { return text(source_of(source), is_line, site); });                           \
     }                                                                                                                  \
-    template <class P> void to(std::string &result, const P &source, Text = "") {                                      \
-        result = text(source_of(source), is_line, HARDCASE_SITE);                                                      \
+    template <class P> void to(std::string &result, const P &source, Text called = "") {                               \
+        result = text(source_of(source), is_line, (note_name(called), HARDCASE_SITE));                                 \
     }                                                                                                                  \
-    void to(std::string &result) { result = text("[^]*", is_line, HARDCASE_SITE); }                                    \
+    void to(std::string &result) { result = text("[^]*", is_line, (note_name(), HARDCASE_SITE)); }                     \
     HARDCASE_UNBOUNDED(one, list, !is_line, text("[^]*", is_line, site))
 
     HARDCASE_INTEGERS(readInt, readInts, int)

@@ -117,8 +117,7 @@ impl Climber {
         if let Some(growth) = self.growths.front_mut() {
             growth.learn(result.as_ref().map(|(input, _)| input));
         }
-        self.without_gain +=
-            u32::from(self.has_grown && self.growths.is_empty() && self.shapings.is_empty());
+        self.without_gain += u32::from(self.has_tried_all_shapes());
         let Some((input, cost)) = result else { return };
         if self
             .largest
@@ -134,6 +133,11 @@ impl Climber {
         if most.is_none_or(|most| cost > most) {
             self.slowest = Some((input, cost));
         }
+    }
+
+    /// Whether it has drawn, grown and tried each shape, and has only random changes left.
+    pub fn has_tried_all_shapes(&self) -> bool {
+        self.has_grown && self.growths.is_empty() && self.shapings.is_empty()
     }
 
     pub fn is_stale(&self) -> bool {

@@ -29,15 +29,21 @@ pub enum Shape {
     /// The steps of a shuffle that reverse a list.
     Reversing,
     Uniform,
+    /// Beside the next site's values, the edges of a path. A value that is no vertex is its highest.
+    Path,
+    /// The same for a random tree, with random other values.
+    Tree,
 }
 
 /// The likeliest to be slow come first. The large steps are sizes of libstdc++'s hash tables.
-pub const SHAPES: [Shape; 17] = [
+pub const SHAPES: [Shape; 19] = [
     Shape::Lowest,
     Shape::Falling,
     Shape::Rising,
     Shape::Highest,
     Shape::Reversing,
+    Shape::Path,
+    Shape::Tree,
     Shape::Few(2),
     Shape::Alternating,
     Shape::Peak,
@@ -71,14 +77,26 @@ impl Shape {
         let is_kept = |position: usize, choice: &Choice| {
             count > LEADING_CHOICES && position < LEADING_CHOICES && choice.rank <= count as u64
         };
+        let is_second = own
+            .clone()
+            .next()
+            .is_some_and(|(position, _)| position % 2 == 1);
         for (index, (position, choice)) in own.enumerate() {
             if !is_kept(position, choice) {
-                ranks[position] = self.rank(index as u64, count as u64, choice, random);
+                ranks[position] = self.rank(index as u64, count as u64, is_second, choice, random);
             }
         }
     }
 
-    fn rank(self, index: u64, count: u64, choice: &Choice, random: &mut Random) -> u64 {
+    /// Of two sites in a row, one `is_second`.
+    fn rank(
+        self,
+        index: u64,
+        count: u64,
+        is_second: bool,
+        choice: &Choice,
+        random: &mut Random,
+    ) -> u64 {
         let top = highest(choice);
         // In a range with both signs, the even ranks have one of them.
         let along = |index: u64| match choice.kind {
@@ -101,7 +119,13 @@ impl Shape {
             Shape::NearHighest => top - random.random_range(0..=top.min(100)),
             Shape::Stepping(step) => within(index * step),
             Shape::Reversing => choice.max.saturating_sub(index),
-            Shape::Uniform => random.random_range(0..=choice.max),
+            Shape::Path if top > 2 * count || top < count / 4 => top,
+            Shape::Path => within(index + u64::from(is_second)),
+            Shape::Tree if (count / 4..=2 * count).contains(&top) => match is_second {
+                true => within(index + 1),
+                false => random.random_range(0..=index.min(top)),
+            },
+            Shape::Uniform | Shape::Tree => random.random_range(0..=choice.max),
         }
     }
 }

@@ -55,15 +55,28 @@ pub fn write(context: Context, destination: &mut Destination) -> Result<()> {
     }
     let markdown =
         ["statement.md", "statement/problem.en.md", "task.md"].map(|name| root.join(name));
-    let mut body = from_markdown(
-        &markdown
-            .into_iter()
-            .find(is_file)
-            .map_or(Ok(String::new()), |path| read(&path))?,
-    );
+    let mut figures = Figures {
+        context,
+        files: Vec::new(),
+    };
+    let mut body = String::new();
+    if let Some(path) = markdown.into_iter().find(is_file) {
+        body = from_markdown(&read(&path)?, &mut |address| {
+            figures.add(files::folder_of(&path), address)
+        });
+    }
     let legends =
         below(&root.join("statement-sections")).filter(|path| path.ends_with("legend.tex"));
     if let Some(legend) = legends.min_by_key(|path| !path.ends_with("english/legend.tex")) {
+        for path in below(files::folder_of(&legend)).filter(|path| is_figure(path)) {
+            figures.files.push((
+                path.file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned(),
+                path,
+            ));
+        }
         for (name, heading) in SECTIONS {
             let Some(path) = Some(legend.with_file_name(format!("{name}.tex"))).filter(is_file)
             else {
@@ -78,8 +91,62 @@ pub fn write(context: Context, destination: &mut Destination) -> Result<()> {
             "there is no statement in Markdown or LaTeX, so the package's has only the title",
         );
     }
+    for (name, path) in figures.files {
+        destination.put_data(&format!("problem_statement/{name}"), &Data::open(&path)?)?;
+    }
     let latex = format!("\\problemname{{{title}}}\n\n{}\n", body.trim());
     destination.put("problem_statement/problem.en.tex", latex.as_bytes())
+}
+
+/// The pictures that go with the statement, each with its name there.
+struct Figures<'a> {
+    context: Context<'a>,
+    files: Vec<(String, PathBuf)>,
+}
+
+fn is_figure(path: &Path) -> bool {
+    ["png", "jpg", "jpeg", "pdf"].iter().any(|known| {
+        path.extension()
+            .unwrap_or_default()
+            .eq_ignore_ascii_case(known)
+    })
+}
+
+impl Figures<'_> {
+    /// The LaTeX for the picture at `address`, as seen from `folder`.
+    fn add(&mut self, folder: &Path, address: &str) -> Option<String> {
+        let root = self.context.problem.root.canonicalize().ok()?;
+        let path = folder.join(address.replace("%20", " ")).canonicalize().ok();
+        let path = match path.filter(|real| real.is_file() && real.starts_with(&root)) {
+            Some(path) if is_figure(&path) => path,
+            found => {
+                let cause = if found.is_some() {
+                    "LaTeX takes PNG, JPEG and PDF"
+                } else {
+                    "it is no file in the problem's folder"
+                };
+                self.context
+                    .progress
+                    .note(&format!("the figure {address} is left out: {cause}"));
+                return None;
+            }
+        };
+        if !self.files.iter().any(|(_, known)| *known == path) {
+            let stem = fit_name(&path.file_stem()?.to_string_lossy()).replace('.', "_");
+            let mut name = format!(
+                "{stem}.{}",
+                path.extension()?.to_string_lossy().to_lowercase()
+            );
+            if self.files.iter().any(|(known, _)| *known == name) {
+                name = format!("{}_{name}", self.files.len());
+            }
+            self.files.push((name, path.clone()));
+        }
+        let (name, _) = self.files.iter().find(|(_, known)| *known == path)?;
+        Some(format!(
+            "\\includegraphics[width=0.6\\textwidth]{{{name}}}\\\\{{}}\n"
+        ))
+    }
 }
 
 fn escaped(text: &str) -> String {
@@ -96,7 +163,8 @@ fn escaped(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-fn from_markdown(markdown: &str) -> String {
+/// `figure` gives the LaTeX for a picture's address. Its description follows as a caption.
+fn from_markdown(markdown: &str, figure: &mut dyn FnMut(&str) -> Option<String>) -> String {
     let mut latex = String::new();
     let mut is_verbatim = false;
     let mut is_first_cell = false;
@@ -111,6 +179,14 @@ fn from_markdown(markdown: &str) -> String {
                 continue;
             }
             Event::Text(text) if is_verbatim => text.replace("\\end{verbatim}", "\\end {verbatim}"),
+            Event::Start(Tag::Image { dest_url, .. }) => figure(&dest_url).unwrap_or_default(),
+            Event::Html(tag) | Event::InlineHtml(tag) if tag.contains("<img") => {
+                let addresses = tag
+                    .split("src=")
+                    .skip(1)
+                    .filter_map(|rest| rest.split(['"', '\'']).nth(1));
+                addresses.filter_map(&mut *figure).collect()
+            }
             Event::Text(text) | Event::InlineHtml(text) => escaped(&text),
             Event::Code(code) => format!("\\texttt{{{}}}", escaped(&code)),
             Event::InlineMath(math) => format!("${math}$"),

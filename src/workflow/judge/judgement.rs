@@ -84,12 +84,12 @@ impl Judgement {
 
     pub fn is_as_expected(&self) -> bool {
         let tests = self.tests.iter().map(|test| test.ruling.verdict);
-        let is_partial = |score: &Score| {
-            score.points > 0.0 && score.maximum.is_none_or(|max| score.points < max)
-        };
         self.expected.as_ref().is_none_or(|expected| {
             expected.is_met(self.ruling.verdict, tests)
-                && (*expected != Expected::Partial || self.score.as_ref().is_none_or(is_partial))
+                && self
+                    .score
+                    .as_ref()
+                    .is_none_or(|score| expected.is_met_by_score(score))
         })
     }
 

@@ -21,9 +21,10 @@ mod space;
 mod subject;
 mod tester;
 
-pub use failure::{Recurrence, save};
+pub use failure::{Recurrence, keep, save};
 pub use findings::{Ending, Findings, Slowest};
 pub use merge::Shards;
 pub use plan::{Inputs, Plan};
 pub use run::stress;
+pub use search::cap_at;
 pub use shard::{MAX_SHARDS, Shard};

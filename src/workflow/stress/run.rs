@@ -7,10 +7,9 @@ use super::journal::{Header, Journal, StoredFailure};
 use super::plan::{Inputs, Plan};
 use super::search::{self, Checkpoint, Worker};
 use super::shard::Shard;
-use super::shrinking::{self, Origin};
 use super::space::Space;
 use super::tester::Tester;
-use super::{earlier, sanitizing, slowest, subject};
+use super::{earlier, sanitizing, shrinking, slowest, subject};
 use crate::common::error::{CatchFault, Error, Result, usage};
 use crate::common::key::Key;
 use crate::common::units::counted;
@@ -21,6 +20,7 @@ use crate::toolchain::{Source, Variant};
 use crate::workflow::context::Context;
 use crate::workflow::inputs::Makers;
 use crate::workflow::single;
+use crate::workflow::ways::Origin;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -34,7 +34,7 @@ pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings
         else {
             return Ok(());
         };
-        if plan.retries_earlier && retry_earlier(context, source, &mut tester, findings)? {
+        if plan.retries_earlier && retry_earlier(context, source, plan, &mut tester, findings)? {
             return Ok(());
         }
         match (&plan.inputs, sources) {
@@ -57,6 +57,7 @@ pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings
 fn retry_earlier(
     context: Context,
     source: &Source,
+    plan: &Plan,
     tester: &mut Tester,
     findings: &mut Findings,
 ) -> Result<bool> {
@@ -67,17 +68,23 @@ fn retry_earlier(
             continue;
         };
         findings.slowest = Costliest::of(&input, tester.cost).at(Some(&path), tester);
-        tester.retry(&mut failure)?;
-        sanitizing::add_diagnosis(context, tester, &mut failure)?;
+        // With another solution or validator, it may shrink further.
+        let mut shrinking = Shrinking::default();
+        let examined = examine(context, plan, tester, &mut failure, None, &mut shrinking);
+        let path = if failure.input.equals(&input)? {
+            path
+        } else {
+            keep(&context.toolchain.cache, &failure.input)?
+        };
         let found = Counterexample {
             failure,
             path,
             first_size: input.len(),
-            shrinking: Shrinking::default(),
+            shrinking,
             index: None,
         };
         findings.ending = Ending::Counterexample(found.into());
-        return Ok(true);
+        return examined.map(|()| true);
     }
     Ok(false)
 }
@@ -192,6 +199,9 @@ pub(super) fn prepare(
             source,
             plan,
             findings.checks_output,
+            sources
+                .as_ref()
+                .is_some_and(|sources| sources.borrow_arguments),
             findings.space,
         )?),
         None => None,
@@ -216,6 +226,7 @@ fn space_of(context: Context, plan: &Plan, sources: &Sources) -> Result<Space> {
         "space",
         builds,
         &plan.options.generator_args,
+        Vec::from_iter(context.problem.batches().map(|batch| &batch.args)),
         sources.small,
         validator_args,
     ));

@@ -6,7 +6,6 @@ use super::failure::{Failure, keep};
 use super::findings::Findings;
 use super::journal::{Journal, Record};
 use super::plan::{DEFAULT_TIME, Plan};
-use super::shrinking::Origin;
 use super::space::Space;
 use super::tester::{Cost, Tester};
 use crate::common::data::Data;
@@ -16,6 +15,7 @@ use crate::common::units::{Time, counted};
 use crate::common::{interrupt, parallel};
 use crate::jury::{Seed, Sourced, Sources};
 use crate::workflow::context::Context;
+use crate::workflow::ways::Origin;
 use crate::workflow::{seeds, suite};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -241,7 +241,7 @@ fn time_allowed(
 /// The cap on a random case's ranks, or 0 for none. Small cases come first, and now and then later
 /// on, for they are the ones with equal values and empty parts. Journals rely on a seed giving the
 /// same cases for ever.
-fn cap_at(index: u64) -> u64 {
+pub fn cap_at(index: u64) -> u64 {
     match index {
         0..100 => 1 << (index / 5),
         _ if index.is_multiple_of(8) => 2 << (index / 8 % 6),

@@ -19,6 +19,7 @@ pub fn header(
     source: &Source,
     plan: &Plan,
     checks_output: bool,
+    borrows_arguments: bool,
     space: Option<Space>,
 ) -> Result<Header> {
     let Context {
@@ -53,7 +54,12 @@ pub fn header(
         ("solution", toolchain.content_hash(source)?),
         (
             "generator",
-            of_programs(&mut problem.generators.iter().filter(|_| !uses_validator))?,
+            of_programs(
+                &mut problem
+                    .stress_generators()
+                    .iter()
+                    .filter(|_| !uses_validator),
+            )?,
         ),
         (
             "list of generator arguments",
@@ -83,6 +89,10 @@ pub fn header(
     ];
     for (name, words) in additions.into_iter().filter(|(_, words)| !words.is_empty()) {
         subject.push((name, serde_json::json!(words).to_string()));
+    }
+    if borrows_arguments {
+        let lists = Vec::from_iter(problem.batches().map(|batch| &batch.args));
+        subject.push(("set of the tests' arguments", Key::of(&lists).to_string()));
     }
     if uses_validator && plan.seed().is_some() {
         subject.push((

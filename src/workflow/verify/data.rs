@@ -27,10 +27,10 @@ fn each_test(
         let complaint = examine(jury, test)
             .catch_fault()?
             .unwrap_or_else(|fault| Some(fault.0));
-        Ok(complaint.map(|complaint| format!("test {}: {complaint}", test.name)))
+        Ok(complaint.map(|complaint| (test, format!("test {}: {complaint}", test.name))))
     })?;
-    for complaint in complaints.into_iter().flatten() {
-        check.add(Severity::Fault, complaint, advice);
+    for (test, complaint) in complaints.into_iter().flatten() {
+        check.add_about(&test.name, Severity::Fault, complaint, advice);
     }
     Ok(())
 }
@@ -143,7 +143,7 @@ pub fn duplicates(subject: Subject) -> Result<Check> {
                 check.add(Severity::Note, message, "others may repeat too");
                 break;
             }
-            check.add(Severity::Fault, message, advice);
+            check.add_about(&test.name, Severity::Fault, message, advice);
         }
     }
     Ok(check)

@@ -39,11 +39,25 @@ impl Mutant {
         }
     }
 
+    /// What a waiver calls it: its first word, such as `nan` or `empty`.
+    pub fn name(&self) -> &str {
+        let first = self.what.split(' ').next().unwrap_or_default();
+        if self.is_junk {
+            first.trim_matches(['`', '-'])
+        } else {
+            "near-miss"
+        }
+    }
+
     /// As in "an output that is empty" and "an input with token 2 dropped".
     pub fn described_as(&self, noun: &str) -> String {
         format!(
             "an {noun} {} {}",
-            if self.is_junk { "that is" } else { "with" },
+            if self.is_junk && !self.what.starts_with('`') {
+                "that is"
+            } else {
+                "with"
+            },
             self.what
         )
     }
@@ -185,10 +199,47 @@ pub fn near_misses(right: &[u8]) -> Vec<Mutant> {
             if unit == "token" {
                 add("made -1000000000000", start..end, b"-1000000000000");
                 add("made 2^64", start..end, b"18446744073709551616");
+                if is_number(part) {
+                    add("made 1e300", start..end, b"1e300");
+                    let negated = part
+                        .strip_prefix(b"-")
+                        .map_or([b"-", part].concat(), Vec::from);
+                    add("negated", start..end, &negated);
+                }
             }
         }
     }
     mutants
+}
+
+fn is_number(token: &[u8]) -> bool {
+    let is_decimal = token.iter().all(|byte| b"+-.0123456789".contains(byte));
+    is_decimal && str::from_utf8(token).is_ok_and(|text| text.parse::<f64>().is_ok())
+}
+
+/// Where the numbers of a text are.
+pub fn numbers(text: &[u8]) -> Vec<Range<usize>> {
+    let mut tokens = pieces(text, text::is_blank);
+    tokens.retain(|range| is_number(&text[range.clone()]));
+    tokens
+}
+
+/// Numbers that every comparison is false for, or that no tolerance bounds, as the first and as the last.
+pub fn not_finite(right: &[u8]) -> Vec<Mutant> {
+    let numbers = numbers(right);
+    let mut places = Vec::from_iter(numbers.first().into_iter().chain(numbers.last()));
+    places.dedup();
+    let junk = |place: &Range<usize>, word: &str| {
+        Mutant::junk(
+            &format!("`{word}` in place of a number"),
+            place.start as u64..place.end as u64,
+            word.as_bytes(),
+        )
+    };
+    places
+        .into_iter()
+        .flat_map(|place| ["nan", "inf", "-inf"].map(|word| junk(place, word)))
+        .collect()
 }
 
 /// Slips of spacing, which only a validator should mind.

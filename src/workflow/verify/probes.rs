@@ -1,6 +1,7 @@
 //! Feeding the checker and the validator what they should refuse.
 
 use super::mutations::{self, Mutant};
+use super::optimum;
 use super::subject::Subject;
 use crate::common::data::Data;
 use crate::common::error::{CatchFault, JuryFault, Result};
@@ -50,9 +51,10 @@ impl Target {
         }
         if let Some(bytes) = right.in_memory() {
             mutants.extend(mutations::near_misses(bytes));
-            if self == Target::Validator {
-                mutants.extend(mutations::untidy(bytes));
-            }
+            mutants.extend(match self {
+                Target::Validator => mutations::untidy(bytes),
+                Target::Checker => mutations::not_finite(bytes),
+            });
         }
         Ok(mutants)
     }
@@ -137,6 +139,11 @@ fn probe(subject: Subject, check: &mut Check, target: Target) -> Result<()> {
                     format!("on test {name}, the validator accepts {described}"),
                     "make it count what it reads, unless the statement lets an input end anywhere",
                 ),
+                Ok(true) if ["nan", "inf"].contains(&mutant.name()) => (
+                    Severity::Fault,
+                    format!("on test {name}, the checker accepts {described}"),
+                    "make it reject a number that is not finite: every comparison with nan is false",
+                ),
                 Ok(true) if mutant.is_junk => (
                     Severity::Fault,
                     format!("on test {name}, the {role} accepts junk: {described}"),
@@ -152,12 +159,24 @@ fn probe(subject: Subject, check: &mut Check, target: Target) -> Result<()> {
                     "make it reject whatever it cannot read, and never crash or wait",
                 ),
             };
-            if reported.insert(mutant.what) {
-                check.add(severity, message, advice);
+            if reported.insert(mutant.what.clone()) {
+                check.add_about(mutant.name(), severity, message, advice);
             }
             if started.elapsed() >= problem.limits.jury_time {
                 break 'tests;
             }
+        }
+        if target == Target::Checker
+            && let Some(checker) = jury.task.checker_mut()
+            && let Some((severity, what)) = optimum::probe(checker, &case)?
+            && reported.insert(optimum::NAME.to_owned())
+        {
+            check.add_about(
+                optimum::NAME,
+                severity,
+                format!("on test {name}, {what}"),
+                optimum::ADVICE,
+            );
         }
         if !passed.is_empty() {
             let message = format!(

@@ -1,7 +1,8 @@
 //! The checks, in the order in which they run.
 
 use super::subject::Subject;
-use super::{data, lock, probes, solutions, time_limit};
+use super::waivers::Waivers;
+use super::{data, groups, lock, probes, solutions, time_limit};
 use crate::common::error::{CatchFault, Result};
 use crate::common::key::Key;
 use crate::jury::Jury;
@@ -43,6 +44,22 @@ fn validate_and_answer<'a>(
 
 /// With `update`, `tests.lock` is rewritten instead of compared.
 pub fn verify(context: Context, update: bool, report: Sink) -> Result<()> {
+    let mut waivers = Waivers::new(&context.problem.waivers);
+    let mut is_whole = false;
+    run_checks(context, update, &mut |mut event| {
+        if let Event::Checked(check) = &mut event {
+            waivers.apply(check);
+            is_whole = check.name == "tests-locked";
+        }
+        report(event)
+    })?;
+    waivers
+        .check()
+        .filter(|_| is_whole)
+        .map_or(Ok(()), |check| report(Event::Checked(check)))
+}
+
+fn run_checks(context: Context, update: bool, report: Sink) -> Result<()> {
     let jury = Jury::of(context.problem, context.toolchain);
     let mut builds = Check::new(
         "jury-runs",
@@ -80,6 +97,9 @@ pub fn verify(context: Context, update: bool, report: Sink) -> Result<()> {
         report(Event::Checked(probes::checker(subject)?))?;
     }
     report(Event::Checked(data::duplicates(subject)?))?;
+    if let Some(check) = groups::membership(subject)? {
+        report(Event::Checked(check))?;
+    }
     report(Event::Checked(probes::validator(subject)?))?;
     let judged = solutions::judge_all(subject, &judge, report)?;
     report(Event::Checked(solutions::verdicts(&judged)))?;

@@ -167,12 +167,19 @@ pub fn verdicts(judged: &Judged) -> Check {
             "{submission} should get {expected}, and gets {got}{test}: {}",
             ruling.message
         );
-        let advice = if ruling.is_accepted() {
+        let advice = if matches!(expected, Expected::Scored(..)) && !ruling.is_accepted() {
+            "fix it, the tests of its groups, or its [solutions] table"
+        } else if ruling.is_accepted() {
             "add a test that it fails: see tests-strong"
         } else {
             "fix it, or move it to the folder of its verdict"
         };
-        check.add(Severity::Fault, message.trim_end_matches(": "), advice);
+        check.add_about(
+            submission,
+            Severity::Fault,
+            message.trim_end_matches(": "),
+            advice,
+        );
     }
     for reason in &judged.skipped {
         check.add(
@@ -197,12 +204,8 @@ pub fn verdicts(judged: &Judged) -> Check {
 
 /// Whether the tests catch the wrong solutions with room to spare.
 pub fn strength(subject: Subject, judged: &Judged) -> Result<Check> {
-    let must_fail = |judgement: &Judgement| {
-        judgement
-            .expected
-            .as_ref()
-            .is_some_and(|expected| !expected.is_met(Verdict::Ac, [Verdict::Ac].into_iter()))
-    };
+    let must_fail =
+        |judgement: &Judgement| judgement.expected.as_ref().is_some_and(Expected::must_fail);
     let wrong: Vec<_> = judged
         .solutions
         .iter()
@@ -220,7 +223,8 @@ pub fn strength(subject: Subject, judged: &Judged) -> Result<Check> {
             );
         } else if judgement.ruling.is_accepted() {
             let (found, advice) = seek_counterexample(subject, source, judgement)?;
-            check.add(
+            check.add_about(
+                name,
                 Severity::Fault,
                 format!("{name} passes every test; {found}"),
                 &advice,
@@ -238,7 +242,7 @@ fn seek_counterexample(
 ) -> Result<(String, String)> {
     let by_hand = "write a test that it fails, or move it among the accepted solutions".to_owned();
     let problem = subject.context.problem;
-    if problem.generators.is_empty() && problem.validators.is_empty() {
+    if problem.stress_generators().is_empty() && problem.validators.is_empty() {
         return Ok((
             "there is no generator to look for a counterexample with".to_owned(),
             by_hand,

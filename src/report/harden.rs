@@ -1,0 +1,222 @@
+//! What `harden` found, for a terminal and as JSON.
+
+use super::terminal::{self, DIM, indented, paint, table};
+use super::{Report, console};
+use crate::common::error::Result;
+use crate::common::files;
+use crate::common::text::{printable_name, shortened};
+use crate::common::units::{Size, Time, counted, grouped};
+use crate::common::verdict::Verdict;
+use crate::workflow::event::Event;
+use crate::workflow::harden::{Counterexample, Fate, Hardening, Row};
+use serde_json::{Value, json};
+
+/// How many redundant tests are named in a terminal.
+const MAX_NAMES: usize = 40;
+/// How many lines of an input it shows.
+const INPUT_LINES: usize = 8;
+
+pub struct HardenReport;
+
+impl Report for HardenReport {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        let Event::Hardened(found) = event else {
+            return Ok(());
+        };
+        let mut parts = Vec::new();
+        for (row, input) in found.misses() {
+            let diff = row.diff.lines().map(|line| {
+                let verdict = if line.starts_with('-') {
+                    Verdict::Ac
+                } else {
+                    Verdict::Wa
+                };
+                format!(
+                    "\n    {}",
+                    paint(verdict, &printable_name(&shortened(line.as_bytes())))
+                )
+            });
+            let name = printable_name(&row.name());
+            parts.push(format!(
+                "{} {name}{}{}",
+                paint(Verdict::Wa, "missed"),
+                String::from_iter(diff),
+                failure(input)
+            ));
+        }
+        for (program, input) in &found.disagreements {
+            let title = paint(Verdict::Je, "disagreement");
+            let name = printable_name(program);
+            parts.push(format!(
+                "{title} {name} fails on a valid input, so that is no test{}",
+                failure(input)
+            ));
+        }
+        if !found.unreached_bounds.is_empty() {
+            let lines = printable_lines(&bounds(found));
+            parts.push(format!("no test reaches{}", indented(&lines, 2)));
+        }
+        if !found.redundant_tests.is_empty() {
+            let (named, rest) = found
+                .redundant_tests
+                .split_at(found.redundant_tests.len().min(MAX_NAMES));
+            let more = if rest.is_empty() {
+                String::new()
+            } else {
+                format!(" and {} more", rest.len())
+            };
+            let names = printable_name(&named.join(", "));
+            parts.push(format!(
+                "redundant, since the other tests catch and reach as much\n  {names}{more}"
+            ));
+        }
+        if !found.new_tests.is_empty() {
+            parts.push(new_tests(found));
+        }
+        parts.push(summary(found));
+        console::print(&parts.join("\n\n"))
+    }
+}
+
+/// Lines that agree up to a colon become one.
+fn printable_lines(lines: &[String]) -> String {
+    let alike =
+        |a: &String, b: &String| a.contains(':') && a.split(':').next() == b.split(':').next();
+    let joined = lines.chunk_by(alike).map(|lines| {
+        let further = lines[1..]
+            .iter()
+            .filter_map(|line| Some(format!(";{}", line.split_once(':')?.1)));
+        printable_name(&(lines[0].clone() + &String::from_iter(further)))
+    });
+    Vec::from_iter(joined).join("\n")
+}
+
+fn failure(found: &Counterexample) -> String {
+    let mut lines = Vec::from_iter(found.excerpt.lines());
+    if lines.len() > INPUT_LINES {
+        lines.splice(INPUT_LINES.., ["..."]);
+    }
+    let path = printable_name(&files::name(&found.path));
+    let ruling = terminal::ruling(&found.ruling, "");
+    format!(
+        "\n  {ruling}\n  {DIM}on this input of {}, in {path}{DIM:#}{}",
+        Size(found.size),
+        indented(&lines.join("\n"), 4)
+    )
+}
+
+fn new_tests(found: &Hardening) -> String {
+    let rows = found.new_tests.iter().map(|test| {
+        let catches = found
+            .misses()
+            .filter(|(row, _)| found.catchers(row).any(|own| own.name == test.name));
+        let name = test.path.as_deref().map_or(test.name.clone(), files::name);
+        vec![
+            String::new(),
+            printable_name(&name),
+            Size(test.size).to_string(),
+            format!("catches {}", catches.count()),
+        ]
+    });
+    let verb = if found.added().next().is_some() {
+        "added"
+    } else {
+        "--write would add"
+    };
+    format!(
+        "{verb} {}\n{}",
+        counted(found.new_tests.len(), "test"),
+        table(&Vec::from_iter(rows))
+    )
+}
+
+/// A line for each bound that no test reaches.
+pub fn bounds(found: &Hardening) -> Vec<String> {
+    let lines = found
+        .unreached_bounds
+        .iter()
+        .map(|bound| match &bound.test {
+            Some(_) => bound.description.clone(),
+            None => format!("{}; no input that does was found", bound.description),
+        });
+    lines.collect()
+}
+
+pub fn summary(found: &Hardening) -> String {
+    let ending = match found.was_cut_short {
+        _ if found.was_interrupted => "; interrupted",
+        true => "; more --time may find more",
+        false => "",
+    };
+    format!(
+        "{}: {} caught, {} missed, {} undecided ({} new inputs, {}, seed {}{ending})",
+        counted(found.rows.len(), "mutant"),
+        found.caught(),
+        found.misses().count(),
+        found.undecided(),
+        grouped(found.inputs as u64),
+        Time(found.elapsed),
+        found.seed,
+    )
+}
+
+pub fn fate(row: &Row) -> &'static str {
+    match row.fate {
+        Fate::Caught => "caught",
+        Fate::Missed(_) => "missed",
+        Fate::Undecided => "undecided",
+    }
+}
+
+pub fn json(found: &Hardening) -> Value {
+    let with_input = |mut object: Value, input: &Counterexample| {
+        object["verdict"] = json!(input.ruling.verdict);
+        object["message"] = json!(input.ruling.message);
+        object["input"] = json!(input.excerpt);
+        object["input_path"] = json!(files::spelt(&input.path));
+        object
+    };
+    let tests = Vec::from_iter(
+        found
+            .tests
+            .iter()
+            .chain(found.new_tests.iter().map(|test| &test.name)),
+    );
+    let program = |row: &Row| {
+        let catchers = tests
+            .iter()
+            .zip(&row.verdicts)
+            .filter(|(_, verdict)| !matches!(verdict, None | Some(Verdict::Ac)));
+        let object = json!({
+            "solution": row.solution,
+            "kind": row.mistake.map(|(kind, _)| kind),
+            "line": row.mistake.map(|(_, line)| line),
+            "diff": row.diff,
+            "status": fate(row),
+            "caught_by": Vec::from_iter(catchers.map(|(name, _)| name)),
+        });
+        match &row.fate {
+            Fate::Missed(input) => with_input(object, input),
+            _ => object,
+        }
+    };
+    let disagreements = found
+        .disagreements
+        .iter()
+        .map(|(name, input)| with_input(json!({ "solution": name }), input));
+    json!({
+        "mutants": found.rows.len(),
+        "caught": found.caught(),
+        "missed": found.misses().count(),
+        "undecided": found.undecided(),
+        "added": Vec::from_iter(found.added().map(|path| files::spelt(path))),
+        "unreached_bounds": bounds(found),
+        "redundant_tests": found.redundant_tests,
+        "new_tests": Vec::from_iter(found.new_tests.iter().map(|test| &test.name)),
+        "disagreements": Vec::from_iter(disagreements),
+        "programs": Vec::from_iter(found.rows.iter().map(program)),
+        "seed": found.seed,
+        "finished": !found.was_cut_short && !found.was_interrupted,
+        "elapsed_ms": found.elapsed.as_millis(),
+    })
+}

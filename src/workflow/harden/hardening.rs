@@ -1,0 +1,115 @@
+//! What `harden` found.
+
+use crate::common::verdict::{Ruling, Verdict};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Default)]
+pub struct Hardening {
+    pub seed: u64,
+    /// The names of the problem's tests.
+    pub tests: Vec<String>,
+    pub new_tests: Vec<NewTest>,
+    /// The mutants that build, and the declared wrong solutions.
+    pub rows: Vec<Row>,
+    pub unreached_bounds: Vec<Bound>,
+    pub redundant_tests: Vec<String>,
+    /// Valid inputs on which an accepted solution or the reference fails.
+    pub disagreements: Vec<(String, Counterexample)>,
+    /// How many inputs were made and answered.
+    pub inputs: usize,
+    pub elapsed: Duration,
+    /// Whether `--time` left work undone.
+    pub was_cut_short: bool,
+    pub was_interrupted: bool,
+}
+
+pub struct NewTest {
+    pub name: String,
+    pub size: u64,
+    /// Where its input was written, if it was.
+    pub path: Option<PathBuf>,
+}
+
+pub struct Row {
+    pub solution: String,
+    /// The kind and the line of its mistake, unless it is a declared wrong solution.
+    pub mistake: Option<(&'static str, usize)>,
+    pub diff: String,
+    pub fate: Fate,
+    /// On each test, and then on each new one. `None` where it was not run.
+    pub verdicts: Vec<Option<Verdict>>,
+}
+
+pub enum Fate {
+    Caught,
+    Missed(Counterexample),
+    /// It may be right, or there was no time to tell.
+    Undecided,
+}
+
+#[derive(Clone)]
+pub struct Counterexample {
+    pub ruling: Ruling,
+    pub excerpt: String,
+    pub size: u64,
+    pub path: PathBuf,
+}
+
+pub struct Bound {
+    pub description: String,
+    /// The new test that reaches it, if a valid input was found that does.
+    pub test: Option<String>,
+}
+
+impl Hardening {
+    pub fn misses(&self) -> impl Iterator<Item = (&Row, &Counterexample)> {
+        self.rows.iter().filter_map(|row| match &row.fate {
+            Fate::Missed(found) => Some((row, found)),
+            _ => None,
+        })
+    }
+
+    pub fn caught(&self) -> usize {
+        self.rows
+            .iter()
+            .filter(|row| matches!(row.fate, Fate::Caught))
+            .count()
+    }
+
+    pub fn undecided(&self) -> usize {
+        self.rows.len() - self.caught() - self.misses().count()
+    }
+
+    pub fn added(&self) -> impl Iterator<Item = &PathBuf> {
+        self.new_tests.iter().filter_map(|test| test.path.as_ref())
+    }
+
+    /// The new tests that catch this row.
+    pub fn catchers<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a NewTest> {
+        let verdicts = row.verdicts[self.tests.len()..].iter();
+        let catches =
+            |verdict: &Option<Verdict>| !matches!(verdict, None | Some(Verdict::Ac | Verdict::Je));
+        self.new_tests
+            .iter()
+            .zip(verdicts)
+            .filter(move |(_, verdict)| catches(verdict))
+            .map(|(test, _)| test)
+    }
+
+    /// Whether a program that is known to be wrong still passes the problem's tests.
+    pub fn leaves_a_wrong_program(&self) -> bool {
+        let passes = |(row, _): (&Row, _)| self.catchers(row).all(|test| test.path.is_none());
+        !self.disagreements.is_empty() || self.misses().any(passes)
+    }
+}
+
+impl Row {
+    /// As in `solutions/accepted/a.cpp:12 off-by-one`.
+    pub fn name(&self) -> String {
+        match self.mistake {
+            Some((kind, line)) => format!("{}:{line} {kind}", self.solution),
+            None => self.solution.clone(),
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Finding the wrong programs that a problem's tests let through, and the tests that catch them.
+//!
+//! Each stage has a fixed amount of work, in an order that only the seed decides, and a share of
+//! the time. So a run that is not cut short can be repeated.
+
+mod bench;
+mod bounds;
+mod choosing;
+mod clock;
+mod cover;
+mod examining;
+mod hardening;
+mod lineup;
+mod names;
+mod pool;
+mod profile;
+mod run;
+mod searching;
+mod shrinking;
+mod supply;
+mod suspect;
+mod writing;
+
+pub use hardening::{Counterexample, Fate, Hardening, Row};
+pub use run::{Plan, harden};
