@@ -7,6 +7,7 @@ mod support;
 
 mod batches;
 mod bundled;
+mod copies;
 mod data;
 mod fixture;
 mod help;
@@ -14,7 +15,10 @@ mod lock;
 mod new;
 mod probes;
 mod remembering;
+mod scripts;
 mod several;
 mod solutions;
+mod subtasks;
 mod time_limit;
 mod tutorial;
+mod waivers;

@@ -225,7 +225,7 @@ enum Together {
 }
 
 fn build_together(bench: &mut Bench, mutants: &[&Mutant], pool: &Pool) -> Result<Together> {
-    let [first, _, _, ..] = mutants else {
+    let ([first, _, _, ..], [probe, ..]) = (mutants, &pool.probes[..]) else {
         return Ok(Together::Impossible);
     };
     let mut source: Source = bench.originals[first.original].1.source().clone();
@@ -253,7 +253,7 @@ fn build_together(bench: &mut Bench, mutants: &[&Mutant], pool: &Pool) -> Result
     };
     // With no mutant chosen it must be the original still, which one that reads its arguments is not.
     solution.args = vec!["0".to_owned()];
-    let case = pool.probes[0].load(&bench.context.toolchain.cache)?;
+    let case = probe.load(&bench.context.toolchain.cache)?;
     let is_faithful = bench
         .jury
         .task

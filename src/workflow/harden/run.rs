@@ -65,7 +65,12 @@ pub fn harden(context: Context, plan: &Plan) -> Result<Hardening> {
         ),
     );
     jury::build_all(&programs, context.jobs)?;
-    let tests = suite::prepare(context, &jury, Answers::ForChecker)?;
+    let has_tests = !problem.tests.is_empty() || problem.missing_tests.is_some();
+    let tests = if has_tests {
+        suite::prepare(context, &jury, Answers::ForChecker)?
+    } else {
+        Vec::new()
+    };
     if let (Some(solver), Some(path)) = (&mut jury.solver, &problem.solver)
         && problem
             .jury_source(path, context.toolchain)?
@@ -159,9 +164,9 @@ impl Work<'_> {
         } = self;
         let context = benches[0].context;
         let mut supply = Supply::of(context, &benches[0].jury.validator, seed)?;
-        lineup::share_builds(benches, suspects, pool, deadline.share(0.25))?;
         context.progress.stage("making inputs", None);
         supply.fill(benches, pool, FIRST_INPUTS, deadline.share(0.2))?;
+        lineup::share_builds(benches, suspects, pool, deadline.share(0.25))?;
         self.bounds = bounds::survey(benches, &supply, pool, deadline.share(0.25))?;
 
         let hunt = deadline.share(0.8);

@@ -1,0 +1,12 @@
+//! `harden`, through the real binary.
+
+#[allow(dead_code, reason = "these tests need only part of it")]
+#[path = "../reports/browser.rs"]
+mod browser;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod fixtures;
+mod languages;
+mod misses;
+mod writing;
