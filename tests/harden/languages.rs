@@ -21,9 +21,10 @@ fn assert_mutated(tool: &str, name: &str, source: &str, start: &str, time: &str)
 
 #[test]
 fn cpp() {
-    let source = "#include <cstdio>\nint max(int a, int b) { return a + (b - a) * (b > a); }
+    let source = "#include <algorithm>\n#include <cstdio>\nusing namespace std;
         int main() { int n, x, best = -1000000000; scanf(\"%d\", &n);
-        while (n--) { scanf(\"%d\", &x); if (x != best) best = max(best, x); } printf(\"%d\\n\", best); }";
+        while (n--) { scanf(\"%d\", &x); if (x != best) best = max(best, x); }
+        printf(\"%d\\n\", best); }";
     assert_mutated("g++", "a.cpp", source, "best = 0;", "300ms");
 }
 
@@ -37,7 +38,8 @@ fn python() {
 fn rust() {
     let source = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();
         let mut best = i32::MIN;
-        for word in text.split_whitespace().skip(1) { best = best.max(word.parse().unwrap()); }
+        let words: Vec<i32> = text.split_whitespace().map(|w| w.parse().unwrap()).collect();
+        for i in 1..words.len() { if words[i] != best { best = best.max(words[i]); } }
         println!(\"{best}\"); }";
     assert_mutated("rustc", "a.rs", source, "best = 0;", "300ms");
 }

@@ -12,6 +12,10 @@ fn the_new_tests_catch_every_miss_and_leave_nothing_for_a_second_run() {
     let declared = SOLUTION.replace("sum += x;", "sum += x + (n == 7);");
     space
         .write("p/solutions/wrong_answer/seven.c", declared)
+        .write(
+            "p/problem.toml",
+            format!("solver = 'solutions/accepted/a.c'\n{CONFIG}"),
+        )
         .write("p/tests/copy.in", "3\n1 9 4\n")
         .write("p/tests/harden-against-seven.ans", "mine");
     let result = harden(&space, "--write").exits(0).json();

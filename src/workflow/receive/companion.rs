@@ -140,7 +140,7 @@ mod tests {
     fn no_text_of_the_request_can_add_a_key() {
         let name = "x\"\nsolver = \"evil.py\"\r\u{7f}'";
         let config: toml::Table = named(name).config(&mut Vec::new()).parse().unwrap();
-        assert_eq!(Vec::from_iter(config.keys()), ["format", "limits", "title"]);
+        assert_eq!(Vec::from_iter(config.keys()), ["format", "title", "limits"]);
         assert_eq!(config["title"].as_str(), Some(name));
     }
 }
