@@ -7,11 +7,11 @@ use crate::common::interrupt;
 use crate::common::text::printable_name;
 use crate::common::units::{KIB, Size, Time, counted};
 use crate::report::{console, json};
-use crate::workflow::export::{self, Exported};
+use crate::workflow::export::{self, Exported, Version};
 use serde_json::json;
 use std::path::PathBuf;
 
-/// Write a problem as a legacy ICPC package, for DOMjudge and Kattis
+/// Write a problem as an ICPC package, for DOMjudge and Kattis
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hardcase export 27526 --out tour.zip")]
 pub struct Export {
@@ -20,6 +20,9 @@ pub struct Export {
     /// A new folder, or a new .zip file
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
+    /// The version of the format
+    #[arg(long, value_name = "VERSION", default_value = "legacy")]
+    format: Version,
     /// The time limit to write, for every language [default: the problem's, with no allowance]
     #[arg(long, value_name = "TIME")]
     time_limit: Option<Time>,
@@ -33,13 +36,14 @@ impl Export {
         let (mut problem, toolchain) = global.open(&self.problem)?;
         problem.limits.force(self.time_limit, self.memory_limit);
         interrupt::defer();
+        global.generate_tests(&mut problem, toolchain)?;
         global.settle_time_limit(&mut problem, toolchain)?;
         let Exported {
             tests,
             limits,
             solutions,
             left_out,
-        } = export::export(global.context(&problem, toolchain), &self.out)?;
+        } = export::export(global.context(&problem, toolchain), self.format, &self.out)?;
         console::clear_bar();
         let out = self.out.to_string_lossy();
         if global.json {

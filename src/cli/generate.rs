@@ -68,9 +68,10 @@ impl Gen {
             }
             None => Selection::Suite,
         };
-        let (problem, toolchain) = programs.open(global, self.problem.as_deref(), &None)?;
+        let (mut problem, toolchain) = programs.open(global, self.problem.as_deref(), &None)?;
         if matches!(selection, Selection::Suite) {
             generate::refuse_own_folder(&problem, &self.out)?;
+            global.generate_tests(&mut problem, toolchain)?;
         }
         if let Some(seed) = seed {
             console::inform(&format!("seed {seed}"));

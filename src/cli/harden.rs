@@ -43,6 +43,7 @@ pub struct Harden {
 impl Harden {
     pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let (mut problem, toolchain) = global.open(&self.problem)?;
+        global.generate_tests(&mut problem, toolchain)?;
         self.checker.apply(&mut problem)?;
         let plan = Plan {
             time: self.time.0,

@@ -15,7 +15,7 @@ use crate::workflow::batch::{self, Options};
 use crate::workflow::event::Event;
 use crate::workflow::submissions::Submissions;
 use crate::workflow::test_filter::TestFilter;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Judge source files on a problem's tests
 #[derive(clap::Args)]
@@ -27,6 +27,9 @@ pub struct Judge {
     /// Source files, or folders with one submission a file; - is standard input
     #[arg(required = true, value_name = "SUBMISSION")]
     submissions: Vec<PathBuf>,
+    /// Take each folder for one program of several files
+    #[arg(long)]
+    as_one: bool,
     /// Go on after the first test that fails
     #[arg(long)]
     all_tests: bool,
@@ -51,8 +54,10 @@ impl Judge {
             &self.problem,
             &[&self.solution.checker.checker, &self.solution.interactor],
         )?;
+        global.generate_tests(&mut problem, toolchain)?;
         let language = self.solution.apply(&mut problem, toolchain)?;
-        let submissions = Submissions::gather(&self.submissions, language, toolchain)?;
+        let is_one = |path: &Path| self.as_one || problem.is_answers(path, toolchain);
+        let submissions = Submissions::gather(&self.submissions, &is_one, language, toolchain)?;
         let filter = TestFilter::new(&self.tests)?;
         if self.solution.editing.must_watch() {
             let programs = self.submissions.clone();

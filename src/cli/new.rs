@@ -121,6 +121,7 @@ impl New {
     fn copy(&self, global: &Global, original: &Path) -> Result<ExitStatus> {
         require_vacant(&self.dir)?;
         let (mut problem, toolchain) = global.open(original)?;
+        global.generate_tests(&mut problem, toolchain)?;
         global.settle_time_limit(&mut problem, toolchain)?;
         let Contents(contents) = native_copy(global.context(&problem, toolchain))?;
         // A folder is a problem once it has its configuration, so that comes last.

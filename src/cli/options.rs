@@ -8,7 +8,7 @@ use crate::problem::{self, Builtin, CheckerSpec, Interactor, Problem, Protocol};
 use crate::report::console;
 use crate::sandbox::Host;
 use crate::toolchain::{Cache, Language, Languages, Toolchain};
-use crate::workflow::{Context, derived_limit};
+use crate::workflow::{Context, derived_limit, generating};
 use clap::{Args, ColorChoice};
 use std::path::{Path, PathBuf};
 
@@ -91,6 +91,18 @@ impl Global {
         Ok((problem, toolchain))
     }
 
+    /// Makes the tests of a package that has only their recipes.
+    pub fn generate_tests(
+        &self,
+        problem: &mut Problem,
+        toolchain: &'static Toolchain,
+    ) -> Result<()> {
+        if let Some(whole) = generating::complete(self.context(problem, toolchain))? {
+            *problem = whole;
+        }
+        Ok(())
+    }
+
     /// Measures the time limit of a package that states none.
     pub fn settle_time_limit(
         &self,
@@ -98,7 +110,9 @@ impl Global {
         toolchain: &'static Toolchain,
     ) -> Result<()> {
         if let Some(rule) = problem.limits.derived {
-            let time = derived_limit::derive(self.context(problem, toolchain), rule)?;
+            let whole = generating::complete(self.context(problem, toolchain))?;
+            let context = self.context(whole.as_ref().unwrap_or(problem), toolchain);
+            let time = derived_limit::derive(context, rule)?;
             problem.limits.force(Some(Time(time)), None);
         }
         Ok(())
@@ -151,6 +165,14 @@ impl CheckerOptions {
                     ));
                 }
             };
+        }
+        if problem.passes.is_some()
+            && self.checker.is_some()
+            && matches!(problem.checker, CheckerSpec::Builtin(_))
+        {
+            return Err(usage!(
+                "{problem} is multi-pass, so its checker must be a program"
+            ));
         }
         if problem.lacks_checker && self.checker.is_none() {
             return Err(usage!(

@@ -96,6 +96,7 @@ impl Run<'_> {
             return Err(usage!("--update cannot change {problem}"));
         }
         warn_about(&problem, &[]);
+        self.global.generate_tests(&mut problem, self.toolchain)?;
         problem.require_all_tests()?;
         // A jury that fails here fails again under `verify`, which makes a finding of it.
         if let Err(error @ (Error::Usage(_) | Error::Interrupted)) =

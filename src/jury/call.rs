@@ -4,6 +4,7 @@ use crate::common::data::Data;
 use crate::common::named_files::{FileName, NamedFiles};
 use crate::sandbox::{Finished, RunLimits, Sandbox};
 use crate::toolchain::{Program, RuntimeReport};
+use std::path::Path;
 
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
@@ -15,6 +16,8 @@ pub struct Call<'a> {
     /// It is killed if it prints more than this.
     pub max_output: u64,
     pub files: &'a NamedFiles,
+    /// A test's own files, among which it starts.
+    pub folder: Option<&'a Path>,
 }
 
 /// What the sandbox and the program's runtime say of a run.

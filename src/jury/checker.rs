@@ -1,8 +1,9 @@
 //! Deciding whether an output is right.
 
 use super::call::Ended;
+use super::feedback::{self, Relay};
 use super::program::JuryProgram;
-use super::reply::{Convention, FEEDBACK, OUTPUT, Reply};
+use super::reply::{Convention, OUTPUT, Reply};
 use super::resident::{KitReply, Resident};
 use super::session::Session;
 use super::test_case::{InvalidInput, TestCase};
@@ -35,6 +36,9 @@ pub struct CheckerProgram {
     args: Vec<String>,
     scale: Scale,
     needs_answer: bool,
+    /// A further checker, which must accept too.
+    next: Option<Checker>,
+    relay: Option<Relay>,
     resident: Session<Resident>,
     sandbox: Session<Sandbox>,
 }
@@ -53,6 +57,8 @@ impl Checker {
             args,
             scale,
             needs_answer,
+            next: None,
+            relay: None,
             resident: Session::default(),
             sandbox: Session::default(),
         }))
@@ -62,6 +68,29 @@ impl Checker {
         match self {
             Checker::Builtin(_) => None,
             Checker::Program(checker) => Some(&checker.program),
+        }
+    }
+
+    pub fn programs(&self) -> Vec<&JuryProgram> {
+        let Checker::Program(checker) = self else {
+            return Vec::new();
+        };
+        let later = checker.next.iter().flat_map(Checker::programs);
+        [&checker.program].into_iter().chain(later).collect()
+    }
+
+    /// This checker, and for an output that it accepts the `next`.
+    pub(super) fn followed_by(mut self, next: Option<Checker>) -> Checker {
+        if let Checker::Program(checker) = &mut self {
+            checker.next = next;
+        }
+        self
+    }
+
+    pub(super) fn relay(&mut self) -> Option<&mut Option<Relay>> {
+        match self {
+            Checker::Builtin(_) => None,
+            Checker::Program(checker) => Some(&mut checker.relay),
         }
     }
 
@@ -91,13 +120,17 @@ impl Checker {
                     scale,
                     ..
                 } = &**checker;
-                Key::of(&(
+                let own = Key::of(&(
                     checker.program.build()?.key,
                     protocol,
                     args,
                     needs_answer,
                     scale,
-                ))
+                ));
+                match &checker.next {
+                    Some(next) => Key::of(&(own, next.key()?)),
+                    None => own,
+                }
             }
         })
     }
@@ -163,9 +196,18 @@ impl Checker {
                 };
             }
         };
-        match checker.kit()? {
-            Some(kit) => checker.ask(kit, case, output),
-            None => checker.run(case, output).map(Ok),
+        if let Some(kit) = checker.kit()? {
+            return checker.ask(kit, case, output);
+        }
+        if checker.next.is_none() {
+            return checker.run(case, output).map(Ok);
+        }
+        let output = Data::read_from(output)?;
+        match (checker.run(case, &mut output.reader()?)?, &mut checker.next) {
+            (ruling, Some(next)) if ruling.is_accepted() => {
+                next.check_stream(case, &mut output.reader()?)
+            }
+            (ruling, _) => Ok(Ok(ruling)),
         }
     }
 }
@@ -232,6 +274,7 @@ impl CheckerProgram {
             program,
             protocol: self.protocol.unwrap_or(Protocol::Testlib),
             scale: case.flags.scale.unwrap_or(self.scale),
+            has_passes: self.relay.is_some(),
         };
         let args = [&self.args[..], &case.flags.checker].concat();
         self.sandbox.with(
@@ -246,7 +289,11 @@ impl CheckerProgram {
                     Protocol::Testlib => [input, sandbox.put(OUTPUT, output)?, answer],
                     Protocol::Icpc => {
                         stdin = Data::read_from(output)?;
-                        [input, answer, sandbox.make_folder(FEEDBACK)? + "/"]
+                        [
+                            input,
+                            answer,
+                            feedback::make_folder(sandbox, self.relay.as_ref())?,
+                        ]
                     }
                 };
                 let run = |sandbox: &mut Sandbox, report: &[String]| {
@@ -261,7 +308,15 @@ impl CheckerProgram {
                     tracing::debug!("running {program} again, for the score in its report file");
                     reply = run(sandbox, &report)?;
                 }
-                convention.ruling(&reply, sandbox)
+                let ruling = convention.ruling(&reply, sandbox)?;
+                match (&mut self.relay, convention.protocol) {
+                    (Some(relay), Protocol::Icpc) => relay.collect(sandbox)?,
+                    (Some(relay), _) => {
+                        relay.hand_on(ruling.is_accepted().then_some(reply.printed))
+                    }
+                    (None, _) => {}
+                }
+                Ok(ruling)
             },
         )
     }

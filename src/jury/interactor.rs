@@ -2,9 +2,10 @@
 
 use super::call::Ended;
 use super::checker::Checker;
+use super::feedback::{self, Relay};
 use super::interaction::{self, Interaction, Rules};
 use super::program::JuryProgram;
-use super::reply::{Convention, FEEDBACK, Reply};
+use super::reply::{Convention, Reply};
 use super::session::Session;
 use super::solution::{self, Run, Solution};
 use super::test_case::TestCase;
@@ -15,7 +16,7 @@ use crate::common::units::{Size, Time};
 use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::{Limits, Protocol, Scale};
 use crate::sandbox::{Role, RunLimits, Sandbox, Stop};
-use crate::toolchain::{Program, Variant};
+use crate::toolchain::{Program, TEST_FOLDER, Variant};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,6 +34,7 @@ pub struct Interactor {
     scale: Scale,
     /// A testlib problem may have a checker program too, which reads the interactor's log.
     checker: Option<Checker>,
+    pub(super) relay: Option<Relay>,
     sandbox: Session<Sandbox>,
 }
 
@@ -57,6 +59,7 @@ impl Interactor {
             protocol,
             scale,
             checker: reads_log.then_some(checker),
+            relay: None,
             sandbox: Session::default(),
         }
     }
@@ -83,6 +86,11 @@ impl Interactor {
         let Round {
             run, mut ruling, ..
         } = solution::with_rerun(forgives_one_stall, attempt, |round| &round.run)?;
+        if let Some(relay) = &mut self.relay
+            && self.protocol == Protocol::Testlib
+        {
+            relay.hand_on(ruling.is_accepted().then(|| run.output.clone()));
+        }
         if ruling.is_accepted()
             && let Some(checker) = &mut self.checker
         {
@@ -137,9 +145,12 @@ impl Interactor {
             program,
             protocol: self.protocol,
             scale: case.flags.scale.unwrap_or(self.scale),
+            has_passes: self.relay.is_some(),
         };
         let contestant = solution.program(Variant::Plain)?;
-        let args = solution.args.clone();
+        let args = [&solution.args[..], &case.flags.args].concat();
+        let folder = case.flags.files.as_deref();
+        let relay = self.relay.as_ref();
         let built = program.build()?;
         let prepare = |[theirs, ours]: [&Sandbox; 2]| {
             let solution_limits = RunLimits {
@@ -151,10 +162,12 @@ impl Interactor {
                 cpu: program.limits.cpu,
                 ..program.limits.for_ever()
             };
-            Ok([
-                contestant.command(theirs, &args, solution_limits),
-                built.command(ours, &put_files(convention, ours, case)?, own_limits),
-            ])
+            let mut command = contestant.command(theirs, &args, solution_limits);
+            if folder.is_some() {
+                command.cwd = theirs.folder(TEST_FOLDER);
+            }
+            let files = put_files(convention, ours, case, relay)?;
+            Ok([command, built.command(ours, &files, own_limits)])
         };
         let rules = Rules {
             max_output: limits.output,
@@ -173,24 +186,38 @@ impl Interactor {
                     .unwrap_or_else(Ruling::from))
             },
         };
-        let has_checker = self.checker.is_some();
+
         let talk = |theirs: &mut Sandbox, ours: &mut Sandbox| {
             let interaction = interaction::hold([theirs, ours], prepare, rules)?;
             let mut round = rule(interaction, contestant.clone(), theirs, limits);
-            if has_checker && let Ok(log) = ours.open_left_file(LOG) {
+            if convention.protocol == Protocol::Testlib
+                && let Ok(log) = ours.open_left_file(LOG)
+            {
                 round.run.output = Data::read_from(log)?;
             }
             Ok(round)
         };
         let start = || built.sandbox(Role::Helper);
-        self.sandbox.with(start, |ours| {
-            solution.in_sandbox(|theirs| talk(theirs, ours))
-        })
+        let (round, relay) = self.sandbox.with(start, |ours| {
+            let round = solution.in_sandbox(folder, |theirs| talk(theirs, ours))?;
+            let mut relay = relay.cloned();
+            if let Some(relay) = &mut relay {
+                relay.collect(ours)?;
+            }
+            Ok((round, relay))
+        })?;
+        self.relay = relay;
+        Ok(round)
     }
 }
 
 /// Fills the interactor's scratch folder, and returns its arguments.
-fn put_files(convention: Convention, sandbox: &Sandbox, case: &TestCase) -> Result<Vec<String>> {
+fn put_files(
+    convention: Convention,
+    sandbox: &Sandbox,
+    case: &TestCase,
+    relay: Option<&Relay>,
+) -> Result<Vec<String>> {
     sandbox.empty_scratch()?;
     let input = sandbox.put("input", case.input.reader()?)?;
     let answer = sandbox.put("answer", case.answer.clone().unwrap_or_default().reader()?)?;
@@ -201,7 +228,7 @@ fn put_files(convention: Convention, sandbox: &Sandbox, case: &TestCase) -> Resu
             [files, convention.report_arguments(sandbox, &[])?].concat()
         }
         Protocol::Icpc => {
-            let files = vec![input, answer, sandbox.make_folder(FEEDBACK)? + "/"];
+            let files = vec![input, answer, feedback::make_folder(sandbox, relay)?];
             [files, case.flags.checker.clone()].concat()
         }
     })

@@ -29,7 +29,7 @@ pub struct Viewer<'a> {
 impl Solution {
     pub fn run_live(&mut self, feed: &Feed, viewer: &mut Viewer) -> Result<(Run, Ruling)> {
         let program = self.program(Variant::Plain)?;
-        let mut sandbox = program.sandbox_for(Role::Solution, &self.files)?;
+        let mut sandbox = program.sandbox_for(Role::Solution, &self.files, None)?;
         let ended = self.run_in(&mut sandbox, &program, feed, viewer)?;
         let run = Run {
             fault: fault_of(&ended.finished, self.limits),
@@ -60,6 +60,7 @@ impl Solution {
         let stdin = match feed {
             Feed::Data(input) if self.files.has_any() => {
                 let call = Call {
+                    folder: None,
                     args: &[],
                     input,
                     expected: None,

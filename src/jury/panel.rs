@@ -2,14 +2,16 @@
 
 use super::checker::Checker;
 use super::interactor::Interactor;
+use super::passes::Passes;
 use super::program::JuryProgram;
 use super::solver::Solver;
 use super::task::Task;
 use super::validator::Validator;
 use crate::common::error::Result;
 use crate::common::key::Key;
-use crate::problem::{CheckerSpec, Problem};
+use crate::problem::{Builtin, CheckerSpec, PassRule, Problem};
 use crate::toolchain::Toolchain;
+use std::path::PathBuf;
 
 /// The programs that say what is a valid input, and what is a right output.
 #[derive(Clone)]
@@ -22,7 +24,7 @@ pub struct Jury {
 impl Jury {
     /// Builds nothing yet: each program is built when it is first needed.
     pub fn of(problem: &Problem, toolchain: &'static Toolchain) -> Jury {
-        let program = |role, path| JuryProgram::of(problem, toolchain, role, path);
+        let program = |role, path: &PathBuf| JuryProgram::of(problem, toolchain, role, path);
         let scale = problem.flags.scale.unwrap_or(problem.scale);
         let checker = match &problem.checker {
             CheckerSpec::Builtin(builtin) => {
@@ -33,19 +35,39 @@ impl Jury {
                 protocol,
                 args,
                 needs_answer,
-            } => Checker::of_program(
-                program("checker", path),
-                *protocol,
-                args.clone(),
-                *needs_answer,
-                scale,
-            ),
+            } => {
+                let all = [path].into_iter().chain(&problem.further_checkers);
+                let chain = |next, path: &PathBuf| {
+                    let own = Checker::of_program(
+                        program("checker", path),
+                        *protocol,
+                        args.clone(),
+                        *needs_answer,
+                        scale,
+                    );
+                    Some(own.followed_by(next))
+                };
+                all.rfold(None, chain).expect("there is a first")
+            }
         };
-        let task = match &problem.interactor {
+        let task_with = |checker| match &problem.interactor {
             None => Task::Batch(Some(checker)),
             Some(spec) => {
                 let interactor = program("interactor", &spec.path);
                 Task::Interactive(Interactor::new(interactor, spec.protocol, scale, checker).into())
+            }
+        };
+        let passes = |first, last, most| Task::Passes(Passes { first, last, most }.into());
+        let unchecked = Checker::Builtin(Builtin::TOKENS);
+        let task = match problem.passes {
+            None => task_with(checker),
+            Some(PassRule::OnRequest(most)) => passes(task_with(checker), None, most),
+            Some(PassRule::Twice) if problem.interactor.is_none() => {
+                passes(task_with(checker.clone()), Some(task_with(checker)), 2)
+            }
+            Some(PassRule::Twice) => passes(task_with(unchecked), Some(task_with(checker)), 2),
+            Some(PassRule::InteractionThenBatch) => {
+                passes(task_with(unchecked), Some(Task::Batch(Some(checker))), 2)
             }
         };
         let validators = problem
@@ -55,7 +77,7 @@ impl Jury {
         let solver = problem
             .solver
             .as_ref()
-            .map(|path| program("reference solver", path));
+            .map(|path| program(JuryProgram::SOLVER, path));
         Jury {
             validator: Validator::new(validators),
             solver: solver.map(|program| Solver::new(program, problem.files.clone())),

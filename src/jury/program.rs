@@ -8,7 +8,7 @@ use crate::common::error::{Error, Result, judge_error, usage};
 use crate::common::named_files::NamedFiles;
 use crate::common::parallel;
 use crate::common::units::{GIB, Size, Time};
-use crate::problem::Problem;
+use crate::problem::{Conditions, Problem};
 use crate::sandbox::{Finished, InheritedLimits, Role, RunLimits, Stop};
 use crate::toolchain::{
     Builds, Extras, IncludeScope, Kit, Owner, Program, Source, Steered, Toolchain, Variant,
@@ -37,11 +37,18 @@ struct Origin {
     path: PathBuf,
     include_scope: IncludeScope,
     extras: Arc<Extras>,
+    /// For a program that solves the problem.
+    conditions: Option<Conditions>,
+    /// Whether it is a validator that only exit code 42 will do for.
+    is_icpc_validator: bool,
     builds: OnceLock<Result<Builds>>,
     warned: Once,
 }
 
 impl JuryProgram {
+    /// The role of a program that is built as a solution is.
+    pub const SOLVER: &str = "reference solver";
+
     pub fn of(
         problem: &Problem,
         toolchain: &'static Toolchain,
@@ -54,6 +61,8 @@ impl JuryProgram {
             path: path.to_owned(),
             include_scope: problem.include_scope(),
             extras: problem.extras.clone(),
+            conditions: (role == JuryProgram::SOLVER).then(|| problem.conditions.clone()),
+            is_icpc_validator: problem.icpc_validators.iter().any(|own| own == path),
             builds: OnceLock::new(),
             warned: Once::new(),
         };
@@ -83,6 +92,10 @@ impl JuryProgram {
                 extras: origin.extras.clone(),
                 ..source.in_dialect(&origin.extras.dialects, languages)
             };
+            let source = match &origin.conditions {
+                Some(conditions) => conditions.apply(source, false, languages)?,
+                None => source,
+            };
             Ok(Builds::new(origin.toolchain, source, Owner::Jury))
         });
         builds.as_ref().map_err(Error::clone)
@@ -93,6 +106,11 @@ impl JuryProgram {
         built
             .map_err(|error| error.about(self))?
             .map_err(|message| judge_error!("{self} does not compile:\n{message}"))
+    }
+
+    /// Whether this exit code of a validator means that an input is valid.
+    pub(super) fn means_valid(&self, code: i32) -> bool {
+        code == 42 || (code == 0 && !self.origin.is_icpc_validator)
     }
 
     pub(super) fn source_text(&self) -> Result<&[u8]> {
@@ -141,6 +159,7 @@ impl JuryProgram {
             limits: self.limits,
             max_output: MAX_TEXT_BYTES,
             files: &NamedFiles::NONE,
+            folder: None,
         }
     }
 

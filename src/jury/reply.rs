@@ -1,6 +1,7 @@
 //! Reading what an external checker or interactor said, in the testlib and ICPC conventions.
 
 use super::call::Ended;
+use super::feedback::{FEEDBACK, NEXT_INPUT};
 use super::program::JuryProgram;
 use super::testlib::{self, Report, ScoreClaims};
 use crate::common::data::Data;
@@ -15,7 +16,6 @@ use std::io::{BufReader, Read};
 
 const MESSAGE_LINES: usize = 30;
 /// Names in the program's scratch folder.
-pub const FEEDBACK: &str = "feedback";
 pub const OUTPUT: &str = "output";
 const REPORT: &str = "report";
 
@@ -39,6 +39,8 @@ pub struct Convention<'a> {
     pub program: &'a JuryProgram,
     pub protocol: Protocol,
     pub scale: Scale,
+    /// Whether it may ask for another pass.
+    pub has_passes: bool,
 }
 
 impl Convention<'_> {
@@ -151,11 +153,16 @@ impl Convention<'_> {
             .filter_map(feedback)
             .map(|bytes| text::head(&bytes, MESSAGE_LINES, 0))
             .find(|message| !message.trim().is_empty());
+        // A package may expect a message of an accepted solution too.
+        let accepted = Ruling::new(
+            Verdict::Ac,
+            written.clone().filter(|_| is_package).unwrap_or_default(),
+        );
         let message = written.map_or_else(|| message_of(reply), Ok)?;
         match code {
-            42 if feedback("nextpass.in").is_some() => {
+            42 if !self.has_passes && feedback(NEXT_INPUT).is_some() => {
                 return Err(judge_error!(
-                    "{program} asks for another pass; multi-pass problems are not supported"
+                    "{program} asks for another pass, but the problem is not multi-pass"
                 ));
             }
             42 => {}
@@ -181,7 +188,7 @@ impl Convention<'_> {
             })
         };
         let points = match (feedback("score.txt"), feedback("score_multiplier.txt")) {
-            (None, None) => return Ok(Ruling::ACCEPTED),
+            (None, None) => return Ok(accepted),
             (Some(score), None) => self.scaled(number(score)?)?,
             (None, Some(share)) => self.share(number(share)?)?,
             (Some(_), Some(_)) => {
@@ -194,7 +201,7 @@ impl Convention<'_> {
         if is_package {
             return Ok(Ruling {
                 points: Some(points),
-                ..Ruling::ACCEPTED
+                ..accepted
             });
         }
         Ok(self.graded(points, &message))

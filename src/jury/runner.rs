@@ -6,9 +6,11 @@ use super::session::Session;
 use super::through_files;
 use crate::common::error::{CatchFault, Result};
 use crate::common::expectation::Expectation;
+use crate::common::named_files::NamedFiles;
 use crate::sandbox::{Role, Sandbox, Sinks};
-use crate::toolchain::Program;
+use crate::toolchain::{Program, TEST_FOLDER};
 use std::io::Write;
+use std::path::{Path, PathBuf};
 
 /// A warm start that does not pass adds 4 to the runner's waste, and one that does takes off 1. At
 /// this much, warm starts are given up.
@@ -18,6 +20,8 @@ const MAX_WASTE: u32 = 64;
 #[derive(Clone, Default)]
 pub struct Runner {
     sandbox: Session<Sandbox>,
+    /// The test's files that the sandbox shows.
+    folder: Option<PathBuf>,
     server: Session<ForkServer>,
     waste: u32,
 }
@@ -56,7 +60,10 @@ impl Runner {
     }
 
     fn may_fork(&self, program: &Program, call: Call) -> bool {
-        program.can_start_warm() && self.waste < MAX_WASTE && !call.files.has_any()
+        program.can_start_warm()
+            && self.waste < MAX_WASTE
+            && !call.files.has_any()
+            && call.folder.is_none()
     }
 
     fn fork(&mut self, program: &Program, role: Role, call: Call) -> Result<WarmRun> {
@@ -78,9 +85,21 @@ impl Runner {
         &mut self,
         program: &Program,
         role: Role,
+        folder: Option<&Path>,
         work: impl FnOnce(&mut Sandbox) -> Result<R>,
     ) -> Result<R> {
-        self.sandbox.with(|| program.sandbox(role), work)
+        self.show(folder);
+        self.sandbox.with(
+            || program.sandbox_for(role, &NamedFiles::NONE, folder),
+            work,
+        )
+    }
+
+    fn show(&mut self, folder: Option<&Path>) {
+        if self.folder.as_deref() != folder {
+            self.sandbox = Session::default();
+            self.folder = folder.map(Path::to_owned);
+        }
     }
 
     pub fn stream(
@@ -90,7 +109,8 @@ impl Runner {
         call: Call,
         output: &mut dyn Write,
     ) -> Result<Ended> {
-        let start = || program.sandbox_for(role, call.files);
+        self.show(call.folder);
+        let start = || program.sandbox_for(role, call.files, call.folder);
         self.sandbox.with(start, |sandbox| {
             if role == Role::Helper {
                 sandbox.empty_scratch()?;
@@ -98,7 +118,10 @@ impl Runner {
             if call.files.has_any() {
                 return through_files::run_for_output(program, sandbox, role, call, output);
             }
-            let command = program.command(sandbox, call.args, call.limits);
+            let mut command = program.command(sandbox, call.args, call.limits);
+            if call.folder.is_some() {
+                command.cwd = sandbox.folder(TEST_FOLDER);
+            }
             let finished = sandbox.run(command, call.input, Sinks::new(output, call.max_output));
             let finished = finished.or_else(|error| program.require_intact().and(Err(error)))?;
             Ok(Ended::new(program, sandbox, finished))

@@ -12,6 +12,7 @@ use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::{Limits, Problem};
 use crate::sandbox::{Finished, InheritedLimits, Role, RunLimits, Sandbox, Stop};
 use crate::toolchain::{Builds, Owner, Program, Source, Toolchain, Variant};
+use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
@@ -27,6 +28,8 @@ pub struct Solution {
     variant: Variant,
     pub limits: Limits,
     pub(super) files: NamedFiles,
+    /// Whether standard error counts toward the limit on output.
+    counts_stderr: bool,
     /// Whether a run that only slept for too long gets a second chance.
     pub forgives_one_stall: bool,
     /// Whether warm starts go on however often it fails, and no plain build is ever needed.
@@ -57,6 +60,7 @@ impl Solution {
         let built = Solution::build(toolchain, source, variant, problem.limits_for(source))?;
         Ok(built.map(|solution| Solution {
             files: problem.files.clone(),
+            counts_stderr: problem.limits.counts_stderr,
             ..solution
         }))
     }
@@ -74,6 +78,7 @@ impl Solution {
             variant,
             limits,
             files: NamedFiles::NONE,
+            counts_stderr: false,
             forgives_one_stall: true,
             is_expected_to_fail: false,
             args: Vec::new(),
@@ -123,15 +128,22 @@ impl Solution {
 
     pub(super) fn in_sandbox<R>(
         &mut self,
+        folder: Option<&Path>,
         work: impl FnOnce(&mut Sandbox) -> Result<R>,
     ) -> Result<R> {
-        self.runner
-            .in_sandbox(&*self.program(Variant::Plain)?, Role::Solution, work)
+        self.runner.in_sandbox(
+            &*self.program(Variant::Plain)?,
+            Role::Solution,
+            folder,
+            work,
+        )
     }
 
     fn run_once(&mut self, case: &TestCase) -> Result<Run> {
+        let args = [&self.args[..], &case.flags.args].concat();
         let call = Call {
-            args: &self.args,
+            args: &args,
+            folder: case.flags.files.as_deref(),
             input: &case.input,
             expected: case.answer.as_ref(),
             limits: run_limits(self.limits),
@@ -139,16 +151,24 @@ impl Solution {
             files: &self.files,
         };
         let mut program = self.program(self.variant)?;
-        let Captured { ended, output } = if self.is_expected_to_fail {
+        // A process that stays alive keeps the arguments that it was started with.
+        let may_be_warm = case.flags.args.is_empty();
+        let Captured { mut ended, output } = if self.is_expected_to_fail && may_be_warm {
             self.runner.capture_once(&program, Role::Solution, call)?
-        } else if let WarmRun::Passed(run) | WarmRun::Failed(run) =
-            self.runner.run_warm(&program, Role::Solution, call)?
+        } else if self.is_expected_to_fail {
+            self.runner.capture(&program, Role::Solution, call)?
+        } else if may_be_warm
+            && let WarmRun::Passed(run) | WarmRun::Failed(run) =
+                self.runner.run_warm(&program, Role::Solution, call)?
         {
             run
         } else {
             program = self.program(Variant::Plain)?;
             self.runner.capture(&program, Role::Solution, call)?
         };
+        let finished = &mut ended.finished;
+        finished.overflowed |=
+            self.counts_stderr && output.len() + finished.stderr.length() > self.limits.output;
         Ok(Run {
             fault: fault_of(&ended.finished, self.limits),
             program,

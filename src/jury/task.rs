@@ -1,7 +1,9 @@
 //! What a solution has to do with a test: the one place where a run becomes a verdict.
 
 use super::checker::Checker;
+use super::feedback::Relay;
 use super::interactor::Interactor;
+use super::passes::Passes;
 use super::program::JuryProgram;
 use super::solution::{Run, Solution};
 use super::test_case::TestCase;
@@ -17,6 +19,8 @@ pub enum Task {
     Batch(Option<Checker>),
     /// Talk with an interactor.
     Interactive(Box<Interactor>),
+    /// Do one of those several times over.
+    Passes(Box<Passes>),
 }
 
 pub struct Outcome {
@@ -57,9 +61,14 @@ impl Task {
         })
     }
 
-    fn run(&mut self, solution: &mut Solution, case: &TestCase) -> Result<(Run, Ruling)> {
+    pub(super) fn run(
+        &mut self,
+        solution: &mut Solution,
+        case: &TestCase,
+    ) -> Result<(Run, Ruling)> {
         let checker = match self {
             Task::Interactive(interactor) => return interactor.judge(solution, case),
+            Task::Passes(passes) => return passes.judge(solution, case),
             Task::Batch(checker) => checker,
         };
         let run = solution.run(case)?;
@@ -71,24 +80,34 @@ impl Task {
         Ok((run, ruling))
     }
 
-    /// The checker of a solution's output. An interactive task has no such output.
+    /// Where its program keeps what it hands on, once it is told that there are several passes.
+    pub(super) fn relay(&mut self) -> Option<&mut Option<Relay>> {
+        match self {
+            Task::Batch(checker) => checker.as_mut()?.relay(),
+            Task::Interactive(interactor) => Some(&mut interactor.relay),
+            Task::Passes(_) => None,
+        }
+    }
+
+    /// The checker of a solution's output. Only a batch task has one such output.
     pub fn checker(&self) -> Option<&Checker> {
         match self {
             Task::Batch(checker) => checker.as_ref(),
-            Task::Interactive(_) => None,
+            Task::Interactive(_) | Task::Passes(_) => None,
         }
     }
 
     pub fn checker_mut(&mut self) -> Option<&mut Checker> {
         match self {
             Task::Batch(checker) => checker.as_mut(),
-            Task::Interactive(_) => None,
+            Task::Interactive(_) | Task::Passes(_) => None,
         }
     }
 
     pub fn programs(&self) -> Vec<&JuryProgram> {
         match self {
-            Task::Batch(checker) => checker.iter().filter_map(Checker::program).collect(),
+            Task::Batch(checker) => checker.iter().flat_map(Checker::programs).collect(),
+            Task::Passes(passes) => passes.tasks().flat_map(Task::programs).collect(),
             Task::Interactive(interactor) => interactor.programs().collect(),
         }
     }
@@ -109,6 +128,10 @@ impl Task {
         match self {
             Task::Batch(checker) => Ok(Key::of(&checker.as_ref().map(Checker::key).transpose()?)),
             Task::Interactive(interactor) => interactor.key(),
+            Task::Passes(passes) => {
+                let keys: Result<Vec<Key>> = passes.tasks().map(Task::key).collect();
+                Ok(Key::of(&(keys?, passes.most)))
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::common::units::MIB;
 use crate::problem::Flags;
 use crate::sandbox::{InheritedLimits, Role, Status, Stream};
 use crate::toolchain::{Crash, Kit, Variant};
+use std::path::PathBuf;
 
 /// All of a problem's validators. With none, every input is valid.
 #[derive(Clone, Default)]
@@ -24,6 +25,8 @@ struct ValidatorProgram {
     resident: Session<Resident>,
     /// Those of the processes that are alive.
     args: Vec<String>,
+    /// The files that come with the present test.
+    folder: Option<PathBuf>,
     runner: Runner,
     warm_runner: Runner,
 }
@@ -47,6 +50,7 @@ impl Validator {
             program,
             resident: Session::default(),
             args: Vec::new(),
+            folder: None,
             runner: Runner::default(),
             warm_runner: Runner::default(),
         };
@@ -75,7 +79,10 @@ impl Validator {
     /// Whether all of the inputs are valid. A kit validator gets them in one go.
     pub fn accepts_all(&mut self, inputs: &[&Data], flags: &Flags) -> Result<bool> {
         for (index, one) in self.0.iter_mut().enumerate() {
-            if !one.accepts_all(inputs, arguments(flags, index))? {
+            if !one
+                .for_test(flags)
+                .accepts_all(inputs, arguments(flags, index))?
+            {
                 return Ok(false);
             }
         }
@@ -85,7 +92,10 @@ impl Validator {
     /// Whether the input is valid, as quickly as that can be told: a refusal is not confirmed.
     pub fn accepts(&mut self, input: &Data, flags: &Flags) -> Result<bool> {
         for (index, one) in self.0.iter_mut().enumerate() {
-            if !one.accepts(input, arguments(flags, index))? {
+            if !one
+                .for_test(flags)
+                .accepts(input, arguments(flags, index))?
+            {
                 return Ok(false);
             }
         }
@@ -121,7 +131,10 @@ impl Validator {
 
     fn first_objection(&mut self, input: &Data, flags: &Flags) -> Result<Option<Objection>> {
         for (index, one) in self.0.iter_mut().enumerate() {
-            if let Some(objection) = one.objection(input, arguments(flags, index))? {
+            if let Some(objection) = one
+                .for_test(flags)
+                .objection(input, arguments(flags, index))?
+            {
                 return Ok(Some(objection));
             }
         }
@@ -134,6 +147,11 @@ pub(super) fn arguments(flags: &Flags, validator: usize) -> &[String] {
 }
 
 impl ValidatorProgram {
+    fn for_test(&mut self, flags: &Flags) -> &mut Self {
+        self.folder.clone_from(&flags.files);
+        self
+    }
+
     /// A process that stays alive keeps the arguments that it was started with.
     fn prepare_for(&mut self, args: &[String]) {
         if self.args != args {
@@ -148,13 +166,13 @@ impl ValidatorProgram {
         self.prepare_for(args);
         let program = &self.program;
         let built = program.build()?;
-        if built.can_start_warm() || built.is_warm_for_free() {
+        if self.folder.is_none() && (built.can_start_warm() || built.is_warm_for_free()) {
             let warm = program.build_as(Variant::Warm)?;
             let run =
                 self.warm_runner
                     .capture_once(&warm, Role::Helper, program.call(args, input))?;
             return Ok(
-                matches!(run.ended.finished.exit.status, Status::Code(0 | 42))
+                matches!(run.ended.finished.exit.status, Status::Code(code) if program.means_valid(code))
                     && run.ended.report.crash.is_none(),
             );
         }
@@ -213,6 +231,7 @@ impl ValidatorProgram {
         let program = &self.program;
         let call = Call {
             max_output: 64 * MIB,
+            folder: self.folder.as_deref(),
             ..program.call(args, input)
         };
         let Captured { ended, output } = program.capture(&mut self.runner, call)?;
@@ -221,7 +240,7 @@ impl ValidatorProgram {
         let is_abort = exit.status == Status::Signal(libc::SIGABRT);
         match (exit.status, ended.report.crash) {
             _ if exit.stop.is_some() => return Err(program.failure(finished)),
-            (Status::Code(0 | 42), None) => return Ok(None),
+            (Status::Code(code), None) if program.means_valid(code) => return Ok(None),
             (Status::Code(0 | 42), Some(_)) | (_, Some(Crash::Broken)) => {
                 return Err(program.fault("crashed", finished));
             }
@@ -251,9 +270,15 @@ impl ValidatorProgram {
             .into_iter()
             .find(|printed| !printed.trim().is_empty());
         let printed = printed.unwrap_or_else(|| format!("{program} {}", exit.status));
-        let message = program
+        let mut message = program
             .build()?
             .with_own_name(printed.strip_prefix("FAIL ").unwrap_or(&printed));
+        if exit.status == Status::Code(0) {
+            message = format!(
+                "{}\nin a package, only exit code 42 means valid, and not 0",
+                message.trim_end()
+            );
+        }
         Ok(Some(Objection {
             message,
             offset: None,

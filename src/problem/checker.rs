@@ -69,7 +69,7 @@ impl Scale {
     }
 }
 
-/// What the jury's programs are told for one test.
+/// What the programs are told for one test.
 #[derive(Clone, Debug, Default)]
 pub struct Flags {
     /// Further arguments for the checker or interactor.
@@ -80,6 +80,10 @@ pub struct Flags {
     pub scale: Option<Scale>,
     /// The arguments of each validator.
     pub validators: Vec<Vec<String>>,
+    /// The solution's arguments.
+    pub args: Vec<String>,
+    /// A folder of files that the solution and the validators start among.
+    pub files: Option<PathBuf>,
 }
 
 impl Flags {

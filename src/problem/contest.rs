@@ -61,6 +61,11 @@ pub fn contents(folder: &Path) -> Contents {
     }
 }
 
+/// Whether `folder` has a file that describes a contest.
+pub fn says_so(folder: &Path) -> bool {
+    CONTEST_FILES.iter().any(|name| folder.join(name).exists())
+}
+
 #[derive(Default)]
 struct Found {
     packages: Vec<PathBuf>,
@@ -76,8 +81,7 @@ impl Found {
 }
 
 fn search(folder: &Path, depth: usize, visited: &mut HashSet<PathBuf>) -> Found {
-    let says_contest =
-        folder.ends_with("problems") || CONTEST_FILES.iter().any(|name| folder.join(name).exists());
+    let says_contest = folder.ends_with("problems") || says_so(folder);
     // Another judge's configuration describes the whole folder, and its subfolders are its parts.
     let is_one_problem = !says_contest && foreign::has_config(folder);
     let mut found = Found::default();

@@ -40,6 +40,20 @@ pub struct LimitTable {
     pub jury_time: Duration,
     /// Set while the time limit has yet to be measured.
     pub derived: Option<DerivedTime>,
+    pub margins: Margins,
+    /// Whether standard error counts toward the limit on output.
+    pub counts_stderr: bool,
+}
+
+/// How far the known solutions must stay from the time limit.
+#[derive(Clone, Copy, Serialize)]
+pub struct Margins {
+    /// The limit is at least this many times an accepted solution's time.
+    pub fast: f64,
+    /// A solution that is meant to be too slow takes at least this many times the limit.
+    pub slow: f64,
+    /// Whether the problem's format demands them.
+    pub are_binding: bool,
 }
 
 /// The extra time and memory of slower languages, by language id.
@@ -96,6 +110,12 @@ impl Default for LimitTable {
             allowances: Allowances::default(),
             jury_time: Duration::from_secs(30),
             derived: None,
+            margins: Margins {
+                fast: 2.0,
+                slow: 1.5,
+                are_binding: true,
+            },
+            counts_stderr: false,
         }
     }
 }

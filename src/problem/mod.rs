@@ -3,6 +3,7 @@
 mod archive;
 mod bundled;
 mod checker;
+mod conditions;
 mod config_names;
 mod contest;
 mod find;
@@ -19,6 +20,8 @@ mod paths;
 mod placeholders;
 mod plain;
 mod polygon;
+pub mod recipes;
+mod requirement;
 mod roles;
 pub mod scoring;
 mod script;
@@ -27,11 +30,18 @@ mod test_files;
 mod test_home;
 mod testcase_ac;
 mod yaml;
+mod yaml_tree;
 
 pub use checker::{Builtin, CheckerSpec, Flags, Interactor, Protocol, Scale};
+pub use conditions::Conditions;
 pub use find::{Location, available, find, locate, nearby};
 pub use foreign::unread_warning;
-pub use limits::{DerivedTime, LimitTable, Limits};
-pub use model::{Batch, Format, MAX_TESTS, Problem, Seeding, StoredTest, TestSpec, too_many_tests};
+pub use icpc::code_of as icpc_language_code;
+pub use limits::{DerivedTime, LimitTable, Limits, Margins};
+pub use load::with_generated_tests;
+pub use model::{
+    Batch, Example, ExampleKind, Format, MAX_TESTS, PassRule, Problem, Seeding, StoredTest,
+    TestSpec, too_many_tests,
+};
 pub use solutions::{Expected, FOLDERS, KnownSolution};
 pub use test_home::TestHome;

@@ -1,7 +1,9 @@
 //! What a problem is, whichever kind of folder it came from.
 
 use super::checker::{Builtin, CheckerSpec, Flags, Interactor, Scale};
+use super::conditions::Conditions;
 use super::limits::{LimitTable, Limits};
+use super::recipes::{Command, Recipes};
 use super::solutions::KnownSolution;
 use super::{paths, scoring};
 use crate::common::error::{Result, usage};
@@ -36,12 +38,18 @@ pub struct Problem {
     pub format: Format,
     pub limits: LimitTable,
     pub checker: CheckerSpec,
+    /// Programs like the checker, which must all accept too.
+    pub further_checkers: Vec<PathBuf>,
     /// Whether several outputs can be right, though nothing is there to tell which.
     pub lacks_checker: bool,
     pub interactor: Option<Interactor>,
+    pub passes: Option<PassRule>,
+    pub conditions: Conditions,
     pub files: NamedFiles,
     pub scale: Scale,
     pub scoring: Option<scoring::Group>,
+    /// The program for the groups that do not add up their own results.
+    pub score_grader: Option<PathBuf>,
     /// The flags for an input that is not one of its tests.
     pub flags: Arc<Flags>,
     /// What its programs are built with.
@@ -50,11 +58,21 @@ pub struct Problem {
     pub sha256: BTreeMap<String, String>,
     /// An input is valid if all of them accept it.
     pub validators: Vec<PathBuf>,
+    /// Those of them that accept with exit code 42 alone.
+    pub icpc_validators: Vec<PathBuf>,
+    /// Whether it has further validators, which hardcase cannot run.
+    pub has_unrun_validators: bool,
+    /// What its validators and its checker are to be tried on.
+    pub examples: Vec<Example>,
     pub solver: Option<PathBuf>,
     /// What `stress`, `gen --random` and `gen --exhaustive` draw from, in turn.
     pub generators: Vec<PathBuf>,
     /// In the order in which they are judged.
     pub tests: Vec<TestSpec>,
+    /// How to make the tests that it does not ship, until that is done.
+    pub recipes: Option<Arc<Recipes>>,
+    /// The calls of generators in a package that another seed turns into another input.
+    pub commands: Vec<Command>,
     /// Why `tests` are not all of its tests, and how to get the rest.
     pub missing_tests: Option<String>,
     pub solutions: Vec<KnownSolution>,
@@ -77,6 +95,32 @@ pub enum Format {
     TestcaseAc,
     /// Files named on the command line, with no folder.
     Loose,
+}
+
+/// How often a solution runs on one test.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PassRule {
+    /// For as long as the output validator asks for it, up to this many times.
+    OnRequest(u32),
+    /// The interactor's log, or else what the checker prints, is the second input.
+    Twice,
+    /// The same, but the second run has no interactor.
+    InteractionThenBatch,
+}
+
+/// A text that the jury must accept, or must reject.
+#[derive(Clone)]
+pub struct Example {
+    pub kind: ExampleKind,
+    pub test: StoredTest,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ExampleKind {
+    InvalidInput,
+    /// The output is the `.out` file beside the input.
+    InvalidOutput,
+    ValidOutput,
 }
 
 #[derive(Clone)]
@@ -146,6 +190,15 @@ impl Problem {
             archive: None,
             format: Format::Plain,
             interactor: None,
+            further_checkers: Vec::new(),
+            passes: None,
+            conditions: Conditions::default(),
+            score_grader: None,
+            icpc_validators: Vec::new(),
+            has_unrun_validators: false,
+            examples: Vec::new(),
+            recipes: None,
+            commands: Vec::new(),
             files: NamedFiles::NONE,
             scale: Scale::OutOf(1.0),
             scoring: None,
@@ -192,18 +245,51 @@ impl Problem {
         if self.format == Format::LibraryChecker {
             return self.jury_source(&solution.path, toolchain);
         }
-        let mut source = self.read_source(&solution.path, None, IncludeScope::Alone, toolchain)?;
+        let named = solution
+            .language
+            .as_deref()
+            .map(|id| toolchain.languages.by_id(id))
+            .transpose()?;
+        let mut source = self.read_source(&solution.path, named, IncludeScope::Alone, toolchain)?;
         if let Some(entry) = &solution.entry {
             source.start_at(entry)?;
         }
         Ok(Source {
             extras: self.extras.clone(),
+            objection: None,
             ..source
         })
     }
 
-    /// Reads a source in the `named` language, or else as the problem says.
+    /// Reads a solution in the `named` language, or else as the problem says.
     pub fn read_source(
+        &self,
+        path: &Path,
+        named: Option<&'static Language>,
+        scope: IncludeScope,
+        toolchain: &'static Toolchain,
+    ) -> Result<Source> {
+        if named.is_none() && self.is_answers(path, toolchain) {
+            return Source::of_answers(path);
+        }
+        let source = self.read_in_dialect(path, named, scope, toolchain)?;
+        let source = self
+            .conditions
+            .apply(source, named.is_some(), &toolchain.languages)?;
+        Ok(Source {
+            objection: self.conditions.objection(&source),
+            ..source
+        })
+    }
+
+    /// Whether this file or folder is to be taken for the answers themselves.
+    pub fn is_answers(&self, path: &Path, toolchain: &Toolchain) -> bool {
+        let is_source = |path: &PathBuf| toolchain.languages.by_extension(path).is_some();
+        self.conditions.takes_answers
+            && files::walk(path).is_ok_and(|paths| !paths.iter().any(is_source))
+    }
+
+    fn read_in_dialect(
         &self,
         path: &Path,
         named: Option<&'static Language>,
@@ -223,7 +309,7 @@ impl Problem {
     pub fn jury_source(&self, path: &Path, toolchain: &'static Toolchain) -> Result<Source> {
         Ok(Source {
             extras: self.extras.clone(),
-            ..self.read_source(path, None, self.include_scope(), toolchain)?
+            ..self.read_in_dialect(path, None, self.include_scope(), toolchain)?
         })
     }
 
@@ -233,6 +319,20 @@ impl Problem {
             limits.for_sanitizers()
         } else {
             limits
+        }
+    }
+
+    /// Whether a solution gives one output for an input, with no help from the jury.
+    pub fn has_one_output(&self) -> bool {
+        self.interactor.is_none() && self.passes.is_none()
+    }
+
+    /// What it is, if it has no one output.
+    pub fn kind(&self) -> &'static str {
+        if self.interactor.is_some() {
+            "interactive"
+        } else {
+            "multi-pass"
         }
     }
 
@@ -251,14 +351,17 @@ impl Problem {
 
     /// Drops the flags of its own checker, for when another one replaces it.
     pub fn drop_checker_flags(&mut self) {
+        self.further_checkers.clear();
         let stored = self.tests.iter_mut().filter_map(|spec| match spec {
             TestSpec::Stored(test) => Some(&mut test.flags),
             TestSpec::Generated(_) => None,
         });
         for flags in stored.chain([&mut self.flags]) {
             *flags = Arc::new(Flags {
-                validators: flags.validators.clone(),
-                ..Flags::default()
+                checker: Vec::new(),
+                comparison: None,
+                scale: None,
+                ..Flags::clone(flags)
             });
         }
     }
@@ -274,15 +377,26 @@ impl Problem {
     pub fn stress_generators(&self) -> Vec<PathBuf> {
         let mut generators = self.generators.clone();
         let varies = |batch: &&Batch| batch.seeding == Seeding::Hashed || !batch.args.is_empty();
-        for batch in self
-            .batches()
-            .filter(varies)
+        let of_batches = self.batches().filter(varies).map(|batch| &batch.generator);
+        let of_commands = self.commands.iter().map(|command| &command.program);
+        for path in of_batches
+            .chain(of_commands)
             .filter(|_| self.generators.is_empty())
         {
-            generators
-                .extend((!generators.contains(&batch.generator)).then(|| batch.generator.clone()));
+            generators.extend((!generators.contains(path)).then(|| path.clone()));
         }
         generators
+    }
+
+    /// Each generator of its tests, with the arguments of each call.
+    pub fn generator_calls(&self) -> impl Iterator<Item = (&PathBuf, &Vec<String>)> {
+        let of_commands = self
+            .commands
+            .iter()
+            .map(|command| (&command.program, &command.args));
+        self.batches()
+            .map(|batch| (&batch.generator, &batch.args))
+            .chain(of_commands)
     }
 
     pub fn stored_tests(&self) -> impl Iterator<Item = &StoredTest> {

@@ -32,6 +32,17 @@ pub struct Group<T = TestSelector> {
     pub is_bounded: bool,
     /// With these, the validators must accept each of its own tests too.
     pub validator_args: Vec<String>,
+    pub acceptance: Acceptance,
+    /// The arguments of the problem's score grader, if that takes the place of `fold`.
+    pub grader_args: Option<Vec<String>>,
+}
+
+/// When a group counts as accepted in the group around it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Acceptance {
+    IfAll,
+    IfAny,
+    Always,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -89,6 +100,8 @@ impl<T> Group<T> {
             maximum: None,
             is_bounded: false,
             validator_args: Vec::new(),
+            acceptance: Acceptance::IfAll,
+            grader_args: None,
         }
     }
 
@@ -209,6 +222,8 @@ impl Group {
             fold,
             requires: self.requires.clone(),
             validator_args: self.validator_args.clone(),
+            acceptance: self.acceptance,
+            grader_args: self.grader_args.clone(),
             stops_at_failure,
             rejected,
             maximum,
@@ -220,24 +235,46 @@ impl Group {
 /// A test's name and ruling, or `None` if it was not run.
 pub type Results<'a> = &'a dyn Fn(usize) -> Option<(&'a str, &'a Ruling)>;
 
+/// From its arguments and the verdicts and points of a group's parts to those of the group.
+pub type Grader<'a> = &'a dyn Fn(&[String], &[(Verdict, f64)]) -> Result<(Verdict, f64)>;
+
 impl Group<usize> {
-    pub fn score(&self, results: Results) -> Score {
+    /// The score with no points, as for a source that does not compile.
+    pub fn no_score(&self) -> Score {
+        let whole = self.evaluate(
+            &|_| None,
+            &|_, _| Ok((Verdict::Wa, 0.0)),
+            &[],
+            &mut Vec::new(),
+        );
+        Score {
+            points: 0.0,
+            maximum: whole.ok().and_then(|whole| whole.maximum),
+            groups: Vec::new(),
+        }
+    }
+
+    pub fn score(&self, results: Results, grader: Grader) -> Result<Score> {
+        let has_requirements = self
+            .subgroups()
+            .iter()
+            .any(|group| !group.requires.is_empty());
         // A group may require a later one, so failures are passed along until no more groups fail.
         let mut failed = Vec::new();
         loop {
             let mut groups = Vec::new();
-            let whole = self.evaluate(results, &failed, &mut groups);
+            let whole = self.evaluate(results, grader, &failed, &mut groups)?;
             let failing: Vec<_> = groups
                 .iter()
                 .filter(|group| group.verdict != Verdict::Ac)
                 .cloned()
                 .collect();
-            if failing.len() == failed.len() {
-                return Score {
+            if failing.len() <= failed.len() || !has_requirements {
+                return Ok(Score {
                     points: whole.points,
                     maximum: whole.maximum,
                     groups,
-                };
+                });
             }
             failed = failing;
         }
@@ -247,9 +284,10 @@ impl Group<usize> {
     fn evaluate(
         &self,
         results: Results,
+        grader: Grader,
         failed: &[GroupScore],
         done: &mut Vec<GroupScore>,
-    ) -> GroupScore {
+    ) -> Result<GroupScore> {
         let mut earned = Vec::new();
         let mut maxima = Vec::new();
         let mut failure = None;
@@ -265,19 +303,36 @@ impl Group<usize> {
                     self.of_test(result, *worth)
                 }
                 Part::Group(group) => {
-                    let score = group.evaluate(results, failed, done);
+                    let score = group.evaluate(results, grader, failed, done)?;
                     done.push(score.clone());
                     score
                 }
             };
             maxima.push(score.maximum.unwrap_or(f64::INFINITY));
             if failure.is_none() || !self.stops_at_failure {
-                earned.push(score.points);
+                earned.push((score.verdict, score.points));
             }
             if failure.is_none() && score.verdict != Verdict::Ac {
                 failure = Some((score.verdict, score.message));
             }
         }
+        let points = match &self.grader_args {
+            Some(args) if !earned.is_empty() => {
+                let (verdict, points) = grader(args, &earned)?;
+                let message = failure.map(|(_, message)| message).unwrap_or_default();
+                failure = (verdict != Verdict::Ac).then_some((verdict, message));
+                points
+            }
+            _ => self
+                .fold
+                .apply(&Vec::from_iter(earned.iter().map(|&(_, points)| points))),
+        };
+        let has_accepted = earned.iter().any(|&(verdict, _)| verdict == Verdict::Ac);
+        failure.take_if(|_| match self.acceptance {
+            Acceptance::IfAll => false,
+            Acceptance::IfAny => has_accepted,
+            Acceptance::Always => true,
+        });
         let unmet = failed
             .iter()
             .find(|other| self.requires.contains(&other.name));
@@ -289,19 +344,15 @@ impl Group<usize> {
         let (verdict, message) = unmet.or(failure).unwrap_or((Verdict::Ac, String::new()));
         let maximum = self
             .maximum
-            .or(Some(self.fold.apply(&maxima)))
+            .or(self.grader_args.is_none().then(|| self.fold.apply(&maxima)))
             .filter(|maximum| maximum.is_finite());
-        GroupScore {
+        Ok(GroupScore {
             name: self.name.clone(),
-            points: if is_forfeit {
-                0.0
-            } else {
-                self.fold.apply(&earned)
-            },
+            points: if is_forfeit { 0.0 } else { points },
             maximum,
             verdict,
             message,
-        }
+        })
     }
 
     fn of_test(&self, result: Option<(&str, &Ruling)>, worth: f64) -> GroupScore {
@@ -425,7 +476,12 @@ mod tests {
         let whole = Group::new("", Fold::Sum, groups.into_iter().map(Part::Group).collect());
         let rulings = verdicts.map(|verdict| Ruling::new(verdict, String::new()));
         let resolved = whole.resolve(&TESTS).unwrap();
-        resolved.score(&|index| Some((TESTS[index], &rulings[index])))
+        resolved
+            .score(
+                &|index| Some((TESTS[index], &rulings[index])),
+                &|_, _| unreachable!(),
+            )
+            .unwrap()
     }
 
     #[test]

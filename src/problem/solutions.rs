@@ -1,6 +1,7 @@
 //! The solutions that come with a problem, and the verdicts that they should get.
 
 use super::checker::Scale;
+use super::requirement::Requirement;
 use super::scoring::Score;
 use crate::common::error::Result;
 use crate::common::files;
@@ -17,6 +18,10 @@ pub struct KnownSolution {
     pub entry: Option<String>,
     /// Whether its time counts toward a derived time limit.
     pub is_timed: bool,
+    /// The id of its language, where the package says.
+    pub language: Option<String>,
+    /// What else the package says of its results.
+    pub requirements: Vec<Requirement>,
 }
 
 impl KnownSolution {
@@ -26,6 +31,8 @@ impl KnownSolution {
             expected,
             entry: None,
             is_timed: true,
+            language: None,
+            requirements: Vec::new(),
         }
     }
 }
@@ -49,6 +56,10 @@ pub enum Expected {
     Partial,
     /// The first, and a score too.
     Scored(Box<Expected>, Target),
+    /// One of these, at least.
+    AnyOf(Vec<Expected>),
+    /// More points than the best, where fewer are better.
+    MoreThan(f64),
 }
 
 /// What a solution must score.
@@ -61,17 +72,20 @@ pub struct Target {
 }
 
 impl Target {
+    pub fn allows(&self, points: f64) -> bool {
+        self.points.is_none_or(|[least, most]| {
+            (least - Scale::SLACK..=most + Scale::SLACK).contains(&points)
+        })
+    }
+
     pub fn is_met(&self, score: &Score) -> bool {
-        let is_within = |[least, most]: [f64; 2]| {
-            (least - Scale::SLACK..=most + Scale::SLACK).contains(&score.points)
-        };
         let passes_those = |names: &Vec<String>| {
             score
                 .groups
                 .iter()
                 .all(|group| (group.verdict == Ac) == names.contains(&group.name))
         };
-        self.points.is_none_or(is_within) && self.passes.as_ref().is_none_or(passes_those)
+        self.allows(score.points) && self.passes.as_ref().is_none_or(passes_those)
     }
 }
 
@@ -112,7 +126,10 @@ impl Expected {
     pub fn is_met(&self, overall: Verdict, tests: impl Iterator<Item = Verdict> + Clone) -> bool {
         match self {
             Expected::Overall(wanted) => overall == *wanted,
-            Expected::Partial => !matches!(overall, Ce | Je),
+            Expected::Partial | Expected::MoreThan(_) => !matches!(overall, Ce | Je),
+            Expected::AnyOf(choices) => {
+                choices.iter().any(|one| one.is_met(overall, tests.clone()))
+            }
             Expected::Scored(verdicts, _) => verdicts.is_met(overall, tests),
             Expected::PerTest {
                 required,
@@ -134,6 +151,7 @@ impl Expected {
                 score.points > 0.0 && score.maximum.is_none_or(|max| score.points < max)
             }
             Expected::Scored(_, target) => target.is_met(score),
+            Expected::MoreThan(best) => score.points > *best,
             _ => true,
         }
     }
@@ -154,6 +172,7 @@ impl Expected {
     /// Whether it must fail, and can do so by being slow alone.
     pub fn is_too_slow(&self) -> bool {
         matches!(self, Expected::Scored(verdicts, _) if verdicts.is_too_slow())
+            || matches!(self, Expected::AnyOf(choices) if choices.iter().all(Expected::is_too_slow))
             || *self == Expected::Overall(Tle)
             || matches!(self, Expected::PerTest { required, .. } if *required == [Tle])
     }
@@ -163,7 +182,12 @@ impl fmt::Display for Expected {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verdicts = match self {
             Expected::Overall(verdict) => vec![*verdict],
-            Expected::Partial => return f.pad("a partial score"),
+            Expected::Partial | Expected::MoreThan(_) => return f.pad("a partial score"),
+            Expected::AnyOf(choices) => {
+                let mut names = Vec::from_iter(choices.iter().map(Expected::to_string));
+                names.dedup();
+                return f.pad(&names.join(" or "));
+            }
             Expected::Scored(verdicts, target) if verdicts.is_met(Wa, [Tle, Re].into_iter()) => {
                 return target.fmt(f);
             }

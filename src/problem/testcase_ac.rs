@@ -139,8 +139,8 @@ fn is_set(metadata: &Yaml, key: &str) -> Result<bool> {
         .map(|text| text.to_lowercase())
         .as_deref()
     {
-        None | Some("false") => Ok(false),
-        Some("true") => Ok(true),
+        None | Some("false" | "no" | "off") => Ok(false),
+        Some("true" | "yes" | "on") => Ok(true),
         Some(other) => {
             Err(metadata.error(&format!("`{key}` must be true or false, not `{other}`")))
         }

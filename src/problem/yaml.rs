@@ -1,5 +1,6 @@
 //! A package's YAML files, read leniently: real ones carry stray keys.
 
+use super::yaml_tree;
 use crate::common::config_text::{self, MAX_BYTES, MAX_DEPTH};
 use crate::common::error::{Error, Result, usage};
 use crate::common::text;
@@ -49,16 +50,18 @@ impl Yaml {
         if source.lines().map(str::trim).all(is_blank) {
             return Ok(yaml);
         }
-        let options = serde_saphyr::options! {
-            budget: serde_saphyr::budget! {
-                max_depth: MAX_DEPTH,
-                max_nodes: MAX_NODES,
-                max_total_scalar_bytes: MAX_SCALAR_BYTES,
-                // Real files use one anchor for hundreds of tests.
-                enforce_alias_anchor_ratio: false,
-            },
+        let options = || {
+            serde_saphyr::options! {
+                budget: serde_saphyr::budget! {
+                    max_depth: MAX_DEPTH,
+                    max_nodes: MAX_NODES,
+                    max_total_scalar_bytes: MAX_SCALAR_BYTES,
+                    // Real files use one anchor for hundreds of tests.
+                    enforce_alias_anchor_ratio: false,
+                },
+            }
         };
-        match serde_saphyr::from_str_with_options(source, options) {
+        match yaml_tree::parse(source, options) {
             Ok(Value::Object(keys)) => yaml.keys = keys,
             Ok(Value::Null) => {}
             Ok(_) => {
@@ -86,8 +89,7 @@ impl Yaml {
     pub fn read_ini(path: &Path) -> Result<Yaml> {
         let source = source_of(path)?;
         let settings = source.lines().filter_map(|line| line.split_once('='));
-        let trimmed =
-            settings.map(|(key, value)| (key.trim(), value.trim().trim_matches(['"', '\''])));
+        let trimmed = settings.map(|(key, value)| (key.trim(), ini_value(value)));
         let keys = trimmed
             .filter(|(_, value)| !value.is_empty())
             .map(|(key, value)| (key.to_owned(), value.into()));
@@ -141,12 +143,18 @@ impl Yaml {
 
     pub fn number(&self, key: &str) -> Result<Option<f64>> {
         let parse = |text: String| {
-            text.parse()
+            text.replace('_', "")
+                .parse()
                 .ok()
                 .filter(|number: &f64| number.is_finite())
                 .ok_or_else(|| self.error(&format!("`{key}` must be a number, not `{text}`")))
         };
         self.text(key).map(parse).transpose()
+    }
+
+    pub fn is_false(&self, key: &str) -> bool {
+        let text = self.text(key).unwrap_or_default().to_lowercase();
+        ["false", "no", "off"].contains(&text.as_str())
     }
 
     pub fn positive(&self, key: &str) -> Result<Option<f64>> {
@@ -168,6 +176,17 @@ impl Yaml {
         };
         self.keys.keys().filter(is_unknown).map(warning).collect()
     }
+}
+
+/// Without its quotes, or the comment behind it.
+fn ini_value(text: &str) -> &str {
+    let text = text.trim();
+    let quoted = ['"', '\'']
+        .into_iter()
+        .find_map(|quote| text.strip_prefix(quote)?.rsplit_once(quote));
+    quoted
+        .or(text.split_once(';'))
+        .map_or(text, |(value, _)| value.trim())
 }
 
 /// The text of a file, which is empty if the file is missing.
@@ -244,6 +263,12 @@ mod tests {
             "]".repeat(99)
         )));
         assert!(!is_past_a_limit("a: [1"));
+    }
+
+    #[test]
+    fn an_ini_value_ends_at_its_comment() {
+        assert_eq!(ini_value(" 2 ; seconds"), "2");
+        assert_eq!(ini_value(" 'a; b' ; a name"), "a; b");
     }
 
     #[test]

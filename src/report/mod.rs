@@ -18,5 +18,6 @@ pub mod stress;
 mod summary;
 pub mod terminal;
 pub mod verify;
+mod verify_summary;
 
 pub use format::{Kind, Report};

@@ -1,6 +1,7 @@
 //! What `verify` found, for a terminal.
 
 use super::terminal::{self, DIM, indented, paint, table};
+use super::verify_summary::VerifySummary;
 use super::{Report, console};
 use crate::common::error::Result;
 use crate::common::interrupt;
@@ -25,12 +26,12 @@ pub struct VerifyReport {
     /// The solutions by group, under a heading.
     by_group: Vec<Vec<String>>,
     has_begun: bool,
-    faults: usize,
-    warnings: usize,
+    summary: VerifySummary,
 }
 
 impl Report for VerifyReport {
     fn event(&mut self, event: &Event) -> Result<()> {
+        self.summary.add(event);
         match event {
             Event::Problem {
                 name,
@@ -62,15 +63,6 @@ impl Report for VerifyReport {
                 Ok(())
             }
             Event::Checked(check) => {
-                let count = |severity| {
-                    check
-                        .findings
-                        .iter()
-                        .filter(|finding| finding.severity == severity)
-                        .count()
-                };
-                self.faults += count(Severity::Fault);
-                self.warnings += count(Severity::Warning);
                 if check.is_unfinished() {
                     // The error itself is on standard error.
                     let summary = format!("an error stopped the checks of {}", check.summary);
@@ -84,12 +76,12 @@ impl Report for VerifyReport {
     }
 
     fn finish(&mut self) -> Result<()> {
-        let faults = counted(self.faults, "fault");
-        let warnings = counted(self.warnings, "warning");
+        let faults = counted(self.summary.faults(), "fault");
+        let warnings = counted(self.summary.warnings(), "warning");
         if interrupt::check().is_ok() {
-            return console::print(&format!("\n{faults}, {warnings}"));
+            return console::print(&format!("{}\n{faults}, {warnings}", self.summary.table()));
         }
-        let so_far = if self.faults > 0 {
+        let so_far = if self.summary.faults() > 0 {
             format!(", after {faults}")
         } else {
             String::new()

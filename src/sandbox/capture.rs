@@ -63,6 +63,10 @@ impl Stream {
         self.length += bytes.len() as u64;
     }
 
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
     pub fn head(&self, lines: usize) -> String {
         text::head(&self.head, lines, self.length - self.head.len() as u64)
     }

@@ -131,7 +131,7 @@ impl Toolchain {
         })?;
         let (folder, contents) = match built {
             Ok(built) => built,
-            Err(message) => return Ok(Err(message.replace(&recipe.tree.source, &name))),
+            Err(message) => return Ok(Err(message.replace(recipe.tree.own_copy(), &name))),
         };
         tracing::debug!(
             "{name} is build {key}, ready in {}",

@@ -11,7 +11,7 @@ pub struct Dialect {
     pub standard: Option<&'static str>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Dialects {
     /// For every source in its language, submissions too.
     pub usual: Option<Dialect>,

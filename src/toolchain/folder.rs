@@ -36,11 +36,10 @@ pub struct FolderProgram {
     pub others: BTreeMap<PathBuf, Vec<u8>>,
 }
 
-pub fn read(
-    languages: &'static Languages,
-    folder: &Path,
-    allows_scripts: bool,
-) -> Result<FolderProgram> {
+pub type Contents = BTreeMap<PathBuf, Vec<u8>>;
+
+/// The files under `folder`, by their paths from there.
+pub fn contents(folder: &Path) -> Result<Contents> {
     let mut contents = BTreeMap::new();
     let mut room = MAX_BYTES;
     for path in files::walk(folder)?
@@ -53,6 +52,15 @@ pub fn read(
             .ok_or_else(|| usage!("{} is larger than {}", folder.display(), Size(MAX_BYTES)))?;
         contents.insert(path.strip_prefix(folder).unwrap_or(&path).to_owned(), bytes);
     }
+    Ok(contents)
+}
+
+pub fn read(
+    languages: &'static Languages,
+    folder: &Path,
+    allows_scripts: bool,
+) -> Result<FolderProgram> {
+    let mut contents = contents(folder)?;
     let is_present = |name: &&str| contents.contains_key(Path::new(name));
     let (language, main) = if allows_scripts && ["build", "run"].iter().any(is_present) {
         (&*SCRIPTS, PathBuf::new())

@@ -57,6 +57,7 @@ impl Toolchain {
             self.tool(source.language)?.identity,
             tree.key(),
             &source.options,
+            &source.objection,
         )))
     }
 
@@ -73,7 +74,7 @@ impl Toolchain {
             .folder
             .as_ref()
             .map_or(&source.path, |(main, _)| main);
-        let copy = PathBuf::from(&tree.source);
+        let copy = PathBuf::from(tree.own_copy());
         let main = tree.files.remove(&copy).map(|bytes| {
             (
                 copy.with_file_name(own.file_name().unwrap_or_default()),
@@ -118,7 +119,7 @@ impl Toolchain {
         tools
             .entry(language.id.clone())
             .or_insert_with(|| {
-                if language.id == folder::SCRIPTS.id {
+                if language.run == folder::SCRIPTS.run {
                     Tool::shell_for_scripts(&folder::SCRIPTS, &self.languages, &self.cache)
                 } else {
                     Tool::locate(language, &self.cache)

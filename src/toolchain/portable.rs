@@ -2,7 +2,7 @@
 
 use super::folder;
 use super::kits::Crate;
-use super::language::{Entry, fill};
+use super::language::{Entry, Language, fill};
 use super::machine::Toolchain;
 use super::profile::BuildProfile;
 use super::recipe::Recipe;
@@ -14,6 +14,9 @@ use std::path::PathBuf;
 
 pub struct Portable {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The main file among them, and for Java the class that starts it.
+    pub source: String,
+    pub entry: Option<String>,
     /// Lines that build it, in its folder.
     pub build: String,
     /// A command that starts it, given that folder in `$here`.
@@ -55,6 +58,8 @@ impl Toolchain {
                 mv run own_run\nchmod +x own_run\nmv run.kept run\n";
             return Ok(Portable {
                 files: tree.files,
+                source: tree.source,
+                entry: None,
                 build: build.to_owned(),
                 run: "\"$here/own_run\"".to_owned(),
             });
@@ -90,7 +95,15 @@ impl Toolchain {
                 .join(" ")
                 .replace("{dir}", "'\"$here\"'")
         };
-        let mut build = command(&build);
+        let externs = tree
+            .kits
+            .crates
+            .iter()
+            .map(|kit| format!(" --extern {0}=lib{0}.rlib", kit.name));
+        let externs = String::from_iter(externs);
+        let attempts = with_later_standards(build, language);
+        let attempts = Vec::from_iter(attempts.iter().map(|words| command(words) + &externs));
+        let mut build = attempts.join(" ||\n    ");
         let mut launch: Vec<String> = environment
             .iter()
             .map(|(name, value)| format!("{name}={value}"))
@@ -101,8 +114,7 @@ impl Toolchain {
         let run = command(&[launch, run].concat());
         for kit in &tree.kits.crates {
             build = format!(
-                "rustc --edition=2021 -O -Awarnings --crate-type=rlib {0}.rs\n{build} --extern \
-                 {0}=lib{0}.rlib",
+                "rustc --edition=2021 -O -Awarnings --crate-type=rlib {}.rs\n{build}",
                 kit.name
             );
             tree.files.insert(
@@ -112,10 +124,28 @@ impl Toolchain {
         }
         Ok(Portable {
             files: tree.files,
+            source: tree.source,
+            entry: tree.entry,
             build: build + "\n",
             run,
         })
     }
+}
+
+/// The build command, and the same in each standard that a failed build is tried in.
+fn with_later_standards(build: Vec<String>, language: &Language) -> Vec<Vec<String>> {
+    let mut attempts = vec![build];
+    for (old, new) in language.retry.iter().flat_map(|retry| &retry.replace) {
+        let mut words = attempts[attempts.len() - 1].clone();
+        if let Some(word) = words
+            .iter_mut()
+            .find(|word| *word == old && !new.is_empty())
+        {
+            word.clone_from(new);
+            attempts.push(words);
+        }
+    }
+    attempts
 }
 
 /// DOMjudge flattens a validator's folder, so a kit travels as one file, without the copy of its

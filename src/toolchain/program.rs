@@ -24,6 +24,8 @@ use walkdir::WalkDir;
 
 /// The name of the built folder inside a sandbox.
 const FOLDER: &str = "program";
+/// That of the files that come with a test.
+pub const TEST_FOLDER: &str = "files";
 pub(super) const CLASS_ARCHIVE: &str = "classes.jsa";
 const SOLUTION_SCRATCH: u64 = 64 * MIB;
 /// Room for the input, output and answer that a checker is given.
@@ -99,11 +101,16 @@ impl FolderStamp {
 impl Program {
     /// Opens a sandbox in which this program can run.
     pub fn sandbox(&self, role: Role) -> Result<Sandbox> {
-        self.sandbox_for(role, &NamedFiles::NONE)
+        self.sandbox_for(role, &NamedFiles::NONE, None)
     }
 
-    /// The same, with room for these files.
-    pub fn sandbox_for(&self, role: Role, files: &NamedFiles) -> Result<Sandbox> {
+    /// The same, with room for these files, and with a test's `folder` in view.
+    pub fn sandbox_for(
+        &self,
+        role: Role,
+        files: &NamedFiles,
+        folder: Option<&Path>,
+    ) -> Result<Sandbox> {
         let may_start_others = role == Role::Helper
             && matches!(self.contents.kit, None | Some(Kit::ImportedGenerator));
         let needs_toolchain = !self.contents.is_static || may_start_others;
@@ -117,6 +124,7 @@ impl Program {
             },
             folders: folders
                 .map(|(name, folder)| (name, folder.path.clone()))
+                .chain(folder.map(|folder| (TEST_FOLDER, folder.to_owned())))
                 .collect(),
         };
         let scratch = if role == Role::Helper || files.has_any() {
@@ -305,7 +313,7 @@ impl Program {
 
     /// Puts the source's own name where a message has that of the private copy.
     pub fn with_own_name(&self, message: &str) -> String {
-        let copy = &self.recipe.tree.source;
+        let copy = self.recipe.tree.own_copy();
         let outside = format!("{}/", self.folder.path.display());
         let folders = [&outside, &format!("/{FOLDER}/"), "/scratch/build/"];
         let mut renamed = String::new();

@@ -3,10 +3,12 @@
 use super::dependencies::{self, Root, Search, has_extension};
 use super::dialect::Dialects;
 use super::encoding::recoded;
+use super::graders::Graders;
 use super::imports::Syntax;
 use super::kits::ImportedKits;
 use super::language::{Entry, Language, Languages};
 use super::options::BuildOptions;
+use super::runtime::Runtime;
 use super::tree::{TESTLIB, Tree};
 use super::warm::Warm;
 use super::{folder, java, kotlin};
@@ -38,6 +40,9 @@ pub struct Source {
     pub bytes: Vec<u8>,
     pub include_scope: IncludeScope,
     pub extras: Arc<Extras>,
+    pub graders: Arc<Graders>,
+    /// Why its problem does not take it.
+    pub objection: Option<String>,
     /// The standard of C or C++ that its problem asks for.
     pub standard: Option<&'static str>,
     pub options: BuildOptions,
@@ -46,7 +51,7 @@ pub struct Source {
 }
 
 /// What a package adds to the builds of its programs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Extras {
     /// Folders of shared headers.
     pub includes: Vec<PathBuf>,
@@ -57,6 +62,8 @@ pub struct Extras {
     /// Each marker in a source, and what stands for it.
     pub constants: Vec<(String, String)>,
     pub dialects: Dialects,
+    /// The real paths outside the problem to which its links may lead.
+    pub linked: Vec<PathBuf>,
 }
 
 impl Source {
@@ -71,13 +78,16 @@ impl Source {
             let program = folder::read(languages, path, include_scope != IncludeScope::Alone)?;
             return Ok(Source {
                 path: path.to_owned(),
-                language: program.language,
                 bytes: program.main_bytes,
                 include_scope,
-                extras: Arc::default(),
-                standard: None,
-                options: BuildOptions::default(),
                 folder: Some((program.main, program.others)),
+                ..Source::of_text(
+                    language
+                        .filter(|named| named.extensions == program.language.extensions)
+                        .unwrap_or(program.language),
+                    "",
+                    "",
+                )
             });
         }
         let bytes = files::read_up_to(path, include_scope.largest_source())?;
@@ -102,13 +112,9 @@ impl Source {
             })?;
         Ok(Source {
             path: path.to_owned(),
-            language,
             bytes,
             include_scope,
-            extras: Arc::default(),
-            standard: None,
-            options: BuildOptions::default(),
-            folder: None,
+            ..Source::of_text(language, "", "")
         })
     }
 
@@ -120,6 +126,8 @@ impl Source {
             bytes: text.into(),
             include_scope: IncludeScope::Alone,
             extras: Arc::default(),
+            graders: Arc::default(),
+            objection: None,
             standard: None,
             options: BuildOptions::default(),
             folder: None,
@@ -168,6 +176,7 @@ impl Source {
         let largest = self.include_scope.largest_source();
         (self.bytes.len() as u64 > largest)
             .then(|| format!("the source is larger than the limit of {}", Size(largest)))
+            .or_else(|| self.objection.clone())
     }
 
     /// A guess at how long its build takes, beside those of other sources.
@@ -207,7 +216,7 @@ impl Source {
 
     /// Whether it is a folder with its own `build` or `run` script.
     pub(super) fn is_scripts(&self) -> bool {
-        self.folder.is_some() && self.language.id == folder::SCRIPTS.id
+        self.folder.is_some() && self.language.run == folder::SCRIPTS.run
     }
 
     /// The source with all that it imports, and the data that it names.
@@ -279,6 +288,7 @@ impl Source {
         let shared_roots = shared.into_iter().chain(includes).map(|folder| Root {
             folder,
             with_data: false,
+            linked: &self.extras.linked,
         });
         Search {
             name: &self.path,
@@ -299,18 +309,22 @@ impl Source {
             IncludeScope::Folder(folder) if self.path.starts_with(folder) => Some(Root {
                 folder,
                 with_data: true,
+                linked: &self.extras.linked,
             }),
             _ => Some(Root {
                 folder: files::folder_of(&self.path),
                 with_data: false,
+                linked: &[],
             }),
         }
     }
 
-    /// The other files of a program that is a folder.
+    /// The other files of a program that is a folder, and its graders, which replace any of those.
     fn folder_files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
-        let files = self.folder.iter().flat_map(|(_, files)| files);
-        files.map(|(name, bytes)| (&**name, &**bytes))
+        let own = self.folder.iter().flat_map(|(_, files)| files);
+        let mut files = BTreeMap::from_iter(own.map(|(name, bytes)| (&**name, &**bytes)));
+        files.extend(self.graders.files(self.language));
+        files.into_iter()
     }
 
     /// Those of them that go on the compiler's command line.
@@ -336,6 +350,13 @@ impl Source {
         for (&name, &bytes) in &search.carried {
             files.insert(name.to_owned(), search.prepared(name, bytes.to_vec()));
         }
+        let has_data = search.carried.keys().any(|name| !search.is_code(name));
+        if let Some((driver, _)) = self.graders.driver(self.language) {
+            return Tree {
+                has_data,
+                ..self.under_driver(driver, search.main, text, files)
+            };
+        }
         // The copy gets a name that no compiler can misread, and that shadows no standard module.
         let extension = self.extension_of_copy();
         let path_of = |stem: &str| search.main.with_file_name(format!("{stem}.{extension}"));
@@ -354,7 +375,16 @@ impl Source {
                     ..=MAX_STEM_BYTES => layout.file_stem,
                     _ => "Main".to_owned(),
                 };
-                layout.main_class
+                if self
+                    .graders
+                    .files(self.language)
+                    .contains_key(&*path_of(&stem))
+                {
+                    stem = "Submission".to_owned();
+                }
+                self.graders
+                    .java_main_class(self.language)
+                    .or(layout.main_class)
             }
         };
         let path = path_of(&stem);
@@ -366,9 +396,47 @@ impl Source {
         Tree {
             companions: companions.collect(),
             entry,
-            has_data: search.carried.keys().any(|name| !search.is_code(name)),
+            has_data,
             ..Tree::of(files, source)
         }
+    }
+
+    /// The tree that starts at a grader's `driver`, which imports the solution.
+    fn under_driver(
+        &self,
+        driver: &Path,
+        main: &Path,
+        text: Vec<u8>,
+        mut files: BTreeMap<PathBuf, Vec<u8>>,
+    ) -> Tree {
+        let language = self.language;
+        let own = main.file_stem().unwrap_or_default().to_string_lossy();
+        let stems = self.graders.stems_for(language, &own);
+        let path_of = |stem| format!("{stem}.{}", self.extension_of_copy());
+        files.extend(
+            stems
+                .iter()
+                .map(|stem| (path_of(stem).into(), text.clone())),
+        );
+        let mut tree = Tree {
+            solution: Some(path_of(&stems[0])),
+            ..Tree::of(files, driver.to_string_lossy().into_owned())
+        };
+        if language.entry == Entry::Kotlin {
+            let text = tree.files.remove(driver).unwrap_or_default();
+            tree.entry = kotlin::main_class(&text);
+            let others = tree
+                .files
+                .keys()
+                .filter(|name| has_extension(name, &language.extensions));
+            tree.companions = others.map(|name| format!("./{}", name.display())).collect();
+            tree.source = "main.kt".to_owned();
+            tree.files.insert(tree.source.clone().into(), text);
+        } else if language.runtime == Some(Runtime::Python) {
+            // So that a syntax error is a CE.
+            tree.companions.extend(tree.solution.clone());
+        }
+        tree
     }
 
     fn extension_of_copy(&self) -> String {
@@ -392,7 +460,7 @@ impl Extras {
     }
 
     /// A text with the constants in place of their markers.
-    fn filled(&self, bytes: Vec<u8>) -> Vec<u8> {
+    pub fn filled(&self, bytes: Vec<u8>) -> Vec<u8> {
         if self.constants.is_empty() {
             return bytes;
         }

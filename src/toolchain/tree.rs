@@ -13,6 +13,8 @@ pub struct Tree {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The main file among them.
     pub source: String,
+    /// The copy of the user's source, where a grader is the main file.
+    pub solution: Option<String>,
     /// Further sources that are compiled with it.
     pub companions: Vec<String>,
     /// What the `{entry}` placeholder stands for, or `None` if the source has no entry point.
@@ -28,6 +30,7 @@ impl Tree {
         Tree {
             files,
             source,
+            solution: None,
             companions: Vec::new(),
             entry: Some("main".to_owned()),
             has_data: false,
@@ -37,6 +40,11 @@ impl Tree {
 
     pub fn of_text(name: &str, text: &str) -> Tree {
         Tree::of([(name.into(), text.into())].into(), name.to_owned())
+    }
+
+    /// The name of the copy of the user's source.
+    pub fn own_copy(&self) -> &str {
+        self.solution.as_ref().unwrap_or(&self.source)
     }
 
     /// Its copies of testlib.

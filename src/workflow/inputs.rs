@@ -61,11 +61,11 @@ impl Makers {
                 let mut program = JuryProgram::of(problem, toolchain, "generator", path);
                 program.variant = variant;
                 let own = problem
-                    .batches()
-                    .filter(|batch| batch.generator == *path && !batch.args.is_empty());
+                    .generator_calls()
+                    .filter(|(generator, args)| *generator == path && !args.is_empty());
                 let mut seen = HashSet::new();
                 let lists = own
-                    .map(|batch| &batch.args)
+                    .map(|(_, args)| args)
                     .filter(|args| options.generator_args.is_empty() && seen.insert(*args));
                 with_arguments.push(
                     lists
@@ -121,7 +121,8 @@ impl Makers {
         for (bare, with_arguments) in self.generators.iter().zip(&self.with_arguments) {
             let own = with_needed_arguments(context, &mut self.validator, bare, with_arguments)?;
             borrow_arguments |= !own.is_empty();
-            each.extend(if own.is_empty() {
+            let is_of_package = !context.problem.commands.is_empty() && !with_arguments.is_empty();
+            each.extend(if own.is_empty() && !is_of_package {
                 vec![bare.source()?]
             } else {
                 own
@@ -167,7 +168,8 @@ fn with_needed_arguments(
         })
     };
     let mut sources = Vec::new();
-    if !with_arguments.is_empty() && !works(bare)? {
+    // A package's generator could take a lone seed for its first argument.
+    if !with_arguments.is_empty() && (!context.problem.commands.is_empty() || !works(bare)?) {
         for generator in with_arguments {
             sources.extend(works(generator)?.then(|| generator.source()).transpose()?);
         }

@@ -77,7 +77,8 @@ pub fn check(
     } = Jury::of(problem, context.toolchain);
     let Some(checker) = task.checker_mut() else {
         return Err(usage!(
-            "the problem is interactive, so there is no output to check; use judge"
+            "the problem is {}, so there is no output to check; use judge",
+            problem.kind()
         ));
     };
     let output = open_output(output_path)?;
@@ -92,7 +93,7 @@ pub fn check(
         .map_or(&problem.flags, |test| &test.flags)
         .clone();
     context.progress.stage("building the jury", None);
-    jury::build_all(validator.programs().chain(checker.program()), context.jobs)?;
+    jury::build_all(validator.programs().chain(checker.programs()), context.jobs)?;
     context.progress.stage("checking", None);
     let input = read_known_input(context, validator, input_path, &flags)?;
     let answer = match (answer_path, solver) {
@@ -185,9 +186,10 @@ fn open_output(path: &Path) -> Result<Box<dyn Read>> {
 
 pub fn solve(context: Context, input_path: &Path, output: &mut dyn Write) -> Result<()> {
     let problem = context.problem;
-    if problem.interactor.is_some() {
+    if !problem.has_one_output() {
         return Err(usage!(
-            "{problem} is interactive, so an input has no one answer; use `judge`"
+            "{problem} is {}, so an input has no one answer; use `judge`",
+            problem.kind()
         ));
     }
     let Jury {

@@ -3,7 +3,7 @@
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::toolchain::{Language, Toolchain};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Submissions {
@@ -17,8 +17,10 @@ pub struct Submissions {
 }
 
 impl Submissions {
+    /// `is_one` says whether a folder is one submission.
     pub fn gather(
         paths: &[PathBuf],
+        is_one: &dyn Fn(&Path) -> bool,
         language: Option<&'static Language>,
         toolchain: &Toolchain,
     ) -> Result<Submissions> {
@@ -28,7 +30,7 @@ impl Submissions {
             ..Submissions::default()
         };
         for path in paths {
-            if !path.is_dir() {
+            if !path.is_dir() || is_one(path) {
                 found.sources.push(path.clone());
                 continue;
             }
@@ -68,11 +70,7 @@ impl Submissions {
 
     /// The named language holds for a lone file. In a batch it only settles an extension that
     /// languages share, or that none has.
-    pub fn language_of(
-        &self,
-        path: &std::path::Path,
-        toolchain: &Toolchain,
-    ) -> Option<&'static Language> {
+    pub fn language_of(&self, path: &Path, toolchain: &Toolchain) -> Option<&'static Language> {
         let claims = |named: &&Language| {
             toolchain.languages.by_extension(path).is_none_or(|usual| {
                 usual

@@ -1,9 +1,9 @@
 //! A problem's tests, generated, validated and answered. All three are remembered in the cache.
 
 use super::context::Context;
-use super::seeds;
 use super::test::{Test, TestData};
 use super::test_filter::TestFilter;
+use super::{data_folder, seeds};
 use crate::common::data::Data;
 use crate::common::error::{Result, judge_error, usage};
 use crate::common::key::Key;
@@ -17,6 +17,7 @@ use crate::toolchain::{Cache, CachedText};
 use sha2::{Digest, Sha256};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const MAX_LISTED_TESTS: usize = 100_000;
 const MAX_LISTED_BYTES: u64 = 256 * MIB;
@@ -235,7 +236,7 @@ impl<'a> Worker<'a> {
                 let test = Test {
                     name,
                     is_sample: stored.is_sample,
-                    flags: stored.flags.clone(),
+                    flags: with_cached_files(self.context, &stored.flags)?,
                     input: TestData::stored(&stored.input),
                     answer: stored.answer.as_deref().map(TestData::stored),
                 };
@@ -284,6 +285,7 @@ impl<'a> Worker<'a> {
         let key = Key::of(&(
             validator.key()?,
             &test.flags.validators,
+            &test.flags.files,
             test.input.key(cache)?,
             generator.is_some(),
         ));
@@ -315,6 +317,23 @@ impl<'a> Worker<'a> {
         })?;
         Ok(TestData::Generated(answer))
     }
+}
+
+/// A sandbox is shown a copy of a test's files, together with those that every solution gets.
+pub fn with_cached_files(context: Context, flags: &Arc<Flags>) -> Result<Arc<Flags>> {
+    let Some(folder) = &flags.files else {
+        return Ok(flags.clone());
+    };
+    let common = &context.problem.conditions.graders.common;
+    let files = Some(data_folder::cached_copy(
+        &context.toolchain.cache,
+        folder,
+        common,
+    )?);
+    Ok(Arc::new(Flags {
+        files,
+        ..Flags::clone(flags)
+    }))
 }
 
 /// Solutions get a stored test as it is, so only blanks at the ends of its lines and at its own end

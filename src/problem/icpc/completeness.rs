@@ -5,10 +5,10 @@ use super::generators;
 use crate::common::error::{Result, usage};
 use crate::common::units::MIB;
 use crate::common::{config_text, files};
-use crate::problem::foreign;
 use crate::problem::model::Problem;
 use crate::problem::paths::{entries, file_name};
 use crate::problem::yaml::{ParseError, Yaml};
+use crate::problem::{foreign, test_files};
 use std::path::{Path, PathBuf};
 
 const GENERATORS_YAML: &str = "generators/generators.yaml";
@@ -17,11 +17,11 @@ const MAX_GENERATORS_YAML_BYTES: u64 = 8 * MIB;
 
 /// Sets [`Problem::missing_tests`] where tests are known to be missing, and warns where they may
 /// be. A package with no tests at all is refused.
-pub fn check(problem: &mut Problem) -> Result<()> {
+pub fn check(problem: &mut Problem, generated: Option<&Path>) -> Result<()> {
     if problem.missing_tests.is_none() {
-        problem.missing_tests = missing_tests(problem)?;
+        problem.missing_tests = missing_tests(problem, generated);
     }
-    if !problem.tests.is_empty() {
+    if !problem.tests.is_empty() || problem.recipes.is_some() {
         return Ok(());
     }
     let cause = match &problem.missing_tests {
@@ -34,36 +34,25 @@ pub fn check(problem: &mut Problem) -> Result<()> {
     ))
 }
 
-fn missing_tests(problem: &mut Problem) -> Result<Option<String>> {
-    let root = problem.root.clone();
-    let recipe = root.join(GENERATORS_YAML);
-    let secret = root.join("data/secret");
-    let not_generated = |cause: String, cure: &str| {
-        Ok(Some(format!(
-            "the tests are not generated: {cause}; {cure}"
-        )))
-    };
-    let bt_generate = "run BAPCtools' `bt generate` in the package";
+fn missing_tests(problem: &mut Problem, generated: Option<&Path>) -> Option<String> {
     if problem.stored_tests().any(|test| !test.is_sample) {
-        return match first_ungenerated(&root, &mut problem.warnings)? {
-            Some(gap) => not_generated(format!("{} lists {gap}", recipe.display()), bt_generate),
-            None => Ok(None),
-        };
+        return None;
     }
+    let secret = generated
+        .map_or_else(|| problem.root.join("data"), Path::to_owned)
+        .join("secret");
     let lack = format!("{} has no tests", secret.display());
-    if recipe.exists() {
-        let cause = format!("{lack}, and there is {}", recipe.display());
-        return not_generated(cause, bt_generate);
-    }
-    if let Some(generator) = generator_in(&root) {
-        let cause = format!("{lack}, and there is {}", generator.display());
-        return not_generated(cause, "run the package's generators first");
+    if let Some(generator) = generator_in(&problem.root).filter(|_| generated.is_none()) {
+        return Some(format!(
+            "the tests are not generated: {lack}, and there is {}; run the package's generators first",
+            generator.display()
+        ));
     }
     if let Some(file) = files::walk(&secret).unwrap_or_default().first() {
-        return Ok(Some(format!(
+        return Some(format!(
             "tests are missing: {lack}, only files such as {}; generate, unpack or fetch them",
             file.display()
-        )));
+        ));
     }
     // First, because only the first few warnings are shown.
     problem.warnings.insert(
@@ -73,7 +62,7 @@ fn missing_tests(problem: &mut Problem) -> Result<Option<String>> {
          generated or fetched"
         ),
     );
-    Ok(None)
+    None
 }
 
 /// A file in `generators/`, or one named like a generator where those are usually kept.
@@ -88,21 +77,32 @@ fn generator_in(root: &Path) -> Option<PathBuf> {
     first_in_generators.or_else(|| elsewhere.find(is_generator))
 }
 
-/// Describes the first tests that `generators.yaml` lists and `data/` lacks.
-fn first_ungenerated(root: &Path, warnings: &mut Vec<String>) -> Result<Option<String>> {
-    let path = root.join(GENERATORS_YAML);
+/// The package's `generators.yaml`, if it has one that can be read.
+pub fn listing(problem: &mut Problem) -> Result<Option<Yaml>> {
+    let path = problem.root.join(GENERATORS_YAML);
     if !path.exists() {
         return Ok(None);
     }
     let source = config_text::read(&path, MAX_GENERATORS_YAML_BYTES)?;
     match Yaml::parse(&path, &source) {
-        Ok(recipe) => Ok(generators::first_gap(&recipe, &root.join("data"))),
+        Ok(listing) => Ok(Some(listing)),
         Err(ParseError::PastLimit(error)) => Err(error),
         Err(ParseError::Malformed(error)) => {
-            warnings.push(format!(
+            problem.warnings.push(format!(
                 "cannot tell whether all tests are generated: {error}"
             ));
             Ok(None)
         }
     }
+}
+
+/// Says which tests `listing` has and `data` lacks.
+pub fn gap(listing: &Yaml, data: &Path) -> Option<String> {
+    let is_bare = listing.get("data").is_some() && !test_files::holds_tests(&data.join("secret"));
+    let gap =
+        generators::first_gap(listing, data).or(is_bare.then(|| "the secret tests".to_owned()))?;
+    Some(format!(
+        "the tests are not generated: {}",
+        listing.warning(&format!("it lists {gap}"))
+    ))
 }

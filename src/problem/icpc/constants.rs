@@ -19,14 +19,22 @@ impl Constants {
             return Err(config.error(&cause));
         }
         let mut later = Constants(Vec::new());
-        for (name, value) in table.keys.iter().rev() {
-            let value = yaml::plain(value.get("value").unwrap_or(value));
-            let Some(value) = later.fill(value, MAX_VALUE_BYTES) else {
-                return Err(config.error(&format!(
-                    "the constant `{name}` is longer than the limit of {MAX_VALUE_BYTES} bytes"
-                )));
-            };
-            later.0.insert(0, (format!("{{{{{name}}}}}"), value));
+        for (name, constant) in table.keys.iter().rev() {
+            let plain = constant.get("value").unwrap_or(constant);
+            let variants = constant.as_object().into_iter().flatten();
+            let variants = variants.map(|(variant, value)| (format!("{name}.{variant}"), value));
+            let usual = [name.clone(), format!("{name}.value")].map(|marker| (marker, plain));
+            for (marker, value) in variants.chain(usual) {
+                let Some(value) = later.fill(as_number(yaml::plain(value)), MAX_VALUE_BYTES) else {
+                    return Err(config.error(&format!(
+                        "the constant `{name}` is longer than the limit of {MAX_VALUE_BYTES} bytes"
+                    )));
+                };
+                later.0.insert(0, (format!("{{{{{marker}}}}}"), value));
+            }
+            if later.0.len() > 10 * MAX_CONSTANTS {
+                return Err(config.error("its constants have too many variants"));
+            }
         }
         Ok(later)
     }
@@ -48,8 +56,18 @@ impl Constants {
         (text.len() <= max_bytes).then_some(text)
     }
 
-    pub fn into_replacements(self) -> Vec<(String, String)> {
-        self.0
+    pub fn replacements(&self) -> Vec<(String, String)> {
+        self.0.clone()
+    }
+}
+
+/// The tools read `1_000` as a number, and so write `1000`.
+fn as_number(text: String) -> String {
+    let digits = text.replace('_', "");
+    if digits.parse::<i128>().is_ok() && !text.starts_with('_') {
+        digits
+    } else {
+        text
     }
 }
 
@@ -64,6 +82,16 @@ mod tests {
         let fill = |max_bytes| constants.fill("{{range}} {{x}}".repeat(2), max_bytes);
         assert_eq!(fill(24).unwrap(), "1..500 {{x}}1..500 {{x}}");
         assert_eq!(fill(23), None);
+    }
+
+    #[test]
+    fn a_constant_has_its_variants() {
+        let config = Yaml::of("constants: {n: 1_000, k: {value: 1e9, tex: big}}");
+        let text = "{{n.value}} {{k}} {{k.value}} {{k.tex}} {{n.tex}}".to_owned();
+        assert_eq!(
+            Constants::of(&config).unwrap().fill(text, 99).unwrap(),
+            "1000 1e9 1e9 big {{n.tex}}"
+        );
     }
 
     #[test]

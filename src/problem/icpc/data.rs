@@ -1,16 +1,17 @@
 //! A package's `data/`: its tests, their flags, and their groups.
 
 use super::constants::Constants;
-use super::groups;
+use super::{groups, names};
 use crate::common::config_text::{self, MAX_BYTES};
 use crate::common::error::{Blame, Result, usage};
 use crate::common::units::Size;
 use crate::problem::checker::{Builtin, CheckerSpec, Flags, tolerance_warning_for_flags};
-use crate::problem::model::{Problem, StoredTest, TestSpec};
+use crate::problem::model::{Example, ExampleKind, Problem, StoredTest, TestSpec};
 use crate::problem::paths::{dangles, entries, file_name, file_stem, has_extension};
 use crate::problem::placeholders;
 use crate::problem::scoring::{Fold, Group, Part, TestSelector};
 use crate::problem::yaml::{self, Yaml};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,9 +21,18 @@ const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_
     static_validation_score static_validator_args input_visualizer_args output_visualizer_args \
     scoring";
 /// The keys that are read, and that hold in the groups inside too.
-const INHERITED_KEYS: &str = "on_reject grader_flags input_validator_flags \
-    output_validator_flags accept_score reject_score range input_validator_args \
-    output_validator_args";
+const INHERITED_KEYS: &str = "on_reject grading grader_flags input_validator_flags \
+    output_validator_flags accept_score reject_score input_validator_args output_validator_args args";
+
+/// The folders of texts that the jury is tried on, also by their names in the drafts.
+const EXAMPLES: [(&str, ExampleKind); 6] = [
+    ("invalid_input", ExampleKind::InvalidInput),
+    ("invalid_inputs", ExampleKind::InvalidInput),
+    ("invalid_output", ExampleKind::InvalidOutput),
+    ("invalid_outputs", ExampleKind::InvalidOutput),
+    ("valid_output", ExampleKind::ValidOutput),
+    ("valid_outputs", ExampleKind::ValidOutput),
+];
 const MAX_GROUP_DEPTH: u32 = 20;
 /// Each group, and each test with settings, keeps a copy of its flags.
 const MAX_FLAG_BYTES: usize = 16 << 10;
@@ -34,6 +44,10 @@ pub struct Rules<'a> {
     pub common_flags: Vec<String>,
     pub is_legacy: bool,
     pub is_scored: bool,
+    /// The package's `data/`, or the folder that was generated in its place.
+    pub data: &'a Path,
+    /// The settings that are yet to be generated, by their paths in `data`.
+    pub pending: Option<&'a BTreeMap<PathBuf, String>>,
 }
 
 struct Loader<'a> {
@@ -42,13 +56,13 @@ struct Loader<'a> {
 }
 
 pub fn load(problem: &mut Problem, rules: Rules) -> Result<()> {
-    let data = problem.root.join("data");
+    let data = rules.data;
     let mut loader = Loader {
         problem,
         rules: &rules,
     };
-    loader.note_if_dangling(&data);
-    let top = loader.folder_settings(&data, &Yaml::default())?;
+    loader.note_if_dangling(data);
+    let top = loader.folder_settings(data, &Yaml::default())?;
     let grader_flags = top.words("grader_flags").unwrap_or_default();
     let ignores_samples =
         !rules.is_legacy || grader_flags.iter().any(|flag| flag == "ignore_sample");
@@ -68,7 +82,9 @@ pub fn load(problem: &mut Problem, rules: Rules) -> Result<()> {
             parts.push(Part::Group(group));
         }
     }
-    let whole = if ignores_samples {
+    loader.add_examples(&top)?;
+    let is_graded = top.text("grading").as_deref() == Some("custom");
+    let whole = if ignores_samples && !is_graded {
         Group::new("data", Fold::Sum, parts)
     } else {
         groups::legacy("data", parts, &top)?
@@ -78,17 +94,85 @@ pub fn load(problem: &mut Problem, rules: Rules) -> Result<()> {
         is_bounded: !rules.is_legacy,
         ..whole
     });
+    problem
+        .scoring
+        .iter()
+        .try_for_each(|whole| check_groups(whole, data))
+}
+
+fn check_groups(whole: &Group, data: &Path) -> Result<()> {
+    let groups = whole.subgroups();
+    let is_known =
+        |name: &&String| *name == "sample" || groups.iter().any(|group| group.name == **name);
+    for group in &groups {
+        let folder = data.join(&group.name);
+        if let Some(name) = group.requires.iter().find(|name| !is_known(name)) {
+            return Err(usage!(
+                "{}: `require_pass` names `{name}`, which is no group",
+                folder.display()
+            ));
+        }
+        if group.fold == Fold::Whole && group.tests().any(|(_, worth)| worth.is_infinite()) {
+            return Err(usage!(
+                "{}: a pass-fail group needs a `max_score`",
+                folder.display()
+            ));
+        }
+    }
     Ok(())
 }
 
-fn settings_file(folder: &Path) -> Option<PathBuf> {
-    ["test_group.yaml", "testdata.yaml"]
-        .map(|name| folder.join(name))
-        .into_iter()
-        .find(|path| path.exists())
-}
-
 impl Loader<'_> {
+    fn pending_text(&self, path: &Path) -> Option<&String> {
+        self.rules
+            .pending?
+            .get(path.strip_prefix(self.rules.data).ok()?)
+    }
+
+    fn settings_file(&self, folder: &Path) -> Option<PathBuf> {
+        let paths = ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name));
+        paths
+            .into_iter()
+            .find(|path| path.exists() || self.pending_text(path).is_some())
+    }
+
+    /// They are read as tests are, and then set apart.
+    fn add_examples(&mut self, top: &Yaml) -> Result<()> {
+        let is_shown =
+            |test: &&StoredTest| test.is_sample && test.input.with_extension("out").exists();
+        let shown = self.problem.stored_tests().filter(is_shown);
+        let mut examples = Vec::from_iter(shown.map(|test| Example {
+            kind: ExampleKind::ValidOutput,
+            test: test.clone(),
+        }));
+        for folder in entries(self.rules.data)
+            .into_iter()
+            .filter(|path| path.is_dir())
+        {
+            let name = file_name(&folder);
+            let Some(&(_, kind)) = EXAMPLES.iter().find(|(known, _)| *known == name) else {
+                if name != "sample" && name != "secret" {
+                    let warning = format!(
+                        "{} is no part of the format's data, and is ignored",
+                        folder.display()
+                    );
+                    self.problem.warnings.push(warning);
+                }
+                continue;
+            };
+            let tests = std::mem::take(&mut self.problem.tests);
+            let settings = self.folder_settings(&folder, top)?;
+            self.group(&folder, &name, &settings, 0)?;
+            examples.extend(self.problem.stored_tests().map(|test| Example {
+                kind,
+                test: test.clone(),
+            }));
+            self.problem.tests = tests;
+        }
+        self.problem.examples = examples;
+        Ok(())
+    }
+
     fn note_if_dangling(&mut self, path: &Path) {
         if self.problem.missing_tests.is_none() {
             self.problem.missing_tests = placeholders::dangling_link(path);
@@ -97,13 +181,17 @@ impl Loader<'_> {
 
     /// The keys in force in `folder`.
     fn folder_settings(&mut self, folder: &Path, outer: &Yaml) -> Result<Yaml> {
-        let path = settings_file(folder).unwrap_or_else(|| folder.join("test_group.yaml"));
+        let path = self
+            .settings_file(folder)
+            .unwrap_or_else(|| folder.join("test_group.yaml"));
         self.settings(&path, outer)
     }
 
     /// The keys of the file at `path`, which may be missing, over those that it inherits.
     fn settings(&mut self, path: &Path, outer: &Yaml) -> Result<Yaml> {
-        let source = if path.exists() {
+        let source = if let Some(text) = self.pending_text(path) {
+            text.clone()
+        } else if path.exists() {
             yaml::source_of(path)?
         } else {
             String::new()
@@ -126,20 +214,25 @@ impl Loader<'_> {
     }
 
     fn unsupported_feature(&self, settings: &Yaml) -> Option<String> {
-        if settings.text("grading").as_deref() == Some("custom") {
-            return Some("custom graders".to_owned());
+        if settings.get("static_validation_score").is_some() {
+            return Some("static validators".to_owned());
         }
-        for flag in settings.words("grader_flags").unwrap_or_default() {
-            if !self.rules.is_scored && matches!(&*flag, "always_accept" | "accept_if_any_accepted")
-            {
-                return Some(format!("the grader flag `{flag}` in a pass-fail problem"));
-            }
-        }
-        let has_args = settings.words("args").is_some_and(|args| !args.is_empty());
-        has_args.then(|| "arguments for submissions (`args`)".to_owned())
+        let mut words = ["grading", "grader_flags"]
+            .into_iter()
+            .flat_map(|key| settings.words(key))
+            .flatten();
+        let word = words.find(|word| {
+            matches!(
+                &**word,
+                "custom" | "always_accept" | "accept_if_any_accepted"
+            )
+        });
+        word.filter(|_| !self.rules.is_scored)
+            .map(|word| format!("the grading `{word}` in a pass-fail problem"))
     }
 
     fn flags(&mut self, settings: &Yaml) -> Result<Arc<Flags>> {
+        let args = settings.words("args").unwrap_or_default();
         let own = settings
             .words("output_validator_args")
             .or(settings.words("output_validator_flags"));
@@ -148,9 +241,18 @@ impl Loader<'_> {
             .problem
             .validators
             .iter()
-            .map(|path| input_validator_args(settings, path).unwrap_or_default())
+            .map(|path| {
+                [
+                    input_validator_args(settings, path).unwrap_or_default(),
+                    args.clone(),
+                ]
+                .concat()
+            })
             .collect();
-        let all = checker.iter().chain(validators.iter().flatten());
+        let all = checker
+            .iter()
+            .chain(validators.iter().flatten())
+            .chain(&args);
         if all.map(|flag| flag.len() + 1).sum::<usize>() > MAX_FLAG_BYTES {
             let limit = Size(MAX_FLAG_BYTES as u64);
             let cause = format!("the validators' flags are longer than the limit of {limit}");
@@ -172,6 +274,8 @@ impl Loader<'_> {
             comparison,
             scale: None,
             validators,
+            args,
+            files: None,
         }))
     }
 
@@ -181,7 +285,7 @@ impl Loader<'_> {
         }
         let flags = self.flags(settings)?;
         // Tests and groups run in the order of their names, without a test's extension.
-        let mut paths = entries(folder);
+        let mut paths = names::entries(folder, self.rules.is_legacy, &mut self.problem.warnings);
         paths.sort_by_cached_key(|path| {
             if path.is_dir() {
                 path.clone().into_os_string()
@@ -192,6 +296,9 @@ impl Loader<'_> {
         let mut parts = Vec::new();
         for path in paths {
             self.note_if_dangling(&path);
+            if has_extension(&path, &["files"]) && path.with_extension("in").exists() {
+                continue;
+            }
             if path.is_dir() {
                 let inner_name = format!("{name}/{}", file_name(&path));
                 parts.extend(self.subfolder(&path, &inner_name, settings, depth + 1)?);
@@ -209,7 +316,7 @@ impl Loader<'_> {
                 ));
             }
         }
-        if self.rules.is_legacy {
+        if self.rules.is_legacy || groups::has_legacy_keys(settings) {
             groups::legacy(name, parts, settings)
         } else {
             groups::modern(name, parts, settings)
@@ -224,13 +331,6 @@ impl Loader<'_> {
         outer: &Yaml,
         depth: u32,
     ) -> Result<Vec<Part>> {
-        if has_extension(path, &["files"]) {
-            return Err(usage!(
-                "{}: hardcase does not support files for a test, without which verdicts would \
-                 change",
-                path.display()
-            ));
-        }
         if depth > MAX_GROUP_DEPTH {
             return Err(usage!(
                 "{}: groups are nested too deeply, as when a link leads in a circle",
@@ -239,12 +339,12 @@ impl Loader<'_> {
         }
         let settings = self.folder_settings(path, outer)?;
         let group = self.group(path, name, &settings, depth)?;
-        if group.parts.is_empty() {
+        if group.parts.is_empty() && self.rules.pending.is_none() {
             let warning = format!("{} has no tests; are they generated?", path.display());
             self.problem.warnings.push(warning);
         }
         // In 2025-09 a folder with no settings only sorts the tests of the group around it.
-        if self.rules.is_legacy || settings_file(path).is_some() {
+        if self.rules.is_legacy || self.settings_file(path).is_some() {
             Ok(vec![Part::Group(group)])
         } else {
             Ok(group.parts)
@@ -259,12 +359,16 @@ impl Loader<'_> {
         group_flags: &Arc<Flags>,
     ) -> Result<()> {
         let own_settings = input.with_extension("yaml");
-        let flags = if !self.rules.is_legacy && own_settings.exists() {
+        let mut flags = if !self.rules.is_legacy && own_settings.exists() {
             let settings = self.settings(&own_settings, group_settings)?;
             self.flags(&settings)?
         } else {
             group_flags.clone()
         };
+        let files = input.with_extension("files");
+        if files.is_dir() {
+            Arc::make_mut(&mut flags).files = Some(files);
+        }
         let answer = input.with_extension("ans");
         self.problem.tests.push(TestSpec::Stored(StoredTest {
             is_sample: name.starts_with("sample/"),

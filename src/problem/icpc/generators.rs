@@ -1,4 +1,4 @@
-//! Holding BAPCtools' `generators.yaml` against the tests in `data/`. Nothing is generated.
+//! Holding BAPCtools' `generators.yaml` against the tests in `data/`.
 //!
 //! The file is a tree of groups, whose `data` has tests and further groups by key. Where `data` is
 //! a list, a name on disk is the key with a number in front. A test with a `count` stands for that
@@ -98,7 +98,7 @@ impl<'a> Walk<'a> {
 }
 
 /// The entries of a group's `data`, in the order in which BAPCtools reads them.
-fn children(group: &Map<String, Value>) -> Vec<(&str, &Value)> {
+pub fn children(group: &Map<String, Value>) -> Vec<(&str, &Value)> {
     let tables = match group.get("data") {
         Some(Value::Array(items)) => items.as_slice(),
         Some(table) => std::slice::from_ref(table),
@@ -121,19 +121,24 @@ fn test_count(entry: &Value) -> Option<usize> {
     if !INPUT_KEYS.iter().any(|key| keys.contains_key(*key)) {
         return None;
     }
-    let count = match keys.get("count") {
-        Some(Value::Array(numbers)) => Some(numbers.len()),
-        Some(Value::String(range)) => range_length(range),
-        other => other.and_then(Value::as_u64).map(|count| count as usize),
-    };
-    Some(count.unwrap_or(1).min(MAX_COUNT))
+    Some(counts(entry).map_or(1, |counts| counts.len()))
 }
 
-/// The length of a range such as `-2..=5`.
-fn range_length(range: &str) -> Option<usize> {
-    let (first, last) = range.split_once("..=")?;
-    let span = last.parse::<i64>().ok()?.checked_sub(first.parse().ok()?)?;
-    usize::try_from(span).ok().map(|span| span + 1)
+/// The values of an entry's `count`: a list, a range such as `-2..=5`, or all from 1 to a number.
+pub fn counts(entry: &Value) -> Option<Vec<i64>> {
+    let number = |text: &str| text.trim().parse::<i64>().ok();
+    match entry.get("count")? {
+        Value::Array(items) => items
+            .iter()
+            .take(MAX_COUNT)
+            .map(|item| number(item.as_str()?))
+            .collect(),
+        other => {
+            let text = other.as_str()?;
+            let (first, last) = text.split_once("..=").unwrap_or(("1", text));
+            Some((number(first)?..=number(last)?).take(MAX_COUNT).collect())
+        }
+    }
 }
 
 /// The names of a folder's tests. A sample of an interactive problem may have no input.

@@ -1,13 +1,43 @@
 //! How a folder of tests is scored, from its settings.
 
 use crate::common::error::Result;
-use crate::problem::scoring::{Fold, Group, Part};
+use crate::problem::scoring::{Acceptance, Fold, Group, Part};
 use crate::problem::yaml::Yaml;
 
-/// The upper end of a legacy `range`.
+const LEGACY_KEYS: [&str; 6] = [
+    "on_reject",
+    "grading",
+    "grader_flags",
+    "accept_score",
+    "reject_score",
+    "range",
+];
+
+/// The ends of a legacy `range`, where they are finite.
+pub fn range(settings: &Yaml) -> [Option<f64>; 2] {
+    let words = settings.words("range").unwrap_or_default();
+    [0, 1].map(|end| {
+        words
+            .get(end)?
+            .parse()
+            .ok()
+            .filter(|end: &f64| end.is_finite())
+    })
+}
+
+/// A maximum of 0 means that a group scores nothing, so a range of negative scores gives none.
 pub fn legacy_maximum(settings: &Yaml) -> Option<f64> {
-    let maximum: f64 = settings.words("range")?.get(1)?.parse().ok()?;
-    maximum.is_finite().then_some(maximum)
+    let [least, most] = range(settings);
+    most.filter(|&most| most > 0.0 || least == Some(0.0))
+}
+
+/// Drafts of 2025-09 still had the legacy keys, and problemtools reads them.
+pub fn has_legacy_keys(settings: &Yaml) -> bool {
+    let has = |key: &&str| settings.get(key).is_some();
+    LEGACY_KEYS.iter().any(has)
+        && !["max_score", "score_aggregation", "scoring"]
+            .iter()
+            .any(has)
 }
 
 pub fn legacy(name: &str, parts: Vec<Part>, settings: &Yaml) -> Result<Group> {
@@ -18,11 +48,25 @@ pub fn legacy(name: &str, parts: Vec<Part>, settings: &Yaml) -> Result<Group> {
         "max" => Some(Fold::Max),
         _ => None,
     };
-    let flags = settings.words("grader_flags").unwrap_or_default();
+    let mut flags = settings.words("grader_flags").unwrap_or_default();
+    let is_custom = settings.text("grading").as_deref() == Some("custom");
+    let grader_args = is_custom.then(|| std::mem::take(&mut flags));
+    let rules = ["always_accept", "first_error", "worst_error", "no_errors"];
+    let rule = flags.iter().rfind(|flag| rules.contains(&flag.as_str()));
+    let acceptance = if rule.is_some_and(|rule| rule == "always_accept") {
+        Acceptance::Always
+    } else if flags.iter().any(|flag| flag == "accept_if_any_accepted") {
+        Acceptance::IfAny
+    } else {
+        Acceptance::IfAll
+    };
     let fold = flags.iter().rev().find_map(fold_of).unwrap_or(Fold::Sum);
     let mut group = Group {
         stops_at_failure: settings.text("on_reject").as_deref() != Some("continue"),
         rejected: settings.number("reject_score")?.unwrap_or(0.0),
+        maximum: legacy_maximum(settings),
+        acceptance,
+        grader_args,
         ..Group::new(name, fold, parts)
     };
     group.set_worth(settings.number("accept_score")?.unwrap_or(1.0));
@@ -32,6 +76,14 @@ pub fn legacy(name: &str, parts: Vec<Part>, settings: &Yaml) -> Result<Group> {
 /// By the rules of 2025-09.
 pub fn modern(name: &str, parts: Vec<Part>, settings: &Yaml) -> Result<Group> {
     let is_top = name == "secret";
+    let mut settings = settings.clone();
+    // What a draft called them.
+    let drafted = settings.table("scoring");
+    for (old, key) in [("score", "max_score"), ("aggregation", "score_aggregation")] {
+        if let Some(value) = drafted.get(old) {
+            settings.keys.entry(key).or_insert(value.clone());
+        }
+    }
     let maximum = if settings.text("max_score").as_deref() == Some("unbounded") {
         f64::INFINITY
     } else {

@@ -3,7 +3,7 @@
 use crate::common::config_text;
 use crate::common::error::{Result, usage};
 use crate::common::units::{MIB, Time};
-use crate::problem::limits::{DerivedTime, LimitTable};
+use crate::problem::limits::{DerivedTime, LimitTable, Margins};
 use crate::problem::yaml::Yaml;
 use std::path::Path;
 use std::time::Duration;
@@ -11,7 +11,8 @@ use std::time::Duration;
 /// The keys under `limits`.
 pub const KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution \
     time_safety_margin memory output code compilation_time compilation_memory validation_time \
-    validation_memory validation_output validation_passes";
+    validation_memory validation_output validation_passes generator_time \
+    visualizer_time";
 
 pub fn load(root: &Path, config: &Yaml, ini: &Yaml, is_legacy: bool) -> Result<LimitTable> {
     let table = config.table("limits");
@@ -20,12 +21,24 @@ pub fn load(root: &Path, config: &Yaml, ini: &Yaml, is_legacy: bool) -> Result<L
     limits.base.memory = (or_default("memory", 2048.0)? * MIB as f64) as u64;
     limits.base.output = (or_default("output", 8.0)? * MIB as f64) as u64;
     limits.jury_time = Duration::from_secs_f64(or_default("validation_time", 60.0)?);
+    limits.counts_stderr = !is_legacy && table.get("output").is_some();
+    let multipliers = table.table("time_multipliers");
+    let usual = limits.margins;
+    limits.margins = Margins {
+        fast: multipliers
+            .positive("ac_to_time_limit")?
+            .unwrap_or(usual.fast),
+        slow: multipliers
+            .positive("time_limit_to_tle")?
+            .or(table.positive("time_safety_margin")?)
+            .unwrap_or(usual.slow),
+        are_binding: !is_legacy,
+    };
     let stated = stated_time(root, &table, ini)?;
     let factor = if is_legacy {
         or_default("time_multiplier", 5.0)?
     } else {
-        let multipliers = table.table("time_multipliers");
-        multipliers.positive("ac_to_time_limit")?.unwrap_or(2.0)
+        limits.margins.fast
     };
     let step = Duration::from_secs_f64(or_default("time_resolution", 1.0)?);
     match stated {
@@ -40,6 +53,21 @@ pub fn load(root: &Path, config: &Yaml, ini: &Yaml, is_legacy: bool) -> Result<L
         }
     }
     Ok(limits)
+}
+
+/// A warning for each limit that is stated and that hardcase sets itself.
+pub fn unenforced(config: &Yaml) -> Vec<String> {
+    let table = config.table("limits");
+    let keys = [
+        "compilation_time",
+        "compilation_memory",
+        "validation_memory",
+        "validation_output",
+    ];
+    let stated = keys.into_iter().filter(|key| table.get(key).is_some());
+    stated
+        .map(|key| table.warning(&format!("`{key}` is ignored: hardcase has its own limit")))
+        .collect()
 }
 
 fn stated_time(root: &Path, table: &Yaml, ini: &Yaml) -> Result<Option<Duration>> {

@@ -68,6 +68,9 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
         }
         problem.files = files.into_inner();
     }
+    problem.conditions.graders = loader
+        .graders(config.graders, &mut problem.warnings)?
+        .into();
     if let Some(full) = config.full_score {
         if !(1e-9..1e15).contains(full.as_ref()) {
             return Err(loader.error(&full, "`full_score` must be above 0"));

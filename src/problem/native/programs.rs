@@ -4,7 +4,8 @@ use crate::common::config::ConfigFile;
 use crate::common::error::{Error, Result};
 use crate::common::text::{shortened, suggestion};
 use crate::problem::paths;
-use crate::toolchain::Languages;
+use crate::toolchain::{Graders, Languages, folder_contents};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
@@ -21,7 +22,20 @@ impl Folder<'_> {
 
     /// The path of a jury program, which must be a source file or a folder of sources inside the folder.
     pub fn program(&self, name: &Spanned<String>) -> Result<PathBuf> {
-        let path = self.root.join(name.as_ref().replace('\\', "/"));
+        let path = self.existing(name)?;
+        if self.languages.by_extension(&path).is_some() || (path.is_dir() && path != self.root) {
+            return Ok(path);
+        }
+        Err(self.error(
+            name,
+            &format!("`{name}` is not a source file in a known language"),
+        ))
+    }
+
+    /// A file or folder inside the problem's. A link that leads elsewhere has been looked at before.
+    fn existing(&self, name: &Spanned<String>) -> Result<PathBuf> {
+        let given = name.as_ref().replace('\\', "/");
+        let path = self.root.join(&given);
         let Some(real) = path.canonicalize().ok() else {
             let entries = paths::entries(self.root);
             let names: Vec<String> = entries.iter().map(|path| paths::file_name(path)).collect();
@@ -30,17 +44,48 @@ impl Folder<'_> {
             let cause = format!("there is no file `{given}` in the problem's folder{hint}");
             return Err(self.error(name, &cause));
         };
-        let cause = match real.strip_prefix(self.root.canonicalize().unwrap_or_default()) {
-            Ok(relative)
-                if self.languages.by_extension(relative).is_some()
-                    || (real.is_dir() && relative != Path::new("")) =>
-            {
-                return Ok(self.root.join(relative));
+        let inside = real
+            .strip_prefix(self.root.canonicalize().unwrap_or_default())
+            .ok();
+        let linked = paths::inside(Path::new(""), &given).filter(|relative| {
+            self.root.join(relative).is_symlink() && !relative.iter().any(paths::is_hidden)
+        });
+        match inside.or(linked.as_deref()) {
+            Some(relative) => Ok(self.root.join(relative)),
+            None => Err(self.error(name, &format!("`{name}` is outside the problem's folder"))),
+        }
+    }
+
+    /// Each file lies beside the solution, and each folder's files as they lie in it.
+    pub fn graders(
+        &self,
+        table: BTreeMap<String, Vec<Spanned<String>>>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Graders> {
+        let mut graders = Graders::default();
+        for (id, names) in table {
+            if let Err(unknown) = self.languages.by_id(&shortened(id.as_bytes())) {
+                warnings.push(format!(
+                    "{}: a key of [graders] has no effect here: {unknown}",
+                    self.file.path().display()
+                ));
             }
-            Ok(_) => "is not a source file in a known language",
-            Err(_) => "is outside the problem's folder",
-        };
-        Err(self.error(name, &format!("`{name}` {cause}")))
+            let files = graders.by_language.entry(id).or_default();
+            for name in &names {
+                let path = self.existing(name)?;
+                for (inner, bytes) in folder_contents(&path)? {
+                    let place = if path.is_dir() {
+                        inner
+                    } else {
+                        paths::file_name(&path).into()
+                    };
+                    if files.insert(place, bytes).is_some() {
+                        return Err(self.error(name, "another of these graders has the same name"));
+                    }
+                }
+            }
+        }
+        Ok(graders)
     }
 
     pub fn optional_program(&self, name: Option<&Spanned<String>>) -> Result<Option<PathBuf>> {

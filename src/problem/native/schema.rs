@@ -60,6 +60,8 @@ pub struct Config {
     pub interactor: Option<InteractorTable>,
     pub files: Option<Spanned<NamedFiles>>,
     #[serde(default)]
+    pub graders: BTreeMap<String, Vec<Spanned<String>>>,
+    #[serde(default)]
     pub groups: Vec<GroupTable>,
     pub full_score: Option<Spanned<f64>>,
     #[serde(default)]

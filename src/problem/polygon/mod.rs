@@ -1,5 +1,7 @@
-//! Full Polygon packages, described by `problem.xml`.
+//! Polygon packages, described by `problem.xml`.
 
+mod graders;
+mod making;
 mod package;
 mod testset;
 mod xml;

@@ -1,20 +1,23 @@
 //! A package's title, programs and solutions.
 
-use super::testset;
+use super::making::Sources;
 use super::xml::{Xml, below, source_attribute};
+use super::{graders, testset};
 use crate::common::error::Result;
+use crate::common::named_files::NamedFiles;
 use crate::common::verdict::Verdict::*;
 use crate::problem::checker::{CheckerSpec, Interactor, Protocol, Scale};
-use crate::problem::model::{Format, Problem};
+use crate::problem::model::{Format, PassRule, Problem};
 use crate::problem::solutions::{Expected, KnownSolution, python_2_warning};
-use crate::toolchain::Extras;
+use crate::toolchain::{Dialect, Dialects, Extras, Languages, Toolchain};
 use roxmltree::Node;
 use std::path::{Path, PathBuf};
 
 /// Each test holds arguments for each validator.
 const MAX_VALIDATORS: usize = 16;
 
-pub fn load(root: &Path) -> Result<Problem> {
+/// `generated` is the folder in which its recipes have made the missing tests.
+pub fn load(root: &Path, generated: Option<&Path>, languages: &Languages) -> Result<Problem> {
     let xml = Xml::read(root)?;
     let document = xml.parse()?;
     let top = document.root_element();
@@ -30,19 +33,36 @@ pub fn load(root: &Path) -> Result<Problem> {
     let Some(&judging) = below(top, "judging").first() else {
         return Err(xml.error(top, "there is no <judging>"));
     };
-    if let Some(feature) = unsupported_feature(top, judging) {
-        let cause =
-            format!("hardcase does not support {feature}, without which verdicts would change");
-        return Err(xml.error(judging, &cause));
+    if let Some(&scorer) = below(top, "assets/scorer").first() {
+        let cause = "hardcase does not support a scorer, without which scores would change";
+        return Err(xml.error(scorer, cause));
     }
     add_jury(&mut problem, &xml, top)?;
     add_solutions(&mut problem, &xml, top)?;
+    problem.files = named_files(&xml, judging)?;
+    if problem.interactor.is_some() {
+        // They are the interactor's, which is told their names.
+        problem.files = NamedFiles::NONE;
+    }
+    problem.passes = passes(&problem, &xml, top, judging)?;
+    problem.conditions.graders = graders::load(&xml, top)?.into();
+    problem.limits.margins.are_binding = false;
     let Some(tests) = preferred(&below(judging, "testset"), "name", "tests") else {
         return Err(xml.error(judging, "there is no <testset>"));
     };
-    testset::load(&mut problem, &xml, tests)?;
+    let executables = below(top, "files/executables/executable")
+        .into_iter()
+        .map(|node| xml.source(node));
+    let sources = Sources {
+        generated,
+        generators: executables.collect::<Result<_>>()?,
+        languages,
+    };
+    testset::load(&mut problem, &xml, tests, &sources)?;
+    let dialects = dialects(&mut problem, &xml, top, languages);
     problem.extras = Extras {
         includes: vec![root.join("files")],
+        dialects,
         ..Extras::default()
     }
     .into();
@@ -57,17 +77,62 @@ fn preferred<'a, 'b>(nodes: &[Node<'a, 'b>], attribute: &str, value: &str) -> Op
     matching.or(nodes.first()).copied()
 }
 
-fn unsupported_feature(top: Node, judging: Node) -> Option<&'static str> {
-    let is_file = |key| !matches!(judging.attribute(key), None | Some("" | "stdin" | "stdout"));
-    if is_file("input-file") || is_file("output-file") {
-        Some("input and output through named files")
-    } else if !matches!(judging.attribute("run-count"), None | Some("1")) {
-        Some("multi-pass problems (run-count)")
-    } else if !below(top, "files/resources/file/assets/asset").is_empty() {
-        Some("graders that are built with solutions")
-    } else {
-        None
+fn named_files(xml: &Xml, judging: Node) -> Result<NamedFiles> {
+    let name = |key| {
+        let name = judging
+            .attribute(key)
+            .filter(|name| !matches!(*name, "" | "stdin" | "stdout"));
+        name.map(str::parse)
+            .transpose()
+            .map_err(|cause| xml.error(judging, &format!("`{key}`: {cause}")))
+    };
+    Ok(NamedFiles {
+        input: name("input-file")?,
+        output: name("output-file")?,
+    })
+}
+
+fn passes(problem: &Problem, xml: &Xml, top: Node, judging: Node) -> Result<Option<PassRule>> {
+    let is_interactive = problem.interactor.is_some();
+    match judging.attribute("run-count") {
+        None | Some("1") => Ok(None),
+        Some("2") if is_interactive && below(top, "assets/interactor/runs/run").len() < 2 => {
+            Ok(Some(PassRule::InteractionThenBatch))
+        }
+        Some("2") if is_interactive || matches!(problem.checker, CheckerSpec::Program { .. }) => {
+            Ok(Some(PassRule::Twice))
+        }
+        Some(_) => Err(xml.error(
+            judging,
+            "`run-count` must be 1, or 2 with a checker or an interactor",
+        )),
     }
+}
+
+/// The sources whose type says PyPy.
+fn dialects(problem: &mut Problem, xml: &Xml, top: Node, languages: &Languages) -> Dialects {
+    let is_pypy = |node: &Node| {
+        source_attribute(*node, "type").is_some_and(|kind| kind.starts_with("python.pypy3"))
+    };
+    let paths = top
+        .descendants()
+        .filter(is_pypy)
+        .filter_map(|node| xml.source(node).ok()?.canonicalize().ok());
+    let pypy = Dialect {
+        language: "pypy",
+        standard: None,
+    };
+    let mut dialects = Dialects {
+        usual: None,
+        of_file: paths.map(|path| (path, pypy)).collect(),
+    };
+    if !dialects.of_file.is_empty() && !languages.by_id("pypy").is_ok_and(Toolchain::is_installed) {
+        problem
+            .warnings
+            .push(xml.warning("it asks for PyPy, which is not installed; times will differ"));
+        dialects.of_file.clear();
+    }
+    dialects
 }
 
 fn add_jury(problem: &mut Problem, xml: &Xml, top: Node) -> Result<()> {

@@ -1,11 +1,13 @@
 //! A `<testset>`: its limits, tests and groups.
 
+use super::making::{self, Sources};
 use super::xml::{Xml, below};
 use crate::common::error::{Result, usage};
 use crate::common::{files, text};
 use crate::problem::checker::{CheckerSpec, Flags, Scale};
 use crate::problem::model::{self, MAX_TESTS, Problem, StoredTest, TestSpec};
 use crate::problem::paths::dangles;
+use crate::problem::recipes::{AnswerRule, Generation, Recipes, TestRecipe};
 use crate::problem::scoring::{Fold, Group, Part, TestSelector};
 use roxmltree::Node;
 use std::collections::HashMap;
@@ -17,7 +19,7 @@ const MAX_WIDTH: usize = 20;
 /// No checker that can be built is larger.
 const MAX_CHECKER_BYTES: u64 = 16 << 20;
 
-pub fn load(problem: &mut Problem, xml: &Xml, testset: Node) -> Result<()> {
+pub fn load(problem: &mut Problem, xml: &Xml, testset: Node, sources: &Sources) -> Result<()> {
     problem.limits.base.time = Duration::from_millis(xml.number(testset, "time-limit")?);
     problem.limits.base.memory = xml.number(testset, "memory-limit")?;
     let listed = below(testset, "tests/test");
@@ -26,18 +28,56 @@ pub fn load(problem: &mut Problem, xml: &Xml, testset: Node) -> Result<()> {
     let answers = PathPattern::read(xml, testset, "answer-path-pattern")?;
     let checker_takes_group = takes_group(&problem.checker);
     let mut groups = Groups::default();
+    let is_percent = testset
+        .parent()
+        .and_then(|judging| judging.attribute("treat-points-from-checker-as-percent"))
+        == Some("true");
+    let mut recipes = Recipes::default();
+    let mut commands = HashMap::new();
     for number in 1..=count {
-        let input = inputs.path(xml, testset, number)?;
-        if !input.exists() {
-            return Err(usage!(
-                "{} is missing: download the full package, or complete this one with its doall.sh",
-                input.display()
-            ));
-        }
-        let answer = answers.path(xml, testset, number)?;
+        let mut input = inputs.path(xml, testset, number)?;
+        let mut answer = answers.path(xml, testset, number)?;
         let node = listed.get(number - 1);
         let attribute = |name| node.and_then(|node| node.attribute(name));
         let name = format!("{number:02}");
+        // Finding a generator takes time, so that is done once for each line.
+        let generation = commands
+            .entry((attribute("cmd"), attribute("from-file")))
+            .or_insert_with(|| sources.generation(&problem.root, node));
+        if let Ok(Generation { command, files, .. }) = generation
+            && files.is_empty()
+        {
+            problem.commands.push(command.clone());
+        }
+        let mut recipe = TestRecipe {
+            names: vec![name.clone()],
+            ..TestRecipe::default()
+        };
+        if !answer.exists() {
+            recipe.answer = making::answer_rule(problem);
+        }
+        if !input.exists() {
+            let missing = |cause| {
+                usage!(
+                    "{} is missing, and cannot be made: {cause}",
+                    input.display()
+                )
+            };
+            recipe.generator = Some(generation.clone().map_err(missing)?);
+        } else if matches!(recipe.answer, AnswerRule::Judged(_)) {
+            recipe.copies.push(("in", input.clone()));
+        }
+        if recipe.generator.is_some() || !recipe.copies.is_empty() {
+            match sources.generated {
+                Some(folder) => {
+                    input = folder.join(format!("{name}.in"));
+                    if !answer.exists() {
+                        answer = input.with_extension("ans");
+                    }
+                }
+                None => recipes.tests.push(recipe),
+            }
+        }
         let group = attribute("group").unwrap_or_default();
         let worth = node.and_then(points).unwrap_or(0.0);
         groups.add_test(group, name.clone(), worth);
@@ -51,7 +91,9 @@ pub fn load(problem: &mut Problem, xml: &Xml, testset: Node) -> Result<()> {
             validators: vec![args.clone(); problem.validators.len()],
             ..Flags::default()
         };
-        if worth > 0.0 {
+        if is_percent {
+            flags.scale = Some(Scale::OutOf(100.0));
+        } else if worth > 0.0 {
             flags.scale = Some(Scale::AtLeast(worth));
         }
         if checker_takes_group {
@@ -64,6 +106,10 @@ pub fn load(problem: &mut Problem, xml: &Xml, testset: Node) -> Result<()> {
             answer: (answer.exists() || dangles(&answer)).then_some(answer),
             flags: flags.into(),
         }));
+    }
+    if !recipes.tests.is_empty() {
+        problem.missing_tests = Some(xml.warning("the tests are not generated"));
+        problem.recipes = Some(recipes.into());
     }
     let declared = below(testset, "groups/group");
     for node in &declared {

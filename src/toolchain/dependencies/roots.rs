@@ -17,14 +17,15 @@ pub struct Root<'a> {
     pub folder: &'a Path,
     /// Whether a program may have the files here that it opens as it runs.
     pub with_data: bool,
+    /// The real paths outside it to which its links may lead.
+    pub linked: &'a [PathBuf],
 }
 
 impl Root<'_> {
-    /// A link may not lead out of the root: a downloaded problem could name any of the user's
-    /// files.
+    /// A link may not lead just anywhere: a downloaded problem could name any of the user's files.
     pub fn contains(&self, path: &Path) -> bool {
         match (path.canonicalize(), self.folder.canonicalize()) {
-            (Ok(real), Ok(root)) => real.starts_with(root),
+            (Ok(real), Ok(root)) => real.starts_with(root) || self.linked.contains(&real),
             _ => false,
         }
     }

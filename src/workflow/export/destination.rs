@@ -17,6 +17,7 @@ use zip::write::SimpleFileOptions;
 pub struct Destination {
     path: PathBuf,
     draft: Draft,
+    /// The programs and folders that have been written.
     taken: HashSet<String>,
 }
 
@@ -140,6 +141,15 @@ impl Destination {
                 data.for_each_chunk(|chunk| file.write_all(chunk).or_judge(doing))
             }
             Draft::Zip { writer, error } => {
+                // DOMjudge finds submissions by the entries of their folders.
+                for (end, _) in name
+                    .match_indices('/')
+                    .filter(|&(end, _)| self.taken.insert(name[..=end].to_owned()))
+                {
+                    writer
+                        .add_directory(&name[..=end], SimpleFileOptions::default())
+                        .or_judge(doing)?;
+                }
                 let options = SimpleFileOptions::default()
                     .unix_permissions(mode)
                     .large_file(data.len() >= 1 << 31);
@@ -153,13 +163,13 @@ impl Destination {
     }
 
     /// Writes a program under `folder`, with a number before its name if that is taken. A file with
-    /// an empty path is the program itself.
+    /// an empty path is the program itself. Returns where it went.
     pub fn put_unique(
         &mut self,
         folder: &str,
         name: &str,
         files: &[(PathBuf, Vec<u8>)],
-    ) -> Result<()> {
+    ) -> Result<String> {
         let candidates = [format!("{folder}/{name}")]
             .into_iter()
             .chain((2..).map(|number| format!("{folder}/{number}_{name}")));
@@ -167,12 +177,15 @@ impl Destination {
             .into_iter()
             .find(|place| self.taken.insert(place.clone()))
             .expect("the numbers never end");
-        files.iter().try_for_each(|(path, bytes)| {
-            self.put(
-                format!("{place}/{}", path.display()).trim_end_matches('/'),
-                bytes,
-            )
-        })
+        files
+            .iter()
+            .try_for_each(|(path, bytes)| {
+                self.put(
+                    format!("{place}/{}", path.display()).trim_end_matches('/'),
+                    bytes,
+                )
+            })
+            .map(|()| place)
     }
 
     pub fn finish(self) -> Result<()> {

@@ -1,9 +1,14 @@
-//! Writing a problem as a legacy ICPC package, for DOMjudge and Kattis.
+//! Writing a problem as an ICPC package, for DOMjudge and Kattis.
 
+mod data;
 mod destination;
 mod package;
 mod scripts;
+mod solutions;
 mod statement;
+mod subtasks;
 mod validators;
+mod version;
 
 pub use package::{Exported, export};
+pub use version::Version;

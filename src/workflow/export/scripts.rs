@@ -1,10 +1,10 @@
-//! The shell that makes a jury program behave as a validator of a pass-fail package. `PROGRAM`
+//! The shell that makes a jury program behave as a package's validator. `PROGRAM`
 //! stands for its command.
 
 use crate::common::error::{Result, usage};
 use crate::common::text::shell_words;
 use crate::jury;
-use crate::problem::{Flags, Protocol};
+use crate::problem::{Flags, Protocol, Scale};
 use crate::toolchain::{CRASH_VARIABLE, Program};
 use crate::workflow::Context;
 use crate::workflow::suite::sha256_hex;
@@ -15,12 +15,19 @@ use std::collections::{BTreeSet, HashMap};
 /// file settles it, and without one the lowest score that the program's messages claim counts.
 const TESTLIB_VERDICT: &str = r#"code=$? messages="$3/judgemessage.txt" report="$3/report"
 [ ! -s "$3/crash" ] || exit 1
-passes() { awk -v points="$1" -v full="$full" 'BEGIN { exit !(points + 0 > 0 && points + 0 >= full + 0) }' && exit 42 || exit 43; }
+passes() {
+    echo "$1" | awk -v unit="$unit" -v to="$feedback/" '{ printf "%.12f\n", $1 / (unit ? unit : 1) >(to (unit ? "share" : "points")) }'
+    awk -v points="$1" -v full="$full" 'BEGIN { exit !(points + 0 > 0 && points + 0 >= full + 0) }' && exit 42 || exit 43; }
+partial() {
+    echo "$1" | awk '{ print $1 / 100 }' >"$feedback/share"
+    [ "$1" = 100 ] && exit 42 || exit 43
+}
 if [ -s "$report" ]; then
     sed 's/.*<result [^>]*>//; s/<\/result>//' "$report" >>"$messages"
     case $(sed 's/.*<result \([^>]*\)>.*/\1/' "$report") in
     *'"accepted"'* | *'pctype = "100"'*) exit 42 ;;
-    *'"wrong-answer"'* | *'"presentation-error"'* | *'"unexpected-eof"'* | *pctype*) exit 43 ;;
+    *'"wrong-answer"'* | *'"presentation-error"'* | *'"unexpected-eof"'*) exit 43 ;;
+    *pctype*) partial "$(sed 's/.*<result [^>]*pctype = "\([0-9]*\)".*/\1/' "$report")" ;;
     *'"points"'*) passes "$(sed 's/.*<result [^>]*points = "\([^"]*\)">\([0-9.]*\).*/\2 \1/' "$report")" ;;
     esac
     exit 1
@@ -38,20 +45,59 @@ case $code in
     ;;
 esac
 for percent in $((code - 50)) $code; do
-    if [ $percent -le 100 ] && claims $percent; then [ $percent = 100 ] && exit 42 || exit 43; fi
+    if [ $percent -le 100 ] && claims $percent; then partial $percent; fi
 done
 [ $code = 0 ] && exit 42 || exit 1"#;
 
-/// A score file is an error in a pass-fail package. Where there is a full score, less than that
-/// fails.
+/// Where there is a full score, less than that fails.
 const ICPC_VERDICT: &str = r#"code=$?
 [ ! -s "$3/crash" ] || exit 1
 is_short() { [ "$full" != 0 ] && [ -f "$1" ] && awk -v full="$2" 'NF { exit $1 + 0 >= full + 0 }' "$1"; }
 if [ $code = 42 ] && { is_short "$3/score.txt" "$full" || is_short "$3/score_multiplier.txt" 1; }; then code=43; fi
-rm -f "$3/score.txt" "$3/score_multiplier.txt"
+[ ! -f "$3/score.txt" ] || awk -v unit="$unit" -v to="$3/" 'NF { printf "%.12f\n", $1 / (unit ? unit : 1) >(to (unit ? "share" : "points")) }' "$3/score.txt"
+[ ! -f "$3/score_multiplier.txt" ] || mv "$3/score_multiplier.txt" "$3/share"
+rm -f "$3/score.txt"
 exit $code"#;
 
-/// The package has no groups, so an input is valid if it is so with the arguments of any of them.
+/// What follows the programs. They have left any score in the file `points` or `share`, and the
+/// first flag says what to make of it.
+const SCORE: &str = r#"mode=${4%%=*}
+worth=${4#*=}
+[ $code = 42 ] || [ $code = 43 ] || exit $code
+earned=$(cat "$3/points" 2>/dev/null)
+[ ! -f "$3/share" ] || earned=$(awk -v worth="$worth" '{ printf "%.12f", $1 * worth }' "$3/share")
+rm -f "$3/points" "$3/share"
+case $mode in
+whole) earned= ;;
+score | share) ! awk -v earned="$earned" 'BEGIN { exit !(earned + 0 > 0) }' || code=42 ;;
+*) exit $code ;;
+esac
+[ $code = 42 ] || exit 43
+if [ $mode = share ]; then
+    awk -v earned="${earned:-$worth}" -v worth="$worth" 'BEGIN { printf "%.12f\n", (earned < worth - 1e-9 ? earned / worth : 1) }' >"$3/score_multiplier.txt"
+else
+    echo "${earned:-$worth}" >"$3/score.txt"
+fi
+exit 42"#;
+
+/// The output validator that runs these scripts in turn, for as long as they accept. Each comes
+/// with the file that is its standard input, unless that is the validator's own.
+pub fn in_turn(stages: &[(String, Option<&str>)]) -> String {
+    let mut script = "code=42\n".to_owned();
+    if stages.iter().any(|(_, input)| *input == Some(SAVED_OUTPUT)) {
+        script += &format!("cat >{SAVED_OUTPUT}\n");
+    }
+    for (stage, input) in stages {
+        let redirection = input.map(|file| format!(" <{file}")).unwrap_or_default();
+        script += &format!("[ $code != 42 ] || {{ (\n{stage}\n){redirection}\ncode=$?; }}\n");
+    }
+    script + SCORE
+}
+
+pub const SAVED_OUTPUT: &str = r#""$3/team_output""#;
+pub const LOG: &str = r#""$3/log""#;
+
+/// An input is valid if it is so with the arguments of any of the tests.
 pub fn input_validator(choices: BTreeSet<&[String]>) -> String {
     let attempt = |args: &&[String]| {
         format!(
@@ -73,16 +119,17 @@ validate() { PROGRAM "$@" <"$input"; }"#
     )
 }
 
-/// For the problem's interactor, or else for its checker, which is given `args`.
+/// For an interactor, or for a checker, which is given `args`.
 pub fn output_validator(
     context: Context,
     tests: &[Test],
     program: &Program,
     protocol: Protocol,
     args: &[String],
+    is_interactor: bool,
 ) -> Result<String> {
     let contents = &program.contents;
-    let is_interactor = context.problem.interactor.is_some();
+
     let allows_report =
         |test: &Test| is_interactor || jury::allows_report(&[args, &test.flags.checker].concat());
     let has_report = contents.writes_testlib_report && tests.iter().all(allows_report);
@@ -94,7 +141,7 @@ pub fn output_validator(
     let (call, verdict) = match protocol {
         Protocol::Icpc => (r#"PROGRAM "$@""#.to_owned(), ICPC_VERDICT),
         Protocol::Testlib if is_interactor => (
-            format!(r#"PROGRAM "$1" "$3/log" "$2"{report} 2>"$3/judgemessage.txt""#),
+            format!(r#": >"$3/log"; PROGRAM "$1" "$3/log" "$2"{report} 2>"$3/judgemessage.txt""#),
             TESTLIB_VERDICT,
         ),
         Protocol::Testlib => (
@@ -117,8 +164,8 @@ rm -f "$3/crash" "$3/report"
     ))
 }
 
-/// Lines that set the program's arguments, and in `full` the fewest points that pass. Judges rename
-/// the tests, so one whose settings differ from the first's is known by its input's hash.
+/// Lines that set the program's arguments, and in `full` the fewest points that pass, and in `unit`
+/// those that mean all of a test's, if any do. Judges rename the tests, so one whose settings differ from the first's is known by its input's hash.
 fn settings(context: Context, tests: &[Test], args: &[String]) -> Result<String> {
     let problem = context.problem;
     let line_for = |flags: &Flags| {
@@ -128,7 +175,11 @@ fn settings(context: Context, tests: &[Test], args: &[String]) -> Result<String>
             .passing()
             .unwrap_or(0.0);
         let words = shell_words(args.iter().chain(&flags.checker).map(Into::into));
-        format!(r#"full={full}; set -- "$1" "$2" "$3" {words}"#)
+        let unit = match flags.scale.unwrap_or(problem.scale) {
+            Scale::OutOf(unit) => unit,
+            _ => 0.0,
+        };
+        format!(r#"full={full}; unit={unit}; set -- "$1" "$2" "$3" {words}"#)
     };
     let usual = line_for(&tests[0].flags);
     let mut arms = String::new();

@@ -17,7 +17,7 @@ const SECTIONS: [(&str, &str); 5] = [
     ("notes", "Notes"),
 ];
 
-pub fn write(context: Context, destination: &mut Destination) -> Result<()> {
+pub fn write(context: Context, place: &str, destination: &mut Destination) -> Result<()> {
     let root = &context.problem.root;
     let title = escaped(&context.problem.title);
     let is_file = |path: &PathBuf| path.is_file() && !path.is_symlink();
@@ -48,7 +48,7 @@ pub fn write(context: Context, destination: &mut Destination) -> Result<()> {
                 .iter()
                 .map(|part| fit_name(&part.to_string_lossy()));
             destination.put_data(
-                &format!("problem_statement/{}", parts.collect::<Vec<_>>().join("/")),
+                &format!("{place}/{}", parts.collect::<Vec<_>>().join("/")),
                 &Data::open(&path)?,
             )
         });
@@ -92,10 +92,10 @@ pub fn write(context: Context, destination: &mut Destination) -> Result<()> {
         );
     }
     for (name, path) in figures.files {
-        destination.put_data(&format!("problem_statement/{name}"), &Data::open(&path)?)?;
+        destination.put_data(&format!("{place}/{name}"), &Data::open(&path)?)?;
     }
     let latex = format!("\\problemname{{{title}}}\n\n{}\n", body.trim());
-    destination.put("problem_statement/problem.en.tex", latex.as_bytes())
+    destination.put(&format!("{place}/problem.en.tex"), latex.as_bytes())
 }
 
 /// The pictures that go with the statement, each with its name there.

@@ -3,6 +3,7 @@
 
 use super::destination::{Destination, fit_name};
 use super::scripts;
+use super::version::Version;
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::common::text::shell_words;
@@ -12,7 +13,7 @@ use crate::toolchain::{BuildProfile, Kit, Owner};
 use crate::workflow::Context;
 use crate::workflow::test::Test;
 use hardcase_checkers::internal::{Comparison, Layout};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The format needs an input validator, even where the problem has none.
 const ANY_INPUT: &str =
@@ -46,13 +47,22 @@ fn has_normalised_answer(context: Context, tests: &[Test]) -> Result<bool> {
     Ok(false)
 }
 
-/// Returns the lines of `problem.yaml` that say how outputs are validated.
+#[derive(PartialEq)]
+pub enum Validation {
+    /// With these flags.
+    Default(Vec<String>),
+    /// A script of hardcase's, which only compares.
+    Comparison,
+    Program,
+}
+
 pub fn write(
     context: Context,
+    version: Version,
     tests: &[Test],
     jury: &Jury,
     destination: &mut Destination,
-) -> Result<String> {
+) -> Result<Validation> {
     let problem = context.problem;
     for (index, (path, program)) in problem
         .validators
@@ -75,86 +85,105 @@ pub fn write(
                     .collect(),
             )
         };
-        put_program(
-            context,
-            destination,
-            &format!("input_validators/validator{}", index + 1),
-            path,
-            &script,
-        )?;
+        let folder = format!("input_validators/validator{}", index + 1);
+        put_programs(context, destination, &folder, &[path], |runs| {
+            script.replacen("PROGRAM", &runs[0], 1)
+        })?;
     }
     if problem.validators.is_empty() {
         destination.put("input_validators/any.py", ANY_INPUT.as_bytes())?;
     }
-    let script_for = |protocol, args| {
-        let program = jury.task.programs()[0].build()?;
-        let protocol = if program
+    let interactor = problem
+        .interactor
+        .iter()
+        .map(|spec| (&spec.path, spec.protocol, &[][..]));
+    let mut programs = Vec::from_iter(interactor);
+    match &problem.checker {
+        CheckerSpec::Builtin(builtin) if programs.is_empty() => {
+            return write_comparison(context, version, tests, builtin, destination);
+        }
+        CheckerSpec::Program {
+            path,
+            protocol,
+            args,
+            ..
+        } if programs
+            .iter()
+            .all(|(_, protocol, _)| *protocol == Protocol::Testlib) =>
+        {
+            let paths = [path].into_iter().chain(&problem.further_checkers);
+            programs
+                .extend(paths.map(|path| (path, protocol.unwrap_or(Protocol::Testlib), &args[..])));
+        }
+        _ => {}
+    }
+    let mut stages = Vec::new();
+    for (index, (&(_, protocol, args), program)) in
+        programs.iter().zip(jury.task.programs()).enumerate()
+    {
+        let program = program.build()?;
+        let is_kit = program
             .contents
             .kit
             .and_then(|kit| kit.in_role(&[]))
-            .is_some()
-        {
-            Protocol::Icpc
-        } else {
-            protocol
+            .is_some();
+        let protocol = if is_kit { Protocol::Icpc } else { protocol };
+        let is_interactor = index == 0 && problem.interactor.is_some();
+        let input = match problem.interactor {
+            _ if is_interactor || programs.len() == 1 => None,
+            Some(_) => Some(scripts::LOG),
+            None => Some(scripts::SAVED_OUTPUT),
         };
-        scripts::output_validator(context, tests, &program, protocol, args)
-    };
-    let (path, script, validation) = match (&problem.interactor, &problem.checker) {
-        (Some(interactor), CheckerSpec::Program { .. })
-            if interactor.protocol == Protocol::Testlib =>
-        {
-            return Err(usage!(
-                "{problem} has both an interactor and a checker, and a package has one program \
-                 for both"
-            ));
-        }
-        (Some(interactor), _) => (
-            &interactor.path,
-            script_for(interactor.protocol, &[])?,
-            "custom interactive",
-        ),
-        (
-            None,
-            CheckerSpec::Program {
-                path,
-                protocol,
-                args,
-                ..
-            },
-        ) => {
-            let protocol = protocol.unwrap_or(Protocol::Testlib);
-            (path, script_for(protocol, args)?, "custom")
-        }
-        (None, CheckerSpec::Builtin(builtin)) => {
-            let flags = &tests[0].flags;
-            if tests.iter().any(|test| test.flags.checker != flags.checker) {
-                return Err(usage!(
-                    "{problem} gives the default validator other flags for different tests, which \
-                     cannot be exported"
-                ));
-            }
-            let Builtin(comparison) = flags.comparison.unwrap_or(*builtin);
-            let (name, script) = match comparison.layout {
-                Layout::Lines => ("lines", BY_LINES),
-                Layout::Exact if has_normalised_answer(context, tests)? => ("exact", BY_BYTES),
-                _ => return Ok(default_flags(comparison)),
-            };
-            destination.put(&format!("output_validators/{name}.py"), script.as_bytes())?;
-            return Ok("validation: custom\n".to_owned());
-        }
-    };
-    put_program(
+        stages.push((
+            scripts::output_validator(context, tests, &program, protocol, args, is_interactor)?,
+            input,
+        ));
+    }
+    let paths = Vec::from_iter(programs.iter().map(|(path, ..)| *path));
+    put_programs(
         context,
         destination,
-        "output_validators/checker",
-        path,
-        &script,
+        version.validator_folder(),
+        &paths,
+        |runs| {
+            for ((script, _), run) in stages.iter_mut().zip(runs) {
+                *script = script.replacen("PROGRAM", run, 1);
+            }
+            scripts::in_turn(&stages)
+        },
     )?;
-    Ok(format!("validation: {validation}\n"))
+    Ok(Validation::Program)
 }
 
-fn default_flags(comparison: Comparison) -> String {
+fn write_comparison(
+    context: Context,
+    version: Version,
+    tests: &[Test],
+    builtin: &Builtin,
+    destination: &mut Destination,
+) -> Result<Validation> {
+    let problem = context.problem;
+    let flags = &tests[0].flags;
+    if tests.iter().any(|test| test.flags.checker != flags.checker) {
+        return Err(usage!(
+            "{problem} gives the default validator other flags for different tests, which \
+                     cannot be exported"
+        ));
+    }
+    let Builtin(comparison) = flags.comparison.unwrap_or(*builtin);
+    let (name, script) = match comparison.layout {
+        Layout::Lines => ("lines", BY_LINES),
+        Layout::Exact if has_normalised_answer(context, tests)? => ("exact", BY_BYTES),
+        _ => return Ok(Validation::Default(default_flags(comparison))),
+    };
+    destination.put(
+        &format!("{}/{name}.py", version.validator_folder()),
+        script.as_bytes(),
+    )?;
+    Ok(Validation::Comparison)
+}
+
+fn default_flags(comparison: Comparison) -> Vec<String> {
     let flags = [
         (!comparison.ignore_case).then(|| "case_sensitive".to_owned()),
         matches!(
@@ -169,61 +198,58 @@ fn default_flags(comparison: Comparison) -> String {
             )
         }),
     ];
-    let flags = flags.into_iter().flatten().collect::<Vec<_>>().join(" ");
-    if flags.is_empty() {
-        flags
-    } else {
-        format!("validator_flags: {flags}\n")
-    }
+    let words = flags.iter().flatten().flat_map(|flag| flag.split(' '));
+    words.map(str::to_owned).collect()
 }
 
-/// `script` is the body of `run`, in which `PROGRAM` starts the program.
-fn put_program(
+/// `script` makes the body of `run` from the commands that start the programs.
+fn put_programs(
     context: Context,
     destination: &mut Destination,
     folder: &str,
-    path: &Path,
-    script: &str,
+    paths: &[&PathBuf],
+    script: impl FnOnce(&[String]) -> String,
 ) -> Result<()> {
-    let source = context.problem.jury_source(path, context.toolchain)?;
-    let portable = context.toolchain.portable(
-        &source,
-        BuildProfile {
+    let mut build = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\nhere=$PWD\n".to_owned();
+    let mut runs = Vec::new();
+    for (number, path) in (1..).zip(paths) {
+        let source = context.problem.jury_source(path, context.toolchain)?;
+        let profile = BuildProfile {
             owner: Owner::Jury,
             ..BuildProfile::SUBMISSION
-        },
-    )?;
-    // DOMjudge flattens the folder, and the format allows few names. So `build` puts such files
-    // back in their places.
-    let mut restore = String::new();
-    for (number, (path, bytes)) in (1..).zip(&portable.files) {
-        let mut name = path.to_string_lossy().into_owned();
-        if fit_name(&name) != name {
-            name = format!("part{number}-{}", fit_name(&name));
-            let quoted = |path: &Path| shell_words([Path::new(".").join(path).into()]);
-            restore += &format!(
-                "mkdir -p {}\ncp {name} {}\n",
-                quoted(files::folder_of(path)),
-                quoted(path)
-            );
+        };
+        let portable = context.toolchain.portable(&source, profile)?;
+        // Several programs are each built in a folder of their own.
+        let own = if paths.len() > 1 {
+            format!("program{number}")
+        } else {
+            String::new()
+        };
+        // DOMjudge flattens the folder, and the format allows few names. So `build` puts such files
+        // back in their places.
+        for (part, (path, bytes)) in (1..).zip(&portable.files) {
+            let path = Path::new(&own).join(path);
+            let mut name = path.to_string_lossy().into_owned();
+            if fit_name(&name) != name {
+                name = format!("part{part}-{}", fit_name(&name));
+                let quoted = |path: &Path| shell_words([Path::new(".").join(path).into()]);
+                build += &format!(
+                    "mkdir -p {}\ncp {name} {}\n",
+                    quoted(files::folder_of(&path)),
+                    quoted(&path)
+                );
+            }
+            destination.put(&format!("{folder}/{name}"), bytes)?;
         }
-        destination.put(&format!("{folder}/{name}"), bytes)?;
+        if own.is_empty() {
+            build += &portable.build;
+            runs.push(portable.run);
+        } else {
+            build += &format!("(\ncd {own}\ntouch run\nhere=$PWD\n{})\n", portable.build);
+            runs.push(portable.run.replace("$here", &format!("$here/{own}")));
+        }
     }
-    let here = "here=$(dirname \"$0\")";
-    destination.put(
-        &format!("{folder}/build"),
-        format!(
-            "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\nhere=$PWD\n{restore}{}",
-            portable.build
-        )
-        .as_bytes(),
-    )?;
-    destination.put(
-        &format!("{folder}/run"),
-        format!(
-            "#!/bin/sh\n{here}\n{}\n",
-            script.replacen("PROGRAM", &portable.run, 1)
-        )
-        .as_bytes(),
-    )
+    destination.put(&format!("{folder}/build"), build.as_bytes())?;
+    let run = format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{}\n", script(&runs));
+    destination.put(&format!("{folder}/run"), run.as_bytes())
 }

@@ -62,7 +62,7 @@ impl Notes {
 
 /// A program for many runs. Native code starts as quickly cold. The inner error is the compiler's.
 pub fn build_quick(context: Context, source: &Source) -> Result<Result<Solution, String>> {
-    let is_warm = source.has_slow_start() && context.problem.interactor.is_none();
+    let is_warm = source.has_slow_start() && context.problem.has_one_output();
     let variant = if is_warm {
         Variant::Warm
     } else {

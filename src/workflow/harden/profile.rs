@@ -235,7 +235,8 @@ mod tests {
 
     #[test]
     fn each_shape_is_told_from_the_others() {
-        let shapes: [(fn(u64) -> u64, &[Reach]); 8] = [
+        type Value = fn(u64) -> u64;
+        let shapes: [(Value, &[Reach]); 8] = [
             (|_| 1000, &[AllMost, Most]),
             (|_| 7, &[]),
             (|index| 2 * index, &[Rising, Least]),

@@ -43,7 +43,7 @@ pub fn harden(context: Context, plan: &Plan) -> Result<Hardening> {
     let mut problem = context.problem.clone();
     context.progress.stage("building", None);
     let originals = lineup::originals(context)?;
-    if problem.solver.is_none() && problem.interactor.is_none() {
+    if problem.solver.is_none() && problem.has_one_output() {
         problem.solver = Some(originals[0].1.source().path.clone());
     }
     let context = Context {

@@ -1,13 +1,14 @@
 //! A problem made ready for judging.
 
+use super::answers;
 use super::judgement::{Judgement, TestResult};
 use super::tally::{SkipPolicy, Tally};
 use crate::common::error::{CatchFault, JuryFault, Result};
 use crate::common::key::Key;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::common::{files, parallel};
-use crate::jury::{Jury, Outcome, Solution, Task};
-use crate::problem::scoring::{Group, Score};
+use crate::jury::{Jury, JuryProgram, Outcome, Solution, Task, score_grader};
+use crate::problem::scoring::Group;
 use crate::sandbox::InheritedLimits;
 use crate::toolchain::{Cache, Source, Toolchain, Variant};
 use crate::workflow::context::Context;
@@ -23,6 +24,7 @@ pub struct Judge<'a> {
     /// The tests, or the JE that every submission gets for want of them.
     tests: Result<Vec<Test>, JuryFault>,
     scoring: Option<Group<usize>>,
+    score_grader: Option<JuryProgram>,
     all_tests: bool,
     /// How many tests the problem has, if these are only some of them.
     chosen_from: Option<usize>,
@@ -97,11 +99,19 @@ impl<'a> Judge<'a> {
             }
             _ => None,
         };
+        let Context {
+            problem, toolchain, ..
+        } = context;
+        let score_grader = problem
+            .score_grader
+            .as_ref()
+            .map(|path| JuryProgram::of(problem, toolchain, "grader", path));
         Ok(Judge {
             context,
             task,
             tests,
             scoring,
+            score_grader,
             all_tests,
             chosen_from,
             key: OnceLock::new(),
@@ -134,6 +144,8 @@ impl<'a> Judge<'a> {
                 name,
                 &flags.checker,
                 flags.scale,
+                &flags.args,
+                &flags.files,
                 input.key(cache)?,
                 answer,
             )))
@@ -150,6 +162,11 @@ impl<'a> Judge<'a> {
                 tests,
                 self.task.key()?,
                 &self.scoring,
+                self.score_grader
+                    .as_ref()
+                    .map(|grader| grader.build().map(|built| built.key))
+                    .transpose()?,
+                self.context.problem.limits.counts_stderr,
                 self.all_tests,
                 self.chosen_from,
                 &self.context.problem.files,
@@ -220,6 +237,7 @@ impl<'a> Judge<'a> {
             listed: 0,
             total: self.tests().len(),
             expected: None,
+            unmet: None,
             score: None,
         };
         if let Err(fault) = self
@@ -250,16 +268,18 @@ impl<'a> Judge<'a> {
             problem, toolchain, ..
         } = self.context;
         let tests = self.tests.as_ref().map_err(JuryFault::clone)?;
-        let solution = match Solution::of(problem, toolchain, source, Variant::Plain)? {
+        let answers = source
+            .answers()
+            .map(|files| answers::by_test(files, tests))
+            .transpose()?;
+        let built = answers
+            .is_none()
+            .then(|| Solution::of(problem, toolchain, source, Variant::Plain));
+        let solution = match built.transpose()?.transpose() {
             Ok(solution) => solution,
             Err(message) => {
-                let no_points = |groups: &Group<usize>| Score {
-                    points: 0.0,
-                    groups: Vec::new(),
-                    ..groups.score(&|_| None)
-                };
                 judgement.ruling = Ruling::new(Verdict::Ce, message);
-                judgement.score = self.scoring.as_ref().map(no_points);
+                judgement.score = self.scoring.as_ref().map(Group::no_score);
                 return Ok(());
             }
         };
@@ -269,11 +289,22 @@ impl<'a> Judge<'a> {
             .map(|task| (solution.clone(), task))
             .collect();
         let skip_policy = SkipPolicy::new(self.scoring.as_ref(), self.all_tests, tests.len());
-        let run = |(solution, task): &mut (Solution, &mut Task), (index, test)| {
+        let run = |(solution, task): &mut (Option<Solution>, &mut Task),
+                   (index, test): (usize, _)| {
             if !skip_policy.is_wanted(index) {
                 return Ok(None);
             }
-            run_test(&toolchain.cache, solution, task, test).map(Some)
+            let cache = &toolchain.cache;
+            match solution {
+                Some(solution) => run_test(cache, solution, task, test),
+                None => answers::check(
+                    cache,
+                    task,
+                    test,
+                    answers.as_ref().and_then(|all| all[index]),
+                ),
+            }
+            .map(Some)
         };
         let window = 64 * workers.len();
         let mut tally = Tally::new(
@@ -290,11 +321,16 @@ impl<'a> Judge<'a> {
                 Ok(tally.add(result))
             },
         );
-        tally.conclude(judgement);
-        if ran.is_err() {
-            judgement.score = None;
-        }
-        ran
+        let grade = |args: &[String], results: &[(Verdict, f64)]| {
+            let program = self
+                .score_grader
+                .as_ref()
+                .expect("a group that asks for it has it");
+            score_grader::grade(program, args, results)
+        };
+        tally
+            .conclude(judgement, ran.is_ok().then_some(&grade))
+            .and(ran)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::common::verdict::{Ruling, Verdict};
 use crate::problem::scoring::Score;
-use crate::problem::{Expected, Limits};
+use crate::problem::{Expected, KnownSolution, Limits};
 use crate::sandbox::Isolation;
 use crate::workflow::evidence::Evidence;
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,8 @@ pub struct Judgement {
     pub chosen_from: Option<usize>,
     /// For a solution that comes with the problem.
     pub expected: Option<Expected>,
+    /// What else its package says of it, and is not so.
+    pub unmet: Option<String>,
     /// Where the problem has points.
     pub score: Option<Score>,
 }
@@ -82,15 +84,29 @@ impl Judgement {
         self.tests.iter().filter(|test| !test.ruling.is_accepted())
     }
 
+    /// Labels it as one of the problem's own solutions.
+    pub fn of_known(mut self, known: &KnownSolution) -> Judgement {
+        self.expected = Some(known.expected.clone());
+        if self.is_as_expected() {
+            let results = Vec::from_iter(self.tests.iter().map(|test| (&*test.name, &test.ruling)));
+            self.unmet = known
+                .requirements
+                .iter()
+                .find_map(|rule| rule.complaint(&results, self.score.as_ref()));
+        }
+        self
+    }
+
     pub fn is_as_expected(&self) -> bool {
         let tests = self.tests.iter().map(|test| test.ruling.verdict);
-        self.expected.as_ref().is_none_or(|expected| {
-            expected.is_met(self.ruling.verdict, tests)
-                && self
-                    .score
-                    .as_ref()
-                    .is_none_or(|score| expected.is_met_by_score(score))
-        })
+        self.unmet.is_none()
+            && self.expected.as_ref().is_none_or(|expected| {
+                expected.is_met(self.ruling.verdict, tests)
+                    && self
+                        .score
+                        .as_ref()
+                        .is_none_or(|score| expected.is_met_by_score(score))
+            })
     }
 
     pub fn should_pass(&self) -> bool {

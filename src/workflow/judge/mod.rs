@@ -1,5 +1,6 @@
 //! Judging submissions on a problem's tests.
 
+mod answers;
 mod engine;
 mod judgement;
 mod tally;

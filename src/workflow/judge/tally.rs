@@ -1,8 +1,9 @@
 //! Adding up one submission's results, in test order, to a verdict and a score.
 
 use super::judgement::{Judgement, TestResult};
+use crate::common::error::Result;
 use crate::common::verdict::Verdict;
-use crate::problem::scoring::{self, Group};
+use crate::problem::scoring::{self, Grader, Group};
 use crate::workflow::evidence;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
@@ -116,17 +117,18 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn conclude(self, judgement: &mut Judgement) {
+    /// There is no score without a `grader`, nor if that fails.
+    pub fn conclude(self, judgement: &mut Judgement, grader: Option<Grader>) -> Result<()> {
         let ruling_of = |index: usize| {
             let test = self.results.get(index)?.as_ref()?;
             Some((test.name.as_str(), &test.ruling))
         };
-        if !self.has_jury_fault {
-            judgement.score = self
-                .skip_policy
-                .scoring
-                .map(|groups| groups.score(&ruling_of));
-        }
+        let scoring = self
+            .skip_policy
+            .scoring
+            .zip(grader)
+            .filter(|_| !self.has_jury_fault);
+        let score = scoring.map(|(groups, grader)| groups.score(&ruling_of, grader));
         if let Some((_, ruling)) = self.deciding.and_then(ruling_of) {
             judgement.ruling = ruling.clone();
         }
@@ -136,5 +138,7 @@ impl<'a> Tally<'a> {
         };
         judgement.listed = listed.iter().flatten().count();
         judgement.tests = self.results.into_iter().flatten().collect();
+        judgement.score = score.transpose()?;
+        Ok(())
     }
 }

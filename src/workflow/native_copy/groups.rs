@@ -17,14 +17,7 @@ pub fn tables(context: Context, tests: &[(&StoredTest, String)]) -> Result<Vec<T
     let whole = whole.resolve(&Vec::from_iter(
         tests.iter().map(|(test, _)| test.name.as_str()),
     ))?;
-    let maximum = |group: &Group<usize>| {
-        Group {
-            requires: Vec::new(),
-            ..group.clone()
-        }
-        .score(&|_| None)
-        .maximum
-    };
+    let maximum = |group: &Group<usize>| group.no_score().maximum;
     let short = |name: &str| name.strip_prefix("secret/").unwrap_or(name).to_owned();
     let mut tables: Vec<Table> = Vec::new();
     let mut total = 0.0;
@@ -43,7 +36,10 @@ pub fn tables(context: Context, tests: &[(&StoredTest, String)]) -> Result<Vec<T
         let is_shared =
             matches!(group.fold, Fold::Sum | Fold::Mean) && worths.len() > 1 && points > 0.0;
         let is_even = worths.iter().all(|&worth| worth == worths[0]) && !group.stops_at_failure;
-        is_exact &= group.fold != Fold::Max && group.rejected == 0.0 && (!is_shared || is_even);
+        is_exact &= group.grader_args.is_none()
+            && group.fold != Fold::Max
+            && group.rejected == 0.0
+            && (!is_shared || is_even);
         let is_earlier = |name: &String| {
             tables
                 .iter()

@@ -226,7 +226,7 @@ fn space_of(context: Context, plan: &Plan, sources: &Sources) -> Result<Space> {
         "space",
         builds,
         &plan.options.generator_args,
-        Vec::from_iter(context.problem.batches().map(|batch| &batch.args)),
+        Vec::from_iter(context.problem.generator_calls().map(|(_, args)| args)),
         sources.small,
         validator_args,
     ));

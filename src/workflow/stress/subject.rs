@@ -91,7 +91,7 @@ pub fn header(
         subject.push((name, serde_json::json!(words).to_string()));
     }
     if borrows_arguments {
-        let lists = Vec::from_iter(problem.batches().map(|batch| &batch.args));
+        let lists = Vec::from_iter(problem.generator_calls().map(|(_, args)| args));
         subject.push(("set of the tests' arguments", Key::of(&lists).to_string()));
     }
     if uses_validator && plan.seed().is_some() {

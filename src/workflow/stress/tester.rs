@@ -125,7 +125,7 @@ impl Tester {
             mut task,
         } = jury;
         let is_cold = plan.cold
-            || problem.interactor.is_some()
+            || !problem.has_one_output()
             || matches!(
                 plan.inputs,
                 Inputs::File {

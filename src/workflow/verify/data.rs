@@ -49,7 +49,7 @@ pub fn validity(subject: Subject) -> Result<Check> {
     let arguments: Vec<_> = subject
         .tests
         .iter()
-        .map(|test| &test.flags.validators)
+        .map(|test| (&test.flags.validators, &test.flags.files))
         .collect();
     subject.remembered("tests-valid", &(input_keys(subject)?, arguments), |check| {
         check.summary = counted(subject.tests.len(), "test");
@@ -133,7 +133,9 @@ pub fn duplicates(subject: Subject) -> Result<Check> {
             Some((folder, _)) if subject.context.problem.scoring.is_some() => folder,
             _ => "",
         };
-        let earlier = first.entry((group, key)).or_insert(&test.name);
+        let earlier = first
+            .entry((group, key, &test.flags.args, &test.flags.files))
+            .or_insert(&test.name);
         if **earlier != test.name {
             let message = format!("tests {earlier} and {} have the same input", test.name);
             let advice =
@@ -143,7 +145,17 @@ pub fn duplicates(subject: Subject) -> Result<Check> {
                 check.add(Severity::Note, message, "others may repeat too");
                 break;
             }
-            check.add_about(&test.name, Severity::Fault, message, advice);
+            // Other formats allow it, and their tests are often repeated on purpose.
+            let is_allowed = matches!(
+                subject.context.problem.format,
+                Format::Package | Format::LibraryChecker
+            );
+            let severity = if is_allowed {
+                Severity::Warning
+            } else {
+                Severity::Fault
+            };
+            check.add_about(&test.name, severity, message, advice);
         }
     }
     Ok(check)

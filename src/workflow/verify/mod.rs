@@ -1,6 +1,7 @@
 //! Answering "can I ship this problem?" with a list of named checks.
 
 mod data;
+mod examples;
 mod groups;
 mod lock;
 mod mutations;

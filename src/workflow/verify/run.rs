@@ -2,7 +2,7 @@
 
 use super::subject::Subject;
 use super::waivers::Waivers;
-use super::{data, groups, lock, probes, solutions, time_limit};
+use super::{data, examples, groups, lock, probes, solutions, time_limit};
 use crate::common::error::{CatchFault, Result};
 use crate::common::key::Key;
 use crate::jury::Jury;
@@ -97,7 +97,10 @@ fn run_checks(context: Context, update: bool, report: Sink) -> Result<()> {
         report(Event::Checked(probes::checker(subject)?))?;
     }
     report(Event::Checked(data::duplicates(subject)?))?;
-    if let Some(check) = groups::membership(subject)? {
+    for check in [groups::membership(subject)?, examples::check(subject)?]
+        .into_iter()
+        .flatten()
+    {
         report(Event::Checked(check))?;
     }
     report(Event::Checked(probes::validator(subject)?))?;

@@ -15,9 +15,6 @@ use crate::workflow::stress::{self, Inputs, Plan};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-/// The limit is at least this many times an accepted solution's time.
-pub const FAST_MARGIN: f64 = 2.0;
-
 #[derive(Default)]
 pub struct Judged {
     pub solutions: Vec<(Source, Judgement)>,
@@ -45,15 +42,15 @@ pub fn judge_all(subject: Subject, judge: &Judge, report: Sink) -> Result<Judged
         let outcome = problem
             .source_of(known, context.toolchain)
             .and_then(|source| {
-                let label = |judgement| Judgement {
+                let label = |judgement: Judgement| Judgement {
                     submission: name_of(known),
-                    expected: Some(known.expected.clone()),
-                    ..judgement
+                    ..judgement.of_known(known)
                 };
                 let is_settled = |earlier: &Judgement| {
                     earlier.is_as_expected()
                         && !(known.expected.is_accepted()
-                            && earlier.peaks().0.mul_f64(FAST_MARGIN) > earlier.limits.time)
+                            && earlier.peaks().0.mul_f64(problem.limits.margins.fast)
+                                > earlier.limits.time)
                 };
                 let earlier = judge.recall(&source)?.map(label).filter(is_settled);
                 let judgement = earlier
@@ -64,11 +61,13 @@ pub fn judge_all(subject: Subject, judge: &Judge, report: Sink) -> Result<Judged
         match outcome {
             // The usual message offers --lang, which `verify` does not have.
             Err(Error::Usage(_))
-                if context
-                    .toolchain
-                    .languages
-                    .by_extension(&known.path)
-                    .is_none() =>
+                if !known.path.is_dir()
+                    && known.language.is_none()
+                    && context
+                        .toolchain
+                        .languages
+                        .by_extension(&known.path)
+                        .is_none() =>
             {
                 Ok(Err((
                     name_of(known),
@@ -126,6 +125,17 @@ pub fn verdicts(judged: &Judged) -> Check {
                 test.name
             );
             check.add(Severity::Fault, message, "fix that program");
+            continue;
+        }
+        if let Some(unmet) = &judgement.unmet {
+            let submission = &judgement.submission;
+            let advice = "fix it, or its rules in submissions.yaml";
+            check.add_about(
+                submission,
+                Severity::Fault,
+                format!("{submission}: {unmet}"),
+                advice,
+            );
             continue;
         }
         if judgement.is_as_expected() {
@@ -242,7 +252,9 @@ fn seek_counterexample(
 ) -> Result<(String, String)> {
     let by_hand = "write a test that it fails, or move it among the accepted solutions".to_owned();
     let problem = subject.context.problem;
-    if problem.stress_generators().is_empty() && problem.validators.is_empty() {
+    if source.answers().is_some()
+        || (problem.stress_generators().is_empty() && problem.validators.is_empty())
+    {
         return Ok((
             "there is no generator to look for a counterexample with".to_owned(),
             by_hand,

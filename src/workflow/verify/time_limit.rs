@@ -1,19 +1,17 @@
 //! Whether the time limit has a margin on both sides.
 
-use super::solutions::{FAST_MARGIN, Judged};
+use super::solutions::Judged;
 use super::subject::Subject;
 use crate::common::error::Result;
 use crate::common::units::Time;
 use crate::common::verdict::Verdict;
 use crate::jury::Solution;
-use crate::problem::{LimitTable, Limits};
+use crate::problem::{LimitTable, Limits, Margins};
 use crate::toolchain::{Source, Variant};
 use crate::workflow::check::{Check, Severity};
 use crate::workflow::judge::{Judgement, run_test};
 use std::time::Duration;
 
-/// A solution that is meant to be too slow takes at least this many times the limit.
-const SLOW_MARGIN: f64 = 1.5;
 /// How far past the limit a solution is followed.
 const FOLLOWED: u32 = 3;
 /// The limits that are suggested, in milliseconds.
@@ -71,7 +69,13 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
         .iter()
         .map(|(source, judgement)| Ok((subject.context.toolchain.key_of(source)?, judgement)));
     let measured = measured.collect::<Result<Vec<_>>>()?;
-    subject.remembered("time-limit", &measured, |check| {
+    let margins = subject.context.problem.limits.margins;
+    let Margins {
+        fast: fast_margin,
+        slow: slow_margin,
+        ..
+    } = margins;
+    subject.remembered("time-limit", &(measured, margins), |check| {
         let timed = counted.iter().map(|(source, judgement)| {
             Ok(Timed {
                 judgement,
@@ -99,10 +103,10 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
 
         let spares_fast = |limits: &LimitTable| {
             fast.iter()
-                .all(|timed| timed.share(limits) * FAST_MARGIN <= 1.0)
+                .all(|timed| timed.share(limits) * fast_margin <= 1.0)
         };
         let stops_slow =
-            |limits: &LimitTable| slow.iter().all(|timed| timed.share(limits) >= SLOW_MARGIN);
+            |limits: &LimitTable| slow.iter().all(|timed| timed.share(limits) >= slow_margin);
         if spares_fast(limits) && stops_slow(limits) {
             return Ok(());
         }
@@ -122,8 +126,8 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
             .filter(fits)
             .min_by_key(|time| time.abs_diff(limits.base.time));
         let rule = format!(
-            "an accepted solution may use 1/{FAST_MARGIN} of the limit, and a slow one must need \
-             {SLOW_MARGIN} times it"
+            "an accepted solution may use 1/{fast_margin} of the limit, and a slow one must need \
+             {slow_margin} times it"
         );
         let (message, advice) = match (nearest, spares_fast(limits)) {
             (Some(time), false) => (
@@ -144,7 +148,12 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
                 "add larger tests, or speed up the accepted solution".to_owned(),
             ),
         };
-        check.add(Severity::Fault, message, &format!("{advice} ({rule})"));
+        let severity = if margins.are_binding {
+            Severity::Fault
+        } else {
+            Severity::Warning
+        };
+        check.add(severity, message, &format!("{advice} ({rule})"));
         Ok(())
     })
 }
@@ -168,8 +177,8 @@ fn slowest(subject: Subject, source: &Source, judgement: &Judgement) -> Result<O
     let mut slowest = Duration::ZERO;
     for (test, first) in subject.tests.iter().zip(&judgement.tests) {
         let was_stopped = first.ruling.verdict == Verdict::Tle;
-        let is_close =
-            judgement.should_pass() && first.cpu.mul_f64(FAST_MARGIN) > judgement.limits.time;
+        let is_close = judgement.should_pass()
+            && first.cpu.mul_f64(problem.limits.margins.fast) > judgement.limits.time;
         let mut time = first.cpu;
         if was_stopped || is_close {
             let second = run_test(&toolchain.cache, &mut solution, &mut task, test)?;

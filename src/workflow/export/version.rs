@@ -1,0 +1,33 @@
+//! The versions of the format, and the names that differ between them.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum Version {
+    /// What every DOMjudge and Kattis reads
+    #[default]
+    Legacy,
+    /// The current specification
+    #[value(name = "2025-09")]
+    Current,
+}
+
+impl Version {
+    fn pick(self, legacy: &'static str, current: &'static str) -> &'static str {
+        if self == Version::Legacy {
+            legacy
+        } else {
+            current
+        }
+    }
+
+    pub(super) fn statement_folder(self) -> &'static str {
+        self.pick("problem_statement", "statement")
+    }
+
+    pub(super) fn validator_folder(self) -> &'static str {
+        self.pick("output_validators/checker", "output_validator")
+    }
+
+    pub(super) fn group_file(self) -> &'static str {
+        self.pick("testdata.yaml", "test_group.yaml")
+    }
+}
