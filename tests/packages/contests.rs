@@ -149,3 +149,23 @@ fn subtask_folders_are_one_problem() {
         ["large/1", "small/1"]
     );
 }
+
+#[test]
+fn verify_ends_with_one_table_for_all_problems() {
+    let space = icpc("");
+    space.write("broken/problem.yaml", "limits: {memory: lots}");
+    let outcome = space.run("verify .");
+    let (_, table) = outcome
+        .exits(2)
+        .stdout
+        .split_once("solutions as expected")
+        .unwrap();
+    let rows = Vec::from_iter(
+        table
+            .lines()
+            .skip(1)
+            .take(2)
+            .map(|row| Vec::from_iter(row.split_whitespace()).join(" ")),
+    );
+    assert_eq!(rows, ["./broken 0 0/0 1 0 problem-loads", "p 2 1/1 0 0 ok"]);
+}

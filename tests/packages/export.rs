@@ -255,3 +255,41 @@ fn nothing_is_overwritten_and_a_failure_leaves_nothing() {
     space.run("export p --out r.zip").exits(3);
     assert_eq!(space.list(""), before);
 }
+
+#[test]
+fn a_zip_has_its_folders_and_programs_build_as_they_did_here() {
+    if !crate::support::needs("g++") || !crate::support::needs("javac") {
+        return;
+    }
+    let checker = "#include <span>\nint main(int count, char **words) { return std::span(words, count).empty(); }\n";
+    let java = "class Solve { public static void main(String[] words) { System.out.println(3); } }";
+    let space = space_with(&[
+        (
+            "p/problem.toml",
+            "[limits]\ntime = '2500ms'\n[checker]\nprogram = 'check.cpp'\n",
+        ),
+        ("p/check.cpp", checker),
+        ("p/tests/1.in", "1 2\n"),
+        ("p/tests/1.ans", "3\n"),
+        ("p/solutions/accepted/Solve.java", java),
+    ]);
+    space
+        .run("export p --out q.zip")
+        .exits(0)
+        .stderr_has("problemtools derives a time limit");
+    let mut archive =
+        zip::ZipArchive::new(std::fs::File::open(space.path("q.zip")).unwrap()).unwrap();
+    assert!(archive.by_name("submissions/accepted/").unwrap().is_dir());
+    assert!(
+        archive
+            .by_name("submissions/accepted/Solve_java/Solve.java")
+            .is_ok()
+    );
+    assert_eq!(
+        space
+            .run("judge q.zip sum.c --json")
+            .verdict_is("AC")
+            .json()["time_limit_ms"],
+        2500
+    );
+}

@@ -151,37 +151,15 @@ fn stray_keys_and_folders_draw_warnings() {
 fn a_feature_that_would_change_verdicts_is_refused_by_name() {
     for (file, text, name) in [
         (
-            "problem.yaml",
-            "validation: custom multi-pass",
-            "multi-pass",
-        ),
-        (
-            "problem.yaml",
-            "problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]",
-            "multi-pass",
-        ),
-        (
-            "problem.yaml",
-            "problem_format_version: 2025-09\ntype: submit-answer",
-            "submit-answer",
-        ),
-        (
-            "data/secret/testdata.yaml",
+            "data/testdata.yaml",
             "grading: custom",
-            "custom graders",
+            "`custom` in a pass-fail problem",
         ),
         (
             "data/secret/testdata.yaml",
             "grader_flags: accept_if_any_accepted",
             "accept_if_any_accepted",
         ),
-        (
-            "data/secret/test_group.yaml",
-            "args: [fast]",
-            "arguments for submissions",
-        ),
-        ("data/secret/1.files/table", "", "files for a test"),
-        ("include/c/driver.c", "", "include/"),
         ("static_validator/run", "", "static validators"),
         (
             "domjudge-problem.ini",

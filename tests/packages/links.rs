@@ -97,3 +97,29 @@ fn a_configuration_cannot_name_a_file_outside() {
         .exits(2)
         .stderr_has("outside the problem's folder");
 }
+
+#[test]
+fn a_link_into_the_same_contest_is_followed() {
+    let space = icpc("");
+    space
+        .write("shared/v.h", validator(42, 43))
+        .write("p/input_validators/range.c", "#include \"v.h\"\n");
+    link(&space, "p/input_validators/v.h", "../../shared/v.h");
+    space.run("validate p p/data/secret/1.in").exits(0);
+    link(&space, "p/submissions/accepted/own.c", "../../../sum.c");
+    space
+        .run("judge p sum.c")
+        .exits(2)
+        .stderr_has("contest.yaml");
+    space
+        .write("contest.yaml", "")
+        .run("verify p")
+        .exits(0)
+        .stdout_has("own.c");
+    link(&space, "p/data/secret/2.in", "../../../.key");
+    space
+        .write(".key", "1 2\n")
+        .run("judge p sum.c")
+        .exits(2)
+        .stderr_has("leads outside");
+}

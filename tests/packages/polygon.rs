@@ -78,21 +78,18 @@ fn a_package_without_its_generated_tests_says_how_to_get_them() {
     space
         .run("judge p sum.c")
         .exits(2)
-        .stderr_has("tests/02 is missing: download the full package");
+        .stderr_has("tests/02 is missing, and cannot be made: there is no generator `gen`");
 }
 
 #[test]
 fn a_feature_that_would_change_verdicts_is_refused_by_name() {
-    let grader = r#"<files><resources><file><assets><asset name="solution"/></assets></file></resources></files>"#;
     for (old, new, name) in [
-        (r#"run-count="1""#, r#"run-count="2""#, "multi-pass"),
-        (r#"input-file="""#, r#"input-file="sum.in""#, "named files"),
-        ("</judging>", &format!("</judging>{grader}"), "graders"),
+        (r#"run-count="1""#, r#"run-count="3""#, "run-count"),
+        ("<assets>", "<assets><scorer/>", "scorer"),
     ] {
         edited(old, new)
             .run("judge p sum.c")
             .exits(2)
-            .stderr_has("does not support")
             .stderr_has(name);
     }
 }

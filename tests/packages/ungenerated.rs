@@ -38,16 +38,12 @@ fn is_refused(space: &Workspace, problem: &str, cause: &str) {
 }
 
 #[test]
-fn a_package_with_a_recipe_and_no_secret_tests_is_refused_with_the_cure() {
+fn a_recipe_whose_generator_is_missing_is_refused() {
     let space = samples_only();
     space.write("p/generators/generators.yaml", RECIPE);
-    is_refused(
-        &space,
-        "p",
-        "p/generators/generators.yaml; run BAPCtools' `bt generate`",
-    );
+    is_refused(&space, "p", "p/generators/gen.py, which does not exist");
     pack(&space, "", &[]);
-    is_refused(&space, "p.zip", "p.zip/generators/generators.yaml");
+    is_refused(&space, "p.zip", "generators/gen.py, which does not exist");
 }
 
 #[test]
@@ -87,12 +83,8 @@ fn samples_with_no_sign_of_more_pass_with_a_warning() {
 fn a_package_is_refused_until_its_last_test_is_generated_and_then_loads_in_silence() {
     let space = samples_only();
     space.write("p/generators/generators.yaml", RECIPE);
-    for (name, cause) in [
-        ("1-negative", "has no tests"),
-        ("2-random-1", "2 tests called `random`"),
-        ("3-random-2", "1 test called `random`"),
-    ] {
-        is_refused(&space, "p", cause);
+    for name in ["1-negative", "2-random-1", "3-random-2"] {
+        is_refused(&space, "p", "gen.py");
         space
             .write(format!("p/data/secret/{name}.in"), "1 1\n")
             .write(format!("p/data/secret/{name}.ans"), "2\n");

@@ -1,24 +1,32 @@
-//! An exported package is pass-fail, and each test of it passes exactly where it did.
+//! An exported package gives the scores that its problem gave.
 
-use crate::fixtures::{ICPC_CHECKER, native};
+use crate::fixtures::{ICPC_CHECKER, PARROT, native};
 use crate::polygon;
-use crate::support::Workspace;
+use crate::support::{Outcome, Workspace, needs};
+use serde_json::Value;
 use std::process::Command;
 
+fn judged(space: &Workspace, problem: &str) -> Value {
+    space
+        .run(&format!("judge {problem} s.c --json --all-tests"))
+        .json()
+}
+
+/// It writes the packages `q` and `r`.
 #[track_caller]
-fn keeps_verdicts(space: &Workspace, expected: &[&str]) {
+fn keeps_score(space: &Workspace, points: f64) {
     space.run("export p --out q").exits(0);
-    for problem in ["p", "q"] {
-        let judged = space
-            .run(&format!("judge {problem} s.c --json --all-tests"))
-            .json();
-        let verdicts: Vec<_> = judged["tests"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|test| &test["verdict"])
-            .collect();
-        assert_eq!(verdicts, expected, "{problem}: {judged}");
+    space.run("export p --out r --format 2025-09").exits(0);
+    let maximum = judged(space, "p")["max_score"].clone();
+    for problem in ["p", "q", "r"] {
+        let judged = judged(space, problem);
+        let is_kept = judged["score"]
+            .as_f64()
+            .is_some_and(|score| (score - points).abs() < 1e-6);
+        assert!(
+            is_kept && judged["max_score"] == maximum,
+            "{problem}: {judged}"
+        );
     }
 }
 
@@ -30,22 +38,44 @@ fn polygon_points_are_held_against_each_tests_own_worth() {
         ("", 30, "points 30"),
         ("", 0, "points 0"),
     ];
-    keeps_verdicts(&polygon::package("", &tests), &["AC", "WA", "AC", "WA"]);
+    keeps_score(&polygon::package("", &tests), 41.0);
 }
 
 #[test]
-fn a_percentage_passes_only_at_100_whatever_exit_code_it_makes() {
+fn polygon_points_may_be_percentages() {
+    let space = polygon::package("", &[("", 30, "points 100"), ("", 70, "points 80")]);
+    let xml = space.read("p/problem.xml").replace(
+        "<judging",
+        r#"<judging treat-points-from-checker-as-percent="true""#,
+    );
+    keeps_score(space.write("p/problem.xml", xml), 86.0);
+}
+
+#[test]
+fn with_no_points_a_percentage_passes_only_at_100_whatever_exit_code_it_makes() {
     let tests = [
         ("1", "percent 0"),
         ("2", "percent 42"),
         ("3", "percent 50"),
         ("4", "percent 100"),
     ];
-    keeps_verdicts(&native("", &tests), &["WA", "WA", "WA", "AC"]);
+    let space = native("", &tests);
+    space.run("export p --out q").exits(0);
+    for problem in ["p", "q"] {
+        let judged = judged(&space, problem);
+        let verdicts = Vec::from_iter(
+            judged["tests"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|test| &test["verdict"]),
+        );
+        assert_eq!(verdicts, ["WA", "WA", "WA", "AC"], "{problem}");
+    }
 }
 
 #[test]
-fn an_icpc_checkers_score_decides_and_leaves_no_score_file() {
+fn an_icpc_checkers_score_is_a_share_of_the_test() {
     let tests = [
         ("1", "score 10"),
         ("2", "score 9.5"),
@@ -58,21 +88,40 @@ fn an_icpc_checkers_score_decides_and_leaves_no_score_file() {
         "p/problem.toml",
         "full_score = 10\n[checker]\nprogram = 'checker.c'\nprotocol = 'icpc'\n",
     );
-    keeps_verdicts(
-        space.write("p/checker.c", ICPC_CHECKER),
-        &["AC", "WA", "WA", "AC", "WA"],
-    );
+    keeps_score(space.write("p/checker.c", ICPC_CHECKER), 69.0);
+}
 
-    let script = "q/output_validators/checker/build && mkdir feedback && \
-        echo score 10 | q/output_validators/checker/run s.c s.c feedback/";
-    assert_eq!(
-        Command::new("sh")
-            .args(["-c", script])
-            .current_dir(space.root())
-            .status()
-            .unwrap()
-            .code(),
-        Some(42)
+#[test]
+fn groups_and_their_requirements_survive_in_problemtools_too() {
+    let groups = "[[groups]]\nname = 'a'\npoints = 20\n\
+                  [[groups]]\nname = 'b'\npoints = 30\nscoring = 'sum'\nrequires = ['a']\n\
+                  [[groups]]\nname = 'c'\npoints = 50\nrequires = ['b']\n\
+                  [solutions.'part/s.c']\nscore = 35\n";
+    let tests = [
+        ("a-1", "ok"),
+        ("b-1", "ok 1"),
+        ("b-2", "percent 50"),
+        ("b-3", "no"),
+        ("c-1", "ok 2"),
+    ];
+    let space = native(groups, &tests);
+    space.write("p/solutions/part/s.c", PARROT).write(
+        "p/solutions/accepted/ok.c",
+        "int puts(const char *);\nint main(void) { puts(\"ok\"); }\n",
     );
-    assert!(space.list("feedback").is_empty());
+    keeps_score(&space, 35.0);
+    space
+        .run("verify r --json")
+        .stdout_has("partially_accepted/s.c")
+        .never_says(r#""as_expected":false"#);
+    if needs("verifyproblem") {
+        let mut verifier = Command::new("verifyproblem");
+        verifier
+            .current_dir(space.root())
+            .args(["q", "-p", "config", "graders", "submissions"]);
+        Outcome::of(&mut verifier)
+            .exits(0)
+            .stdout_has("AC (35)")
+            .stdout_has("AC (100)");
+    }
 }

@@ -6,6 +6,7 @@ mod support;
 mod export;
 mod fixtures;
 mod icpc;
+mod legacy_rules;
 mod native;
 mod polygon;
 mod reports;

@@ -6,7 +6,15 @@ use std::process::Command;
 
 fn shell(workspace: &Workspace, line: &str) -> Outcome {
     let mut command = Command::new("sh");
-    command.args(["-c", line]).current_dir(workspace.root());
+    command
+        .args([
+            "-c",
+            &format!(
+                "hardcase() {{ '{}' \"$@\"; }}; {line}",
+                crate::support::HARDCASE
+            ),
+        ])
+        .current_dir(workspace.root());
     Outcome::of(
         command.envs(
             workspace
