@@ -1,30 +1,34 @@
 //! `hardcase judge`.
 
+use super::class::ClassOptions;
 use super::exit::ExitStatus;
-use super::options::Global;
-use super::options::SolutionOptions;
+use super::options::{Global, SolutionOptions, announce};
 use super::reports::{FileOptions, Reports};
 use super::watch::{self, Watched};
-use crate::common::error::Result;
+use crate::common::error::{Result, usage};
 use crate::common::{files, interrupt};
-use crate::report::Kind;
+use crate::problem::{self, Problem};
 use crate::report::json::JsonReport;
 use crate::report::judge::{BatchReport, SingleReport};
 use crate::report::since::Earlier;
+use crate::report::{Kind, console};
+use crate::toolchain::Toolchain;
 use crate::workflow::batch::{self, Options};
+use crate::workflow::class::Plan;
 use crate::workflow::event::Event;
 use crate::workflow::submissions::Submissions;
 use crate::workflow::test_filter::TestFilter;
 use std::path::{Path, PathBuf};
 
-/// Judge source files on a problem's tests
+/// Judge source files on a problem's tests, or a whole class on several problems
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  hardcase judge 1525 main.cpp\n  \
-        hardcase judge ./my-problem submissions/ --json")]
+        hardcase judge ./my-problem submissions/ --json\n  \
+    hardcase judge week3/ handed-in.zip --roster class.csv --csv grades.csv --feedback back/")]
 pub struct Judge {
-    /// A folder, a name under ./problems/, or a bundled id
+    /// A folder, a name under ./problems/, or a bundled id; or a folder or zip file of problems
     problem: PathBuf,
-    /// Source files, or folders with one submission a file; - is standard input
+    /// Source files, or folders or zip files with one submission a file; - is standard input
     #[arg(required = true, value_name = "SUBMISSION")]
     submissions: Vec<PathBuf>,
     /// Take each folder for one program of several files
@@ -45,20 +49,85 @@ pub struct Judge {
     #[command(flatten)]
     solution: SolutionOptions,
     #[command(flatten)]
+    class: ClassOptions,
+    #[command(flatten)]
     files: FileOptions,
 }
 
 impl Judge {
+    fn options(&self) -> Result<Options> {
+        Ok(Options {
+            build: self.solution.editing.build_options(),
+            filter: TestFilter::new(&self.tests)?,
+            first: watch::last_failure(),
+            all_tests: self.all_tests,
+            resume: self.resume,
+        })
+    }
+
     pub fn run(self, global: &Global) -> Result<ExitStatus> {
-        let (mut problem, toolchain) = global.open_using(
-            &self.problem,
-            &[&self.solution.checker.checker, &self.solution.interactor],
-        )?;
+        let toolchain = global.toolchain()?;
+        let found = problem::locate(&self.problem, toolchain)?;
+        if let ([only], false) = (&found.problems[..], self.class.is_used()) {
+            let problem = only.load(toolchain)?;
+            announce(
+                &problem,
+                &[&self.solution.checker.checker, &self.solution.interactor],
+            );
+            return self.judge_on(problem, global, toolchain);
+        }
+        found
+            .warning
+            .iter()
+            .for_each(|warning| console::warn(warning));
+        let unfit = [
+            ("--test", !self.tests.is_empty()),
+            ("--since", self.since.is_some()),
+            ("--watch", self.solution.editing.watch),
+        ];
+        if let Some((option, _)) = unfit.iter().find(|(_, is_given)| *is_given) {
+            return Err(usage!(
+                "{option} is for one problem, and not for the grades of a class"
+            ));
+        }
+        let title = self.problem.canonicalize().unwrap_or(self.problem.clone());
+        let plan = Plan {
+            title: title
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            problems: &found.problems,
+            handed_in: &self.submissions,
+            roster: self.class.roster.as_deref(),
+            language: self
+                .solution
+                .lang
+                .as_deref()
+                .map(|id| toolchain.languages.by_id(id))
+                .transpose()?,
+            as_one: self.as_one,
+            options: self.options()?,
+            adjust: &|problem| self.solution.apply(problem, toolchain).map(drop),
+            toolchain,
+            jobs: global.jobs(),
+            progress: &console::Bar,
+        };
+        interrupt::defer();
+        self.class.run(&plan, &self.files, global)
+    }
+
+    fn judge_on(
+        self,
+        mut problem: Problem,
+        global: &Global,
+        toolchain: &'static Toolchain,
+    ) -> Result<ExitStatus> {
         global.generate_tests(&mut problem, toolchain)?;
         let language = self.solution.apply(&mut problem, toolchain)?;
         let is_one = |path: &Path| self.as_one || problem.is_answers(path, toolchain);
         let submissions = Submissions::gather(&self.submissions, &is_one, language, toolchain)?;
-        let filter = TestFilter::new(&self.tests)?;
+        let options = self.options()?;
         if self.solution.editing.must_watch() {
             let programs = self.submissions.clone();
             return watch::watch(
@@ -83,13 +152,6 @@ impl Judge {
         if !self.submissions.iter().any(|path| files::is_stdin(path)) {
             interrupt::defer();
         }
-        let options = Options {
-            build: self.solution.editing.build_options(),
-            filter,
-            first: watch::last_failure(),
-            all_tests: self.all_tests,
-            resume: self.resume,
-        };
         let mut exit = ExitStatus::Success;
         let judged = batch::judge(
             global.context(&problem, toolchain),

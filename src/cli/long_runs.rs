@@ -2,7 +2,8 @@
 
 use crate::common::error::{Error, Result, usage};
 use crate::common::text::shell_words;
-use crate::workflow::stress::{MAX_SHARDS, Shard, journal};
+use crate::workflow::cluster::{MAX_SHARDS, Shard};
+use crate::workflow::stress::journal;
 use std::ffi::OsString;
 use std::path::PathBuf;
 

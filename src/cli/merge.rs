@@ -1,15 +1,17 @@
 //! `hardcase merge`.
 
+use super::class;
 use super::exit::ExitStatus;
 use super::options::Global;
 use super::reports::{FileOptions, Reports};
 use super::stress::{exit_of, replay_command};
-use crate::common::error::Result;
+use crate::common::error::{Result, usage};
 use crate::report::Kind;
 use crate::report::json::JsonReport;
 use crate::report::stress::StressReport;
 use crate::toolchain::Cache;
-use crate::workflow::event::Event;
+use crate::workflow::class::journal;
+use crate::workflow::event::{Event, Sink};
 use crate::workflow::stress::Shards;
 use std::path::PathBuf;
 
@@ -17,15 +19,24 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hardcase merge shard-*.journal")]
 pub struct Merge {
-    /// Files that `stress --journal` wrote
+    /// Files that `stress --journal` or `judge --journal` wrote
     #[arg(required = true, value_name = "JOURNAL")]
     journals: Vec<PathBuf>,
+    /// For a class: write a page for each contestant, with nothing of the hidden tests
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
     #[command(flatten)]
     files: FileOptions,
 }
 
 impl Merge {
     pub fn run(self, global: &Global) -> Result<ExitStatus> {
+        if self.journals.iter().any(|path| journal::is_one(path)) {
+            let merge = |sink: Sink| journal::merge(&self.journals, sink);
+            return class::report(&self.files, self.feedback.as_deref(), global, merge);
+        } else if self.feedback.is_some() {
+            return Err(usage!("--feedback needs the journals of `judge`"));
+        }
         let shards = Shards::read(&self.journals)?;
         let findings = shards.findings(&Cache::open()?)?;
         let mut reports = Reports::new(&self.files, Kind::Stress, global)?;

@@ -3,6 +3,7 @@
 mod beside;
 mod cache;
 mod check;
+mod class;
 mod completions;
 mod doctor;
 mod editing;

@@ -85,9 +85,7 @@ impl Global {
     ) -> Result<(Problem, &'static Toolchain)> {
         let toolchain = self.toolchain()?;
         let problem = problem::find(name, toolchain)?;
-        console::inform(&problem.to_string());
-        let programs: Vec<&Path> = programs.iter().filter_map(|path| path.as_deref()).collect();
-        warn_about(&problem, &programs);
+        announce(&problem, programs);
         Ok((problem, toolchain))
     }
 
@@ -126,6 +124,13 @@ impl Global {
             progress: &console::Bar,
         }
     }
+}
+
+/// Says which problem it is. The command line names `programs`, which are not reported as unread.
+pub fn announce(problem: &Problem, programs: &[&Option<PathBuf>]) {
+    console::inform(&problem.to_string());
+    let programs: Vec<&Path> = programs.iter().filter_map(|path| path.as_deref()).collect();
+    warn_about(problem, &programs);
 }
 
 /// Prints what was odd about a problem's folder. `in_use` are files named on the command line.

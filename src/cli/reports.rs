@@ -3,6 +3,7 @@
 use super::options::Global;
 use crate::common::error::{Blame, Error, Result, usage};
 use crate::common::files;
+use crate::report::class::GradebookReport;
 use crate::report::csv::CsvReport;
 use crate::report::html::HtmlReport;
 use crate::report::junit::JunitReport;
@@ -33,6 +34,10 @@ pub struct FileOptions {
 }
 
 impl FileOptions {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.html, &self.junit, &self.csv].into_iter().flatten()
+    }
+
     /// For a command whose results fit no table and no list of cases.
     pub fn page(html: Option<PathBuf>) -> FileOptions {
         FileOptions {
@@ -57,7 +62,11 @@ impl Reports {
                 Ok(Box::new(JunitReport::new(file, kind)?))
             }),
             ("--csv", &options.csv, |file, kind| {
-                Ok(Box::new(CsvReport::new(file, kind)?))
+                Ok(if kind == Kind::Class {
+                    Box::new(GradebookReport::new(file)?)
+                } else {
+                    Box::new(CsvReport::new(file, kind)?)
+                })
             }),
         ];
         let mut reports = Reports(Vec::new());

@@ -17,10 +17,11 @@ use crate::report::json::JsonReport;
 use crate::report::stress::StressReport;
 use crate::report::{Kind, console};
 use crate::toolchain::{IncludeScope, Language, Languages, Toolchain};
+use crate::workflow::cluster::{Shard, sbatch};
 use crate::workflow::event::Event;
 use crate::workflow::seeds;
 use crate::workflow::stress::slurm::{self, Cluster};
-use crate::workflow::stress::{self, Ending, Findings, Inputs, Plan, Shard, sbatch};
+use crate::workflow::stress::{self, Ending, Findings, Inputs, Plan};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 

@@ -22,6 +22,7 @@ const BYTES_ALWAYS_ALLOWED: u64 = 3 * GIB / 2;
 /// Beyond that, how many times its own size. A zip bomb unpacks to a thousand times or more.
 const MAX_RATIO: u64 = 100;
 const MAX_BYTES: u64 = 16 * GIB;
+const MAX_SUBMISSION_BYTES: u64 = GIB / 16;
 const MAX_ENTRIES: usize = 100_000;
 const MAX_LINK_DEPTH: usize = 8;
 const BROKEN: &str = "this is not a zip file that can be read";
@@ -56,21 +57,44 @@ pub fn holds_package(path: &Path) -> bool {
 
 /// The folder that holds the archive's files, or their one top folder.
 pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
+    let (folder, top) = unpack_as(path, cache, Holding::Problems)?;
+    // Without the trailing slash that an empty `top` leaves.
+    Ok(folder.join(top).components().collect())
+}
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+pub enum Holding {
+    Problems,
+    /// A link could pass one contestant's file off as another's, so it becomes a file `NAME.link`.
+    /// A name that is not UTF-8 keeps a replacement character.
+    Submissions,
+    /// The same for one contestant's own archive, which may hold less.
+    OneSubmission,
+}
+
+/// The folder that holds the archive's files, and their one top folder in it.
+pub fn unpack_as(path: &Path, cache: &Cache, holding: Holding) -> Result<(PathBuf, String)> {
     let file = files::open(path)?;
     let stamp = file
         .metadata()
         .or_usage(|| format!("cannot read {}", path.display()))?;
     let key = Key::of(&(
         "zip",
+        holding,
         stamp.dev(),
         stamp.ino(),
         stamp.len(),
         stamp.ctime(),
         stamp.ctime_nsec(),
     ));
+    let allowed = if holding == Holding::OneSubmission {
+        MAX_SUBMISSION_BYTES
+    } else {
+        allowed_bytes(stamp.len())
+    };
     let unpack_into = |drafts: &Path| {
         let mut archive = ZipArchive::new(BufReader::new(file)).or_usage(|| BROKEN)?;
-        let index = Index::read(&mut archive, allowed_bytes(stamp.len()))?;
+        let index = Index::read(&mut archive, allowed, holding)?;
         tracing::debug!(
             "unpacking {}: {} files, {}",
             path.display(),
@@ -85,8 +109,7 @@ pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
         let unpacked = unpack_into(drafts).map_err(|error: Error| error.about(path.display()))?;
         Ok(Ok::<_, Infallible>(unpacked))
     })?;
-    // Without the trailing slash that an empty `top` leaves.
-    Ok(folder.keep().join(top).components().collect())
+    Ok((folder.keep(), top))
 }
 
 /// The folder that the archive with this unpacked `path` in it went to.
@@ -129,7 +152,7 @@ struct Index {
 }
 
 impl Index {
-    fn read(archive: &mut Archive, allowed_bytes: u64) -> Result<Index> {
+    fn read(archive: &mut Archive, allowed_bytes: u64, holding: Holding) -> Result<Index> {
         let mut index = Index {
             files: BTreeMap::new(),
             bytes: 0,
@@ -141,7 +164,19 @@ impl Index {
         let mut links = BTreeMap::new();
         for number in 0..archive.len() {
             let entry = archive.by_index_raw(number).or_usage(|| BROKEN)?;
-            let given = entry.name().or_usage(|| BROKEN)?.replace('\\', "/");
+            let given = match String::from_utf8(entry.name_raw().to_vec()) {
+                Ok(name) => name,
+                Err(_) if holding == Holding::Problems => {
+                    entry.name().or_usage(|| BROKEN)?.into_owned()
+                }
+                // The number keeps such names apart.
+                Err(raw) => String::from_utf8_lossy(raw.as_bytes()).replacen(
+                    '\u{FFFD}',
+                    &format!("\u{FFFD}{number}"),
+                    1,
+                ),
+            };
+            let given = given.replace('\\', "/");
             let bytes = entry.size();
             let is_link = entry.is_symlink();
             drop(entry);
@@ -152,7 +187,14 @@ impl Index {
             }
             if is_link {
                 let target = link_target(archive, number, &name)?;
-                links.insert(name, target);
+                if holding == Holding::Problems {
+                    links.insert(name, target);
+                } else {
+                    index.add(
+                        format!("{}.link", name.display()).into(),
+                        Entry { number, bytes },
+                    )?;
+                }
             } else {
                 index.add(name, Entry { number, bytes })?;
             }

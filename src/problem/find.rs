@@ -60,7 +60,7 @@ fn only(name: &Path, mut found: Locations) -> Result<Location> {
     let unpack = if name.is_file() { "unpack it and " } else { "" };
     Err(usage!(
         "{} holds {} problems, not one: {}; {unpack}give one of them as PROBLEM \
-         (only `verify` takes them all)",
+         (only `verify` and `judge` take them all)",
         name.display(),
         names.len(),
         paths::listed(&names)
@@ -174,6 +174,15 @@ impl Locations {
 }
 
 impl Location {
+    /// That of its folder or zip file.
+    pub fn short_name(&self) -> String {
+        match self.name.canonicalize() {
+            _ if archive::has_archive_name(&self.name) => file_stem(&self.name),
+            Ok(real) if self.name.file_name().is_none() => file_name(&real),
+            _ => file_name(&self.name),
+        }
+    }
+
     pub fn load(&self, toolchain: &Toolchain) -> Result<Problem> {
         let (path, package, archive_depth) = match &self.kind {
             Kind::Bundled(id) => return bundled::load(id, toolchain),

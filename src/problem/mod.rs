@@ -1,6 +1,6 @@
 //! What a problem is, and a loader for each kind of folder that it can come from.
 
-mod archive;
+pub mod archive;
 mod bundled;
 mod checker;
 mod conditions;

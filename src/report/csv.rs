@@ -35,18 +35,14 @@ pub struct CsvReport {
 }
 
 impl CsvReport {
-    pub fn new(mut file: File, kind: Kind) -> Result<CsvReport> {
+    pub fn new(file: File, kind: Kind) -> Result<CsvReport> {
         let columns = match kind {
-            Kind::Judge => JUDGE_COLUMNS,
+            Kind::Judge | Kind::Class => JUDGE_COLUMNS,
             Kind::Verify | Kind::Harden => VERIFY_COLUMNS,
             Kind::Stress => STRESS_COLUMNS,
         };
         let columns: Vec<_> = columns.split(' ').collect();
-        // Without the mark, Excel reads the file in the system's code page.
-        file.write_all(BOM).or_judge(|| "cannot write the table")?;
-        let mut writer = csv::WriterBuilder::new()
-            .terminator(csv::Terminator::CRLF)
-            .from_writer(file);
+        let mut writer = writer_for(file)?;
         writer
             .write_record(&columns)
             .or_judge(|| "cannot write the table")?;
@@ -94,7 +90,7 @@ impl Report for CsvReport {
                     .into_iter()
                     .try_for_each(|row| self.write(row))
             }
-            Event::Hardened(_) => Ok(()),
+            Event::Hardened(_) | Event::Class(_) | Event::Graded(_) => Ok(()),
             Event::Stressed {
                 solution,
                 findings,
@@ -106,6 +102,14 @@ impl Report for CsvReport {
     fn finish(&mut self) -> Result<()> {
         self.writer.flush().or_judge(|| "cannot write the table")
     }
+}
+
+pub(super) fn writer_for(mut file: File) -> Result<csv::Writer<File>> {
+    // Without the mark, Excel reads the file in the system's code page.
+    file.write_all(BOM).or_judge(|| "cannot write the table")?;
+    Ok(csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(file))
 }
 
 fn of_judgement(judgement: &Judgement) -> Row {
@@ -224,7 +228,7 @@ fn of_stress(solution: &str, findings: &Findings, replay: &str) -> Row {
 /// Text on one line, with an apostrophe wherever a spreadsheet could see the start of a formula.
 /// That is also after a semicolon, at which Excel splits lines in the locales that write a decimal
 /// comma.
-fn cell(text: &str) -> String {
+pub(super) fn cell(text: &str) -> String {
     let mut text = printable_name(text.trim_end_matches('\n'));
     if let Some((cut, _)) = text.char_indices().nth(MAX_CELL_CHARS) {
         text.replace_range(cut.., "...");

@@ -10,6 +10,8 @@ pub enum Kind {
     Verify,
     Stress,
     Harden,
+    /// `judge` on a whole class.
+    Class,
 }
 
 /// One form in which results are reported. Every one is given the same events in the same order.

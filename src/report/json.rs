@@ -1,13 +1,15 @@
 //! `--json`: one object a line. Fields may be added, never changed.
 
 use super::since::Earlier;
-use super::{Kind, Report, console};
+use super::{Kind, Report, class, console};
 use crate::common::error::Result;
 use crate::common::units::KIB;
 use crate::problem::Problem;
 use crate::workflow::event::Event;
+use crate::workflow::gradebook::{Outline, Row};
 use crate::workflow::judge::Judgement;
 use serde_json::{Value, json};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub fn print(problem: Option<&Problem>, fields: Value) -> Result<()> {
@@ -66,12 +68,32 @@ pub fn of_judgement(judgement: &Judgement) -> Value {
     })
 }
 
+fn print_row(outline: &Outline, row: &Row) -> Result<()> {
+    for (problem, cell) in outline.problems.iter().zip(&row.cells) {
+        let best = cell.best();
+        for (index, attempt) in cell.attempts.iter().enumerate() {
+            let mut fields = match &attempt.outcome {
+                Ok(judgement) => of_judgement(judgement),
+                Err(reason) => {
+                    console::warn(&format!("skipped {}: {reason}", attempt.name));
+                    continue;
+                }
+            };
+            fields["contestant"] = row.contestant.name.clone().into();
+            fields["counts"] = (best == Some(index)).into();
+            print_about(Some((problem.name.clone(), problem.origin.clone())), fields)?;
+        }
+    }
+    Ok(())
+}
+
 pub struct JsonReport {
     kind: Kind,
     /// With this, only the verdicts that differ from it are printed.
     earlier: Option<Earlier>,
     /// The name and the source of the present problem.
     problem: Option<(String, String)>,
+    outline: Option<Arc<Outline>>,
 }
 
 impl JsonReport {
@@ -80,6 +102,7 @@ impl JsonReport {
             kind,
             earlier,
             problem: None,
+            outline: None,
         }
     }
 }
@@ -96,6 +119,19 @@ impl Report for JsonReport {
             } => {
                 console::warn(&format!("skipped {submission}: {reason}"));
                 return Ok(());
+            }
+            Event::Class(outline) => {
+                class::remarks(outline)
+                    .iter()
+                    .for_each(|remark| console::warn(remark));
+                self.outline = Some(outline.clone());
+                return Ok(());
+            }
+            Event::Graded(row) => {
+                return self
+                    .outline
+                    .iter()
+                    .try_for_each(|outline| print_row(outline, row));
             }
             Event::Judged(judgement) => of_judgement(judgement),
             Event::Checked(check) => {

@@ -120,7 +120,9 @@ impl Report for BatchReport {
             Event::Problem { .. }
             | Event::Checked(_)
             | Event::Stressed { .. }
-            | Event::Hardened(_) => {}
+            | Event::Hardened(_)
+            | Event::Class(_)
+            | Event::Graded(_) => {}
             Event::Skipped {
                 submission, reason, ..
             } => {

@@ -176,6 +176,22 @@ impl Report for JunitReport {
                 })
             }
             Event::Checked(check) => self.add(of_check(check)),
+            Event::Class(outline) => outline.unplaced.iter().try_for_each(|file| {
+                let outcome = if file.is_error {
+                    Outcome::Error
+                } else {
+                    Outcome::Skipped
+                };
+                self.add(Case::new(&file.name, outcome, "unjudged", &file.reason))
+            }),
+            Event::Graded(row) => self.open_suite(&row.contestant.name).and_then(|()| {
+                row.attempts().try_for_each(|(_, attempt)| {
+                    self.add(match &attempt.outcome {
+                        Ok(judgement) => of_judgement(judgement),
+                        Err(reason) => Case::new(&attempt.name, Outcome::Error, "unjudged", reason),
+                    })
+                })
+            }),
             Event::Hardened(_) => Ok(()),
             Event::Stressed {
                 solution,

@@ -2,6 +2,7 @@
 //! and only here.
 
 pub mod cache;
+pub mod class;
 pub mod console;
 pub mod csv;
 pub mod doctor;

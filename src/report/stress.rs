@@ -6,8 +6,9 @@ use crate::common::error::Result;
 use crate::common::text::{self, printable_name};
 use crate::common::units::{KIB, Size, Time, counted, grouped};
 use crate::common::verdict::Verdict;
+use crate::workflow::cluster::Shard;
 use crate::workflow::event::Event;
-use crate::workflow::stress::{Ending, Findings, Recurrence, Shard, Slowest};
+use crate::workflow::stress::{Ending, Findings, Recurrence, Slowest};
 use serde_json::{Value, json};
 
 const JSON_INPUT_BYTES: usize = 64 << 10;

@@ -71,7 +71,7 @@ impl Report for VerifyReport {
                 }
                 console::print(&(self.take_matrix() + &describe(check)))
             }
-            Event::Skipped { .. } | Event::Stressed { .. } | Event::Hardened(_) => Ok(()),
+            _ => Ok(()),
         }
     }
 

@@ -69,17 +69,14 @@ pub fn judge(
     }
     report(Event::problem(context.problem, judge.tests()))?;
     let reused = AtomicU64::new(0);
+    let named = |judgement: Judgement, source: &Source| Judgement {
+        submission: files::spelt(&submissions.name_of(&source.path)),
+        ..judgement
+    };
     let recall_or_judge = |source: &Source, workers: &mut [Task]| {
-        if options.resume
-            && let Some(earlier) = judge.recall(source)?
-        {
-            reused.fetch_add(1, Ordering::Relaxed);
-            return Ok(Judgement {
-                submission: files::spelt(&source.path),
-                ..earlier
-            });
-        }
-        judge.judge_and_remember(source, workers)
+        let (judgement, is_reused) = judge.judge_in_batch(source, workers, options.resume)?;
+        reused.fetch_add(is_reused.into(), Ordering::Relaxed);
+        Ok(named(judgement, source))
     };
     if let Some(source) = lone {
         progress.stage(
@@ -90,14 +87,14 @@ pub fn judge(
         let judgement = if options.resume {
             recall_or_judge(&source, workers)?
         } else {
-            judge.judge(&source, workers, &|| progress.step())?
+            named(judge.judge(&source, workers, &|| progress.step())?, &source)
         };
         return report(Event::Judged(judgement));
     }
 
     for (path, reason) in &submissions.skipped {
         report(Event::Skipped {
-            submission: files::name(path),
+            submission: files::name(&submissions.name_of(path)),
             reason: (*reason).to_owned(),
             is_error: false,
         })?;
@@ -110,7 +107,7 @@ pub fn judge(
         match judged {
             // One unreadable file or missing compiler does not stop the rest.
             Err(Error::Usage(reason)) => Ok(Event::Skipped {
-                submission: files::name(path),
+                submission: files::name(&submissions.name_of(path)),
                 reason,
                 is_error: true,
             }),

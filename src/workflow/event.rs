@@ -1,12 +1,14 @@
 //! The results that `judge`, `verify`, `stress` and `harden` hand to their reports, in order.
 
 use super::check::Check;
+use super::gradebook::{Outline, Row};
 use super::harden::Hardening;
 use super::judge::Judgement;
 use super::stress::Findings;
 use super::test::Test;
 use crate::common::error::Result;
 use crate::problem::Problem;
+use std::sync::Arc;
 
 pub enum Event {
     /// What follows is about this problem.
@@ -27,6 +29,9 @@ pub enum Event {
     },
     /// One of `verify`'s checks.
     Checked(Check),
+    /// What follows is a row for each contestant of this class.
+    Class(Arc<Outline>),
+    Graded(Row),
     Hardened(Hardening),
     Stressed {
         solution: String,

@@ -2,7 +2,9 @@
 
 pub mod batch;
 pub mod check;
+pub mod class;
 mod climb;
+pub mod cluster;
 mod context;
 mod data_folder;
 pub mod derived_limit;
@@ -13,6 +15,7 @@ pub mod evidence;
 pub mod export;
 pub mod generate;
 pub mod generating;
+pub mod gradebook;
 pub mod harden;
 pub mod inputs;
 pub mod judge;

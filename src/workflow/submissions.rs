@@ -2,6 +2,7 @@
 
 use crate::common::error::{Result, usage};
 use crate::common::files;
+use crate::problem::archive::{self, Holding};
 use crate::toolchain::{Language, Toolchain};
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,8 @@ pub struct Submissions {
     pub language: Option<&'static Language>,
     /// Whether there is more to it than one named file.
     pub is_batch: bool,
+    /// Each folder that a zip file was unpacked to, and that file.
+    archives: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Submissions {
@@ -30,6 +33,14 @@ impl Submissions {
             ..Submissions::default()
         };
         for path in paths {
+            let mut path = path.clone();
+            if archive::is_archive(&path) {
+                let (folder, top) =
+                    archive::unpack_as(&path, &toolchain.cache, Holding::Submissions)?;
+                found.archives.push((folder.clone(), path));
+                path = folder.join(top);
+            }
+            let path = &path;
             if !path.is_dir() || is_one(path) {
                 found.sources.push(path.clone());
                 continue;
@@ -68,21 +79,40 @@ impl Submissions {
         Ok(found)
     }
 
+    /// What to call a file, which in a zip file is not where it lies.
+    pub fn name_of(&self, path: &Path) -> PathBuf {
+        let inside = |(folder, archive): &(PathBuf, PathBuf)| {
+            Some(archive.join(path.strip_prefix(folder).ok()?))
+        };
+        self.archives
+            .iter()
+            .find_map(inside)
+            .unwrap_or(path.to_owned())
+    }
+
     /// The named language holds for a lone file. In a batch it only settles an extension that
     /// languages share, or that none has.
     pub fn language_of(&self, path: &Path, toolchain: &Toolchain) -> Option<&'static Language> {
-        let claims = |named: &&Language| {
-            toolchain.languages.by_extension(path).is_none_or(|usual| {
-                usual
-                    .extensions
-                    .iter()
-                    .any(|known| named.extensions.contains(known))
-            })
-        };
         if self.is_batch {
-            self.language.filter(claims)
+            language_in_batch(self.language, path, toolchain)
         } else {
             self.language
         }
     }
+}
+
+pub fn language_in_batch(
+    named: Option<&'static Language>,
+    path: &Path,
+    toolchain: &Toolchain,
+) -> Option<&'static Language> {
+    let claims = |named: &&Language| {
+        toolchain.languages.by_extension(path).is_none_or(|usual| {
+            usual
+                .extensions
+                .iter()
+                .any(|known| named.extensions.contains(known))
+        })
+    };
+    named.filter(claims)
 }

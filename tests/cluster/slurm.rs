@@ -254,3 +254,37 @@ fn paths_and_arguments_full_of_shell_characters_are_data() {
     assert!(fs::exists(folder.join(odd).join("shard-2.log")).unwrap());
     assert_eq!(workspace.list(odd), [odd, &solution, "gen.py"]);
 }
+
+#[test]
+fn a_class_is_judged_in_one_array_and_merged() {
+    let Some(cluster) = Cluster::start() else {
+        return;
+    };
+    let workspace = Workspace::new();
+    for problem in ["A", "B"] {
+        workspace
+            .write(format!("week/{problem}/problem.toml"), "")
+            .write(format!("week/{problem}/tests/1.in"), "7\n")
+            .write(format!("week/{problem}/tests/1.ans"), "7\n");
+    }
+    workspace
+        .write("in/ana/A.c", ECHO_C)
+        .write("in/ana/B.c", number_c("n = 0;"))
+        .write("in/bo/B.c", ECHO_C);
+    let line = "judge week in --slurm 2 --csv g.csv --feedback back";
+    cluster
+        .run(&workspace, line)
+        .exits(1)
+        .stderr_has("submitted");
+    assert!(
+        workspace
+            .read("g.csv")
+            .ends_with("ana,100,0,100\r\nbo,0,100,100\r\n")
+    );
+    cluster
+        .run(&workspace, line)
+        .exits(1)
+        .never_says("submitted");
+    cluster.wait_for_empty_queue();
+    assert_eq!(cluster.history("%i"), ["1_1", "1_2"]);
+}

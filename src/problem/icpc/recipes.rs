@@ -70,9 +70,15 @@ pub fn read(file: &Yaml, problem: &Problem, constants: &Constants) -> Result<Rec
     };
     reader.group(&file.keys, "", &Inherited::default())?;
     let mut recipes = reader.recipes;
+    // Answer validators are not run, but another folder may include these tests.
+    for test in &mut recipes.tests {
+        test.names
+            .retain(|name| !name.starts_with("invalid_answer/"));
+    }
+    recipes.tests.retain(|test| !test.names.is_empty());
     recipes
-        .tests
-        .retain(|test| !test.names[0].starts_with("invalid_answer/"));
+        .settings
+        .retain(|path, _| !path.starts_with("invalid_answer"));
     Ok(recipes)
 }
 

@@ -4,6 +4,7 @@
 //! script lays out. No text from outside is ever markup, and the page's policy lets nothing load or
 //! run but that style and that script.
 
+mod board;
 mod records;
 
 use super::{Kind, Report};
@@ -17,7 +18,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
-const STYLE: &str = include_str!("page.css");
+pub(super) const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = concat!(
     include_str!("parts.js"),
     include_str!("plots.js"),
@@ -26,6 +27,16 @@ const SCRIPT: &str = concat!(
     include_str!("harden.js"),
     include_str!("page.js"),
 );
+const BOARD_SCRIPT: &str = concat!(
+    include_str!("parts.js"),
+    include_str!("detail.js"),
+    include_str!("board.js")
+);
+
+/// What a page's policy knows a style or a script by.
+pub(super) fn hash(source: &str) -> String {
+    format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(source)))
+}
 
 pub struct HtmlReport {
     file: BufWriter<File>,
@@ -35,9 +46,13 @@ pub struct HtmlReport {
 
 impl HtmlReport {
     pub fn new(file: File, kind: Kind) -> Result<HtmlReport> {
-        let hash = |source| format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(source)));
+        let script = if kind == Kind::Class {
+            BOARD_SCRIPT
+        } else {
+            SCRIPT
+        };
         let command = match kind {
-            Kind::Judge => "judge",
+            Kind::Judge | Kind::Class => "judge",
             Kind::Verify => "verify",
             Kind::Stress => "stress",
             Kind::Harden => "harden",
@@ -49,8 +64,8 @@ impl HtmlReport {
             command = command,
             style = STYLE,
             style_hash = hash(STYLE),
-            script = SCRIPT,
-            script_hash = hash(SCRIPT),
+            script = script,
+            script_hash = hash(script),
         )
         .or_judge(|| "cannot write the page")?;
         Ok(HtmlReport {
@@ -101,6 +116,13 @@ impl HtmlReport {
                     self.record("problem", &records::problem(&check.summary, "", "", &[]))?;
                 }
                 self.record("checked", &records::check(check))
+            }
+            Event::Class(outline) => self.record("class", &board::outline(outline)),
+            Event::Graded(row) => {
+                self.record("graded", &board::row(row))?;
+                row.cells
+                    .iter()
+                    .try_for_each(|cell| self.embed("data-detail", &board::cell(cell)))
             }
             Event::Hardened(found) => self.record("hardened", &records::hardening(found)),
             Event::Stressed {

@@ -157,7 +157,7 @@ pub fn hardening(found: &Hardening) -> Value {
     })
 }
 
-fn score(score: &Score) -> Value {
+pub fn score(score: &Score) -> Value {
     let groups = score.groups.iter().map(|group| {
         json!({
             "name": printable_name(&group.name),
@@ -174,7 +174,7 @@ fn score(score: &Score) -> Value {
     })
 }
 
-fn evidence(evidence: &Evidence) -> Value {
+pub fn evidence(evidence: &Evidence) -> Value {
     json!({
         "input": printable(&evidence.input),
         "output": printable(&evidence.output),
@@ -186,6 +186,6 @@ fn evidence(evidence: &Evidence) -> Value {
 }
 
 /// To a tenth, which keeps the file short.
-fn milliseconds(time: Duration) -> f64 {
+pub fn milliseconds(time: Duration) -> f64 {
     (time.as_secs_f64() * 1e4).round() / 10.0
 }

@@ -2,15 +2,17 @@
 
 use super::answers;
 use super::judgement::{Judgement, TestResult};
+use super::remembering::Keys;
 use super::tally::{SkipPolicy, Tally};
 use crate::common::error::{CatchFault, JuryFault, Result};
-use crate::common::key::Key;
+
 use crate::common::verdict::{Ruling, Verdict};
 use crate::common::{files, parallel};
 use crate::jury::{Jury, JuryProgram, Outcome, Solution, Task, score_grader};
+use crate::problem::Problem;
 use crate::problem::scoring::Group;
-use crate::sandbox::InheritedLimits;
-use crate::toolchain::{Cache, Source, Toolchain, Variant};
+
+use crate::toolchain::{Cache, Source, Variant};
 use crate::workflow::context::Context;
 use crate::workflow::evidence::Evidence;
 use crate::workflow::suite::{self, Answers};
@@ -18,17 +20,20 @@ use crate::workflow::test::Test;
 use crate::workflow::test_filter::TestFilter;
 use std::sync::OnceLock;
 
+type Obtain<'a> =
+    &'a (dyn Fn(usize, &mut dyn FnMut() -> Result<TestResult>) -> Result<TestResult> + Sync);
+
 pub struct Judge<'a> {
-    context: Context<'a>,
-    task: Task,
+    pub(super) context: Context<'a>,
+    pub(super) task: Task,
     /// The tests, or the JE that every submission gets for want of them.
-    tests: Result<Vec<Test>, JuryFault>,
-    scoring: Option<Group<usize>>,
-    score_grader: Option<JuryProgram>,
-    all_tests: bool,
+    pub(super) tests: Result<Vec<Test>, JuryFault>,
+    pub(super) scoring: Option<Group<usize>>,
+    pub(super) score_grader: Option<JuryProgram>,
+    pub(super) all_tests: bool,
     /// How many tests the problem has, if these are only some of them.
-    chosen_from: Option<usize>,
-    key: OnceLock<Result<Key>>,
+    pub(super) chosen_from: Option<usize>,
+    pub(super) keys: OnceLock<Result<Keys>>,
 }
 
 impl<'a> Judge<'a> {
@@ -114,8 +119,12 @@ impl<'a> Judge<'a> {
             score_grader,
             all_tests,
             chosen_from,
-            key: OnceLock::new(),
+            keys: OnceLock::new(),
         })
+    }
+
+    pub fn problem(&self) -> &Problem {
+        self.context.problem
     }
 
     pub fn tests(&self) -> &[Test] {
@@ -128,100 +137,26 @@ impl<'a> Judge<'a> {
         vec![vec![self.task.clone(); self.context.jobs / side_by_side]; side_by_side]
     }
 
-    /// It changes with the tests, the checker, the isolation and hardcase itself.
-    pub fn key(&self) -> Result<Key> {
-        let toolchain = self.context.toolchain;
-        let cache = &toolchain.cache;
-        let of_test = |test: &Test| {
-            let answer = match &test.answer {
-                Some(answer) => Some((answer.key(cache)?, answer.load(cache)?.was_normalised)),
-                None => None,
-            };
-            let Test {
-                name, flags, input, ..
-            } = test;
-            Ok(Key::of(&(
-                name,
-                &flags.checker,
-                flags.scale,
-                &flags.args,
-                &flags.files,
-                input.key(cache)?,
-                answer,
-            )))
-        };
-        let compute = || {
-            let tests = self.tests.as_ref().map_err(JuryFault::clone)?;
-            let tests = tests.iter().map(of_test).collect::<Result<Vec<_>>>()?;
-            let machine = (
-                toolchain.host.isolation()?,
-                InheritedLimits::get(),
-                Toolchain::own_identity(),
-            );
-            Ok(Key::of(&(
-                tests,
-                self.task.key()?,
-                &self.scoring,
-                self.score_grader
-                    .as_ref()
-                    .map(|grader| grader.build().map(|built| built.key))
-                    .transpose()?,
-                self.context.problem.limits.counts_stderr,
-                self.all_tests,
-                self.chosen_from,
-                &self.context.problem.files,
-                machine,
-            )))
-        };
-        self.key.get_or_init(compute).clone()
-    }
-
-    fn key_for(&self, source: &Source) -> Result<Key> {
-        let limits = self.context.problem.limits_for(source);
-        // Messages hold the file's name.
-        Ok(Key::of(&(
-            self.key()?,
-            self.context.toolchain.key_of(source)?,
-            source.path.file_name(),
-            limits,
-        )))
-    }
-
-    /// What an earlier run made of this source, if nothing has changed since.
-    pub fn recall(&self, source: &Source) -> Result<Option<Judgement>> {
-        let key = self.key_for(source).catch_fault()?.ok();
-        let earlier: Option<Judgement> =
-            key.and_then(|key| self.context.toolchain.cache.get_value("results", key));
-        if earlier.is_some() {
-            tracing::debug!("the cache has a result for {}", source.path.display());
-        }
-        Ok(earlier)
-    }
-
-    pub fn judge_and_remember(&self, source: &Source, workers: &mut [Task]) -> Result<Judgement> {
-        let judgement = self.judge(source, workers, &|| {})?;
-        if !judgement.has_jury_fault() {
-            let cache = &self.context.toolchain.cache;
-            // A result that cannot be stored is still a result.
-            if let Err(error) = self
-                .key_for(source)
-                .and_then(|key| cache.put_value("results", key, &judgement))
-            {
-                tracing::debug!(
-                    "the result for {} is not stored: {error}",
-                    judgement.submission
-                );
-            }
-        }
-        Ok(judgement)
-    }
-
     /// Judges one source, running as many tests at a time as there are `workers`.
     pub fn judge(
         &self,
         source: &Source,
         workers: &mut [Task],
         step: &(dyn Fn() + Sync),
+    ) -> Result<Judgement> {
+        self.judge_through(source, workers, &|_, run| {
+            let result = run();
+            step();
+            result
+        })
+    }
+
+    /// The same, but each test's result comes from `obtain`, which is given its index and a way to run it.
+    pub(super) fn judge_through(
+        &self,
+        source: &Source,
+        workers: &mut [Task],
+        obtain: Obtain,
     ) -> Result<Judgement> {
         let Context {
             problem, toolchain, ..
@@ -241,7 +176,7 @@ impl<'a> Judge<'a> {
             score: None,
         };
         if let Err(fault) = self
-            .run_tests(source, workers, step, &mut judgement)
+            .run_tests(source, workers, obtain, &mut judgement)
             .catch_fault()?
         {
             judgement.ruling = fault.into();
@@ -261,7 +196,7 @@ impl<'a> Judge<'a> {
         &self,
         source: &Source,
         workers: &mut [Task],
-        step: &(dyn Fn() + Sync),
+        obtain: Obtain,
         judgement: &mut Judgement,
     ) -> Result<()> {
         let Context {
@@ -295,7 +230,7 @@ impl<'a> Judge<'a> {
                 return Ok(None);
             }
             let cache = &toolchain.cache;
-            match solution {
+            obtain(index, &mut || match solution {
                 Some(solution) => run_test(cache, solution, task, test),
                 None => answers::check(
                     cache,
@@ -303,7 +238,7 @@ impl<'a> Judge<'a> {
                     test,
                     answers.as_ref().and_then(|all| all[index]),
                 ),
-            }
+            })
             .map(Some)
         };
         let window = 64 * workers.len();
@@ -316,10 +251,7 @@ impl<'a> Judge<'a> {
             window,
             tests.iter().enumerate(),
             run,
-            |result| {
-                step();
-                Ok(tally.add(result))
-            },
+            |result| Ok(tally.add(result)),
         );
         let grade = |args: &[String], results: &[(Verdict, f64)]| {
             let program = self

@@ -56,8 +56,30 @@ impl TestResult {
 }
 
 impl Judgement {
+    /// The JE of a submission to a problem that cannot be used.
+    pub fn unjudged(submission: String, cause: &str) -> Judgement {
+        Judgement {
+            submission,
+            language: String::new(),
+            ruling: Ruling::new(Verdict::Je, cause),
+            isolation: Isolation::None,
+            limits: Limits {
+                time: Duration::ZERO,
+                memory: 0,
+                output: 0,
+            },
+            tests: Vec::new(),
+            listed: 0,
+            total: 0,
+            chosen_from: None,
+            expected: None,
+            unmet: None,
+            score: None,
+        }
+    }
+
     pub fn listed_tests(&self) -> &[TestResult] {
-        &self.tests[..self.listed]
+        &self.tests[..self.listed.min(self.tests.len())]
     }
 
     /// What must be said of a verdict on some of the tests.

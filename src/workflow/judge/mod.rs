@@ -3,7 +3,8 @@
 mod answers;
 mod engine;
 mod judgement;
+mod remembering;
 mod tally;
 
 pub use engine::{Judge, run_test};
-pub use judgement::Judgement;
+pub use judgement::{Judgement, TestResult};

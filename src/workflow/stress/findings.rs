@@ -1,10 +1,10 @@
 //! What a stress run found.
 
 use super::failure::{Failure, Recurrence, Shrinking};
-use super::shard::Shard;
 use super::space::Space;
 use crate::common::verdict::Ruling;
 use crate::sandbox::Isolation;
+use crate::workflow::cluster::Shard;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;

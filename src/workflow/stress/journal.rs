@@ -6,7 +6,6 @@
 
 use super::failure::{Failure, Recurrence, Shrinking};
 use super::findings::Slowest;
-use super::shard::Shard;
 use super::space::Space;
 use crate::common::data::Data;
 use crate::common::error::{Blame, Result, usage};
@@ -14,6 +13,7 @@ use crate::common::files;
 use crate::common::text::shell_words;
 use crate::common::verdict::{Ruling, Verdict};
 use crate::sandbox::Isolation;
+use crate::workflow::cluster::Shard;
 use crate::workflow::evidence::Evidence;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};

@@ -3,12 +3,12 @@
 use super::failure::keep;
 use super::findings::{Counterexample, Ending, Findings};
 use super::journal::{self, Header, Record};
-use super::shard::Shard;
 use super::space::Space;
 use crate::common::error::{Result, judge_error, usage};
 use crate::common::units::counted;
 use crate::sandbox::Isolation;
 use crate::toolchain::Cache;
+use crate::workflow::cluster::Shard;
 use std::path::PathBuf;
 use std::time::Duration;
 

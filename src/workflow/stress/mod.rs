@@ -11,9 +11,9 @@ mod patience;
 mod plan;
 mod run;
 mod sanitizing;
-pub mod sbatch;
+
 mod search;
-mod shard;
+
 mod shrinking;
 mod slowest;
 pub mod slurm;
@@ -27,4 +27,3 @@ pub use merge::Shards;
 pub use plan::{Inputs, Plan};
 pub use run::stress;
 pub use search::cap_at;
-pub use shard::{MAX_SHARDS, Shard};

@@ -1,8 +1,8 @@
 //! What a stress run is asked to do.
 
-use super::shard::Shard;
 use super::space::Space;
 use crate::common::verdict::Verdict;
+use crate::workflow::cluster::Shard;
 use crate::workflow::inputs::InputOptions;
 use std::ffi::OsString;
 use std::path::PathBuf;

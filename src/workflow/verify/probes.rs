@@ -8,6 +8,7 @@ use crate::common::error::{CatchFault, JuryFault, Result};
 use crate::common::units::{MIB, counted};
 use crate::common::verdict::Verdict;
 use crate::jury::{Jury, TestCase};
+use crate::problem::Format;
 use crate::workflow::check::{Check, Severity};
 use crate::workflow::test::Test;
 use std::collections::HashSet;
@@ -125,7 +126,11 @@ fn probe(subject: Subject, check: &mut Check, target: Target) -> Result<()> {
         let mut passed = Vec::new();
         for mutant in target.mutants(&right, index == 0)? {
             let text = mutant.apply(&right)?;
-            if !mutant.is_junk && !seen.insert(text.key()?) {
+            let is_package = problem.format == Format::Package;
+            // No solution could print that much.
+            let is_beyond =
+                is_package && target == Target::Checker && text.len() > problem.limits.base.output;
+            if is_beyond || (!mutant.is_junk && !seen.insert(text.key()?)) {
                 continue;
             }
             count += 1;
@@ -159,6 +164,13 @@ fn probe(subject: Subject, check: &mut Check, target: Target) -> Result<()> {
                     "make it reject whatever it cannot read, and never crash or wait",
                 ),
             };
+            // A package's own tools only warn of a lax input validator.
+            let most = if is_package && target == Target::Validator {
+                Severity::Warning
+            } else {
+                Severity::Fault
+            };
+            let severity = severity.min(most);
             if reported.insert(mutant.what.clone()) {
                 check.add_about(mutant.name(), severity, message, advice);
             }

@@ -51,6 +51,10 @@ pub fn margins(subject: Subject, judged: &Judged) -> Result<Check> {
             .expected
             .as_ref()
             .is_some_and(|expected| expected.is_too_slow())
+            && (judgement.ruling.is_accepted()
+                || judgement
+                    .failures()
+                    .any(|test| test.ruling.verdict == Verdict::Tle))
     };
     let solutions = &subject.context.problem.solutions;
     let counted: Vec<_> = judged

@@ -21,7 +21,7 @@ use tracing::debug;
 
 /// The script is the same for every run. Whatever varies reaches it as an argument.
 const SCRIPT: &str = r#"#!/bin/sh
-# One shard of `hardcase stress --slurm`. Arguments: FOLDER SHARDS HARDCASE ARGS...
+# One shard of a run under `hardcase --slurm`. Arguments: FOLDER SHARDS HARDCASE ARGS...
 stem="$1/shard-$SLURM_ARRAY_TASK_ID" shard="$SLURM_ARRAY_TASK_ID/$2"
 shift 2
 exec "$@" --jobs="${SLURM_CPUS_PER_TASK:-1}" --shard="$shard" --journal="$stem.journal" \

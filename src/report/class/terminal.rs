@@ -1,0 +1,156 @@
+//! A class's results for a terminal: the grades, and then what to look over.
+
+use crate::common::error::Result;
+use crate::common::text::printable_name;
+use crate::common::units::{counted, grouped};
+use crate::common::verdict::Verdict;
+use crate::problem::scoring::fraction;
+use crate::report::judge::scored_badge;
+use crate::report::terminal::{heading, paint, table};
+use crate::report::{Report, console};
+use crate::workflow::event::Event;
+use crate::workflow::gradebook::{Attempt, Cell, Outline, Row};
+use std::collections::BTreeMap;
+
+pub const NOT_GRADED: &str = "not graded";
+
+pub fn mark(points: Option<f64>) -> String {
+    points.map_or(NOT_GRADED.to_owned(), |points| fraction(points, None))
+}
+
+/// Broken problems, files that are not judged, and names that the roster lacks.
+pub fn remarks(outline: &Outline) -> Vec<String> {
+    let broken = outline.problems.iter().filter_map(|problem| {
+        Some(format!(
+            "the problem {} is {NOT_GRADED}: {}",
+            problem.name,
+            problem.fault.as_ref()?
+        ))
+    });
+    let skipped = outline
+        .unplaced
+        .iter()
+        .map(|file| format!("skipped {}: {}", file.name, file.reason));
+    let unlisted = outline
+        .contestants
+        .iter()
+        .filter(|contestant| contestant.is_unlisted);
+    broken
+        .chain(skipped)
+        .chain(unlisted.map(|contestant| format!("{} is not on the roster", contestant.name)))
+        .collect()
+}
+
+#[derive(Default)]
+pub struct ClassReport {
+    grades: Vec<Vec<String>>,
+    /// The attempts that their cell does not tell of.
+    attempts: Vec<Vec<String>>,
+    remarks: Vec<String>,
+    counts: BTreeMap<Verdict, u64>,
+}
+
+impl ClassReport {
+    fn add(&mut self, row: &Row) {
+        let name = printable_name(&row.contestant.name);
+        let cells = row.cells.iter().map(|cell| {
+            cell.best()
+                .map_or("-".to_owned(), |best| brief(&cell.attempts[best]))
+        });
+        self.grades.push(
+            [name]
+                .into_iter()
+                .chain(cells)
+                .chain([mark(row.total())])
+                .collect(),
+        );
+        row.cells.iter().for_each(|cell| self.list(cell));
+        for judgement in row.attempts().flat_map(|(_, attempt)| &attempt.outcome) {
+            *self.counts.entry(judgement.ruling.verdict).or_default() += 1;
+        }
+    }
+
+    fn list(&mut self, cell: &Cell) {
+        let best = cell.best();
+        for (index, attempt) in cell.attempts.iter().enumerate() {
+            let (badge, note) = match &attempt.outcome {
+                Err(reason) => ("skipped".to_owned(), reason.as_str()),
+                Ok(judgement) if attempt.points().is_none() => {
+                    (scored_badge(judgement), judgement.ruling.message.as_str())
+                }
+                Ok(_) if cell.attempts.len() == 1 => continue,
+                Ok(judgement) => (
+                    scored_badge(judgement),
+                    if best == Some(index) { "counts" } else { "" },
+                ),
+            };
+            self.attempts.push(vec![
+                badge,
+                printable_name(&attempt.name),
+                printable_name(note.lines().next().unwrap_or_default()),
+            ]);
+        }
+    }
+}
+
+fn brief(attempt: &Attempt) -> String {
+    match (&attempt.outcome, attempt.points()) {
+        (Ok(judgement), points @ Some(_)) => paint(
+            judgement.ruling.verdict,
+            &format!("{} {}", mark(points), judgement.ruling.verdict),
+        ),
+        _ => paint(Verdict::Je, NOT_GRADED),
+    }
+}
+
+impl Report for ClassReport {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        match event {
+            Event::Class(outline) => {
+                let names = Vec::from_iter(
+                    outline
+                        .problems
+                        .iter()
+                        .map(|problem| printable_name(&problem.name)),
+                );
+                let titles = ["contestant"]
+                    .into_iter()
+                    .chain(names.iter().map(String::as_str))
+                    .chain(["total"]);
+                self.grades.push(heading(&Vec::from_iter(titles)));
+                self.remarks = remarks(outline)
+                    .iter()
+                    .map(|remark| printable_name(remark))
+                    .collect();
+            }
+            Event::Graded(row) => self.add(row),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        let counts = Vec::from_iter(
+            self.counts
+                .iter()
+                .map(|(verdict, count)| format!("{} {verdict}", grouped(*count))),
+        );
+        let summary = format!(
+            "{}, {}: {}",
+            counted(self.grades.len().saturating_sub(1), "contestant"),
+            counted(self.counts.values().sum::<u64>(), "submission"),
+            counts.join(", ")
+        );
+        let parts = [
+            table(&self.grades),
+            table(&self.attempts),
+            self.remarks.join("\n"),
+            summary,
+        ];
+        console::print(
+            Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty()))
+                .join("\n\n")
+                .trim_end_matches(": "),
+        )
+    }
+}

@@ -1,0 +1,159 @@
+//! Archives as course sites, judges and desktops write them.
+
+use crate::fixtures::*;
+use crate::support::{SUM_C, Workspace};
+
+const RIGHT: &[u8] = SUM_C.as_bytes();
+const WRONG: &[u8] = THREE_C.as_bytes();
+
+#[track_caller]
+fn rows_of(space: &Workspace, files: &[(&str, &[u8])], options: &str) -> String {
+    let outcome = space
+        .write("in.zip", zipped(files))
+        .run(&format!("judge week in.zip --csv g.csv {options}"));
+    assert!(matches!(outcome.code, Some(0 | 1)), "{outcome}");
+    grades(space).replace("contestant,A,B,total|", "")
+}
+
+#[test]
+fn a_zip_from_windows_or_macos_is_read_as_a_clean_one() {
+    let decomposed = "work/\u{1100}\u{1175}\u{11b7}/B.c";
+    let files = [
+        ("work\\김\\A.C.c", RIGHT),
+        (decomposed, RIGHT),
+        ("__MACOSX/work/._A.c", WRONG),
+        ("work/.DS_Store", WRONG),
+        ("work/Jose\u{301}_a.c", RIGHT),
+        ("work/B/José.c", WRONG),
+    ];
+    assert_eq!(
+        rows_of(&week(), &files, ""),
+        "José,100,30,130|김,100,100,200"
+    );
+    assert_eq!(
+        rows_of(&week(), &[("ana/A.c", RIGHT), ("ana/B.c", WRONG)], ""),
+        "ana,100,30,130"
+    );
+}
+
+#[test]
+fn a_name_in_a_code_page_gets_its_cause() {
+    let mut bytes = zipped(&[("@@/A.c", RIGHT), ("ana/A.c", RIGHT)]);
+    for at in Vec::from_iter(memchr::memmem::find_iter(&bytes, b"@@/A")) {
+        bytes[at..at + 2].copy_from_slice(b"\xB1\xE8");
+    }
+    week()
+        .write("in.zip", bytes)
+        .run("judge week in.zip")
+        .exits(2)
+        .stdout_has("not UTF-8")
+        .stdout_has("1 AC");
+}
+
+#[test]
+fn moodle_and_canvas_downloads_are_matched_with_the_roster() {
+    let space = week();
+    space.write("class.csv", "First name,Last name,ID\nAna,Día,7\nBo,Li,8\n");
+    let own = zipped(&[("hw/B.c", WRONG)]);
+    let moodle = [
+        ("Ana Día_41_assignsubmission_file/A.c", RIGHT),
+        ("Ana Día_41_assignsubmission_file/b.zip", &own),
+        ("Bo Li_42_assignsubmission_file_B.c", RIGHT),
+    ];
+    let canvas = [
+        ("diaana_7_9001_A-1.c", RIGHT),
+        ("diaana_7_9002_work.zip", &own),
+        ("libo_LATE_8_9003_B.c", RIGHT),
+    ];
+    for files in [moodle, canvas] {
+        assert_eq!(
+            rows_of(&space, &files, "--roster class.csv"),
+            "Ana Día,100,30,130|Bo Li,0,100,100"
+        );
+    }
+    let namesakes = [
+        ("Bo Li_1_assignsubmission_file_/A.c", RIGHT),
+        ("Bo Li_2_assignsubmission_file_/A.c", WRONG),
+    ];
+    assert_eq!(
+        rows_of(&space, &namesakes, ""),
+        "Bo Li (1),100,0,100|Bo Li (2),0,0,0"
+    );
+}
+
+#[test]
+fn domjudges_export_says_whose_each_submission_is() {
+    let submissions = br#"[{"id": "5", "team_id": "t2", "problem_id": "add"}, {"id": 6, "team_id": "t2", "problem_id": "B"}]"#;
+    let files: [(&str, &[u8]); 5] = [
+        ("submissions.json", submissions),
+        (
+            "teams.json",
+            br#"[{"id": "t2", "name": "Owls", "display_name": null}]"#,
+        ),
+        ("problems.json", br#"[{"id": "add", "label": "A"}]"#),
+        ("submissions/5/files.zip", &zipped(&[("b.c", RIGHT)])),
+        ("submissions/6/main.c", WRONG),
+    ];
+    assert_eq!(rows_of(&week(), &files, ""), "Owls,100,30,130");
+}
+
+#[test]
+fn a_doubtful_file_is_listed_and_never_guessed() {
+    let space = class();
+    space
+        .write("in/A/b.c", SUM_C)
+        .write("in/cy/test.c", SUM_C)
+        .write("in/A.c", SUM_C)
+        .write("in/ana/bo_A.c", SUM_C)
+        .write("in/bad_A.zip", "PK");
+    std::os::unix::fs::symlink("../ana/a.c", space.path("in/A/dee.c")).unwrap();
+    let outcome = space.run("judge week in --csv g.csv");
+    for reason in [
+        "b.c: it could be for the problem A or B",
+        "test.c: its path names none of the problems",
+        "in/A.c: its path names no contestant",
+        "it could belong to ana or bo",
+        "dee.c: it is a link",
+        "bad_A.zip: this is not a zip",
+    ] {
+        outcome.exits(2).stdout_has(reason);
+    }
+    assert_eq!(grades(&space), GRADES);
+}
+
+#[test]
+fn an_entry_that_leads_outside_is_refused_by_name() {
+    week()
+        .write("in.zip", zipped(&[("../A.c", RIGHT)]))
+        .run("judge week in.zip")
+        .exits(2)
+        .stderr_has("in.zip: its entry `../A.c` leads outside");
+}
+
+#[test]
+fn a_zip_works_for_one_problem_and_as_the_contest() {
+    let space = week();
+    space.write("in.zip", zipped(&[("ana.c", RIGHT), ("bo/main.c", WRONG)]));
+    let lines = space
+        .run("judge week/A in.zip --json")
+        .exits(1)
+        .json_lines();
+    assert_eq!(
+        [&lines[0]["submission"], &lines[1]["submission"]],
+        ["in.zip/ana.c", "in.zip/bo/main.c"]
+    );
+    space.run("judge week/A in.zip --feedback back").exits(1);
+    assert_eq!(space.list("back"), ["ana.html", "bo.html"]);
+    let problems: [(&str, &[u8]); 4] = [
+        ("A/problem.toml", b""),
+        ("A/tests/1.in", b"1 2"),
+        ("A/tests/1.ans", b"3"),
+        ("B/problem.toml", b""),
+    ];
+    space
+        .write("w.zip", zipped(&problems))
+        .write("bo_a.c", SUM_C)
+        .run("judge w.zip bo_a.c --csv g.csv")
+        .exits(0);
+    assert_eq!(grades(&space), "contestant,A,B,total|bo,100,0,100");
+}
