@@ -24,4 +24,5 @@ def measure(shop: Workshop) -> Iterator[Figure]:
     folder = shop.scratch / "tests"
     loop = Contestant("sol <in | cmp - ans", ["bash", "-c", LOOP, peer("copy"), folder], lambda log: not log)
     judge = shop.hardcase(["judge", folder, peer_source("copy"), "-j2", "--json"], passed_isolated(TESTS))
-    yield speedup(f"judge, {TESTS} tests of 10 MB", *shop.race([judge, loop], rounds=7), at_least=1)
+    timings = shop.race([judge, loop], rounds=7)
+    yield speedup(f"judge, {TESTS} tests of 10 MB", timings[0], timings[1], at_least=1)

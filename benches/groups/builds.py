@@ -39,7 +39,8 @@ def measure(shop: Workshop) -> Iterator[Figure]:
         ours, theirs = (editing(shop, contestant, sources) for contestant in contestants)
         # Headers are precompiled by the second command that needs them, which is the round that warms up.
         ours.run()
-        return speedup(subject, *shop.race([ours, theirs], rounds=5), at_least=at_least)
+        timings = shop.race([ours, theirs], rounds=5)
+        return speedup(subject, timings[0], timings[1], at_least=at_least)
 
     arguments = ["judge", str(here / "samples"), str(here / "sol.cpp"), "--json"]
     judge = shop.hardcase(arguments, passed_isolated(len(SAMPLES)))
@@ -61,7 +62,8 @@ def measure(shop: Workshop) -> Iterator[Figure]:
 
     environment = {**(judge.environment or {}), "HARDCASE_CACHE": str(here / "cache")}
     first = replace(judge, prepare=edit_and_empty_cache, environment=environment)
-    yield cost("judge on an empty cache", *shop.race([first, by_hand], rounds=5), at_most=1.25)
+    timings = shop.race([first, by_hand], rounds=5)
+    yield cost("judge on an empty cache", timings[0], timings[1], at_most=1.25)
 
     shutil.copy(testlib() / "testlib.h", here)
     sources = {

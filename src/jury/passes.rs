@@ -3,22 +3,30 @@
 
 use super::feedback::{NEXT_INPUT, Relay};
 use super::solution::{Run, Solution};
-use super::task::Task;
+
 use super::test_case::TestCase;
 use crate::common::error::Result;
 use crate::common::verdict::{Ruling, Verdict};
 use std::time::Duration;
 
+/// What judges one pass.
+pub trait Pass {
+    fn run(&mut self, solution: &mut Solution, case: &TestCase) -> Result<(Run, Ruling)>;
+
+    /// Where its program keeps what it hands on, once it is told that there are several passes.
+    fn relay(&mut self) -> Option<&mut Option<Relay>>;
+}
+
 #[derive(Clone)]
-pub struct Passes {
+pub struct Passes<T> {
     /// It hands on the next input.
-    pub first: Task,
+    pub first: T,
     /// What judges the second pass, which is then the last. Without it, `first` judges all.
-    pub last: Option<Task>,
+    pub last: Option<T>,
     pub most: u32,
 }
 
-impl Passes {
+impl<T: Pass> Passes<T> {
     /// The run is the last, with the most time and memory that any took.
     pub fn judge(&mut self, solution: &mut Solution, case: &TestCase) -> Result<(Run, Ruling)> {
         if let Some(relay) = self.first.relay() {
@@ -62,7 +70,7 @@ impl Passes {
         }
     }
 
-    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
+    pub fn tasks(&self) -> impl Iterator<Item = &T> {
         [&self.first].into_iter().chain(&self.last)
     }
 }

@@ -3,7 +3,7 @@
 use super::checker::Checker;
 use super::feedback::Relay;
 use super::interactor::Interactor;
-use super::passes::Passes;
+use super::passes::{Pass, Passes};
 use super::program::JuryProgram;
 use super::solution::{Run, Solution};
 use super::test_case::TestCase;
@@ -20,7 +20,7 @@ pub enum Task {
     /// Talk with an interactor.
     Interactive(Box<Interactor>),
     /// Do one of those several times over.
-    Passes(Box<Passes>),
+    Passes(Box<Passes<Task>>),
 }
 
 pub struct Outcome {
@@ -59,34 +59,6 @@ impl Task {
             ruling,
             run: Some(run),
         })
-    }
-
-    pub(super) fn run(
-        &mut self,
-        solution: &mut Solution,
-        case: &TestCase,
-    ) -> Result<(Run, Ruling)> {
-        let checker = match self {
-            Task::Interactive(interactor) => return interactor.judge(solution, case),
-            Task::Passes(passes) => return passes.judge(solution, case),
-            Task::Batch(checker) => checker,
-        };
-        let run = solution.run(case)?;
-        let ruling = match (&run.fault, checker) {
-            (Some(fault), _) => fault.clone(),
-            (None, Some(checker)) => checker.check(case, &run.output)?,
-            (None, None) => Ruling::ACCEPTED,
-        };
-        Ok((run, ruling))
-    }
-
-    /// Where its program keeps what it hands on, once it is told that there are several passes.
-    pub(super) fn relay(&mut self) -> Option<&mut Option<Relay>> {
-        match self {
-            Task::Batch(checker) => checker.as_mut()?.relay(),
-            Task::Interactive(interactor) => Some(&mut interactor.relay),
-            Task::Passes(_) => None,
-        }
     }
 
     /// The checker of a solution's output. Only a batch task has one such output.
@@ -132,6 +104,31 @@ impl Task {
                 let keys: Result<Vec<Key>> = passes.tasks().map(Task::key).collect();
                 Ok(Key::of(&(keys?, passes.most)))
             }
+        }
+    }
+}
+
+impl Pass for Task {
+    fn run(&mut self, solution: &mut Solution, case: &TestCase) -> Result<(Run, Ruling)> {
+        let checker = match self {
+            Task::Interactive(interactor) => return interactor.judge(solution, case),
+            Task::Passes(passes) => return passes.judge(solution, case),
+            Task::Batch(checker) => checker,
+        };
+        let run = solution.run(case)?;
+        let ruling = match (&run.fault, checker) {
+            (Some(fault), _) => fault.clone(),
+            (None, Some(checker)) => checker.check(case, &run.output)?,
+            (None, None) => Ruling::ACCEPTED,
+        };
+        Ok((run, ruling))
+    }
+
+    fn relay(&mut self) -> Option<&mut Option<Relay>> {
+        match self {
+            Task::Batch(checker) => checker.as_mut()?.relay(),
+            Task::Interactive(interactor) => Some(&mut interactor.relay),
+            Task::Passes(_) => None,
         }
     }
 }

@@ -1,9 +1,11 @@
 //! One thing that a package says of a solution's results, on all tests or on some.
 
+use super::checker::Scale;
 use super::scoring::{Score, fraction};
-use super::solutions::Target;
 use crate::common::verdict::{Ruling, Verdict};
 use globset::GlobSet;
+use serde::{Deserialize, Serialize};
+use std::fmt;
 use std::path::Path;
 
 #[derive(Clone, Default)]
@@ -18,15 +20,25 @@ pub struct Requirement {
 }
 
 impl Requirement {
+    fn covers(&self, test: &str) -> bool {
+        let mut groups = Path::new(test).ancestors();
+        self.scope
+            .as_ref()
+            .is_none_or(|(_, glob)| groups.any(|name| glob.is_match(name)))
+    }
+
+    /// Whether it names this test as one on which the solution may not be too slow.
+    pub fn bounds_time_on(&self, test: &str) -> bool {
+        let forbids = self
+            .permitted
+            .as_ref()
+            .is_some_and(|permitted| !permitted.contains(&Verdict::Tle));
+        forbids && self.scope.is_some() && self.covers(test)
+    }
+
     /// How these results, each with its test's name, fall short of it.
     pub fn complaint(&self, results: &[(&str, &Ruling)], score: Option<&Score>) -> Option<String> {
-        let is_in_scope = |name: &str| {
-            let mut groups = Path::new(name).ancestors();
-            self.scope
-                .as_ref()
-                .is_none_or(|(_, glob)| groups.any(|name| glob.is_match(name)))
-        };
-        let results = Vec::from_iter(results.iter().filter(|(name, _)| is_in_scope(name)));
+        let results = Vec::from_iter(results.iter().filter(|(name, _)| self.covers(name)));
         let none = match &self.scope {
             _ if results.is_empty() => return None,
             Some((pattern, _)) => format!("no test of `{pattern}`"),
@@ -80,6 +92,50 @@ impl Requirement {
             "{name} scores {}, and not {target}",
             fraction(points, None)
         ))
+    }
+}
+
+/// What a solution must score.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    /// The least and the most points.
+    pub points: Option<[f64; 2]>,
+    /// It passes these groups, and no other.
+    pub passes: Option<Vec<String>>,
+}
+
+impl Target {
+    pub fn allows(&self, points: f64) -> bool {
+        self.points.is_none_or(|[least, most]| {
+            (least - Scale::SLACK..=most + Scale::SLACK).contains(&points)
+        })
+    }
+
+    pub fn is_met(&self, score: &Score) -> bool {
+        let passes_those = |names: &Vec<String>| {
+            score
+                .groups
+                .iter()
+                .all(|group| (group.verdict == Verdict::Ac) == names.contains(&group.name))
+        };
+        self.allows(score.points) && self.passes.as_ref().is_none_or(passes_those)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let points = self.points.map(|[least, most]| {
+            if least == most {
+                format!("{least} points")
+            } else {
+                format!("{least} to {most} points")
+            }
+        });
+        let passes = self.passes.as_ref().map(|names| match &names[..] {
+            [] => "no group".to_owned(),
+            names => format!("only {}", names.join(", ")),
+        });
+        f.pad(&Vec::from_iter(points.into_iter().chain(passes)).join(" and "))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The solutions that come with a problem, and the verdicts that they should get.
 
-use super::checker::Scale;
-use super::requirement::Requirement;
+use super::requirement::{Requirement, Target};
 use super::scoring::Score;
 use crate::common::error::Result;
 use crate::common::files;
@@ -60,50 +59,6 @@ pub enum Expected {
     AnyOf(Vec<Expected>),
     /// More points than the best, where fewer are better.
     MoreThan(f64),
-}
-
-/// What a solution must score.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Target {
-    /// The least and the most points.
-    pub points: Option<[f64; 2]>,
-    /// It passes these groups, and no other.
-    pub passes: Option<Vec<String>>,
-}
-
-impl Target {
-    pub fn allows(&self, points: f64) -> bool {
-        self.points.is_none_or(|[least, most]| {
-            (least - Scale::SLACK..=most + Scale::SLACK).contains(&points)
-        })
-    }
-
-    pub fn is_met(&self, score: &Score) -> bool {
-        let passes_those = |names: &Vec<String>| {
-            score
-                .groups
-                .iter()
-                .all(|group| (group.verdict == Ac) == names.contains(&group.name))
-        };
-        self.allows(score.points) && self.passes.as_ref().is_none_or(passes_those)
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let points = self.points.map(|[least, most]| {
-            if least == most {
-                format!("{least} points")
-            } else {
-                format!("{least} to {most} points")
-            }
-        });
-        let passes = self.passes.as_ref().map(|names| match &names[..] {
-            [] => "no group".to_owned(),
-            names => format!("only {}", names.join(", ")),
-        });
-        f.pad(&Vec::from_iter(points.into_iter().chain(passes)).join(" and "))
-    }
 }
 
 pub const FOLDERS: [(&str, Verdict); 6] = [

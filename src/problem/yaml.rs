@@ -52,6 +52,7 @@ impl Yaml {
         }
         let options = || {
             serde_saphyr::options! {
+                non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
                 budget: serde_saphyr::budget! {
                     max_depth: MAX_DEPTH,
                     max_nodes: MAX_NODES,
@@ -273,8 +274,8 @@ mod tests {
 
     #[test]
     fn words_come_from_a_list_or_a_string() {
-        let yaml = Yaml::of("list: [a b, 2]\ntext: a b\nnothing:");
-        assert_eq!(yaml.words("list").unwrap(), ["a b", "2"]);
+        let yaml = Yaml::of("list: [a b, .inf]\ntext: a b\nnothing:");
+        assert_eq!(yaml.words("list").unwrap(), ["a b", ".inf"]);
         assert_eq!(yaml.words("text").unwrap(), ["a", "b"]);
         assert_eq!(yaml.words("nothing"), None);
     }

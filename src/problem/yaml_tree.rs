@@ -122,8 +122,9 @@ mod tests {
 
     #[test]
     fn scalars_stay_as_they_are_written() {
-        let source = "a: &a {b: [n, y, 1e9, 007, 1.50, 0x10, .inf, 'null'], c: }\nd: {<<: *a, ~: []}\n010: True";
-        let words = json!(["n", "y", "1e9", "007", "1.50", "0x10", ".inf", "null"]);
+        let source =
+            "a: &a {b: [n, y, 1e9, 007, 1.50, 0x10, 'null'], c: }\nd: {<<: *a, ~: []}\n010: True";
+        let words = json!(["n", "y", "1e9", "007", "1.50", "0x10", "null"]);
         let tree = json!({"a": {"b": words, "c": null}, "d": {"b": words, "c": null, "": []}, "010": "True"});
         assert_eq!(parse(source, Options::default).unwrap(), tree);
     }

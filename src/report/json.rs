@@ -1,7 +1,7 @@
 //! `--json`: one object a line. Fields may be added, never changed.
 
 use super::since::Earlier;
-use super::{Kind, Report, class, console};
+use super::{Kind, Report, console, summary};
 use crate::common::error::Result;
 use crate::common::units::KIB;
 use crate::problem::Problem;
@@ -121,7 +121,7 @@ impl Report for JsonReport {
                 return Ok(());
             }
             Event::Class(outline) => {
-                class::remarks(outline)
+                summary::remarks(outline)
                     .iter()
                     .for_each(|remark| console::warn(remark));
                 self.outline = Some(outline.clone());

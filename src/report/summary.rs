@@ -2,7 +2,8 @@
 
 use super::stress;
 use crate::common::verdict::Verdict;
-use crate::problem::scoring::GroupScore;
+use crate::problem::scoring::{GroupScore, fraction};
+use crate::workflow::gradebook::Outline;
 use crate::workflow::stress::{Ending, Findings};
 use anstream::adapter::strip_str;
 
@@ -40,4 +41,33 @@ pub fn points(points: f64, maximum: Option<f64>) -> String {
 /// Text for a terminal, without its colours.
 pub fn plain(text: &str) -> String {
     strip_str(text).to_string()
+}
+
+pub const NOT_GRADED: &str = "not graded";
+
+pub fn mark(points: Option<f64>) -> String {
+    points.map_or(NOT_GRADED.to_owned(), |points| fraction(points, None))
+}
+
+/// Broken problems, files that are not judged, and names that the roster lacks.
+pub fn remarks(outline: &Outline) -> Vec<String> {
+    let broken = outline.problems.iter().filter_map(|problem| {
+        Some(format!(
+            "the problem {} is {NOT_GRADED}: {}",
+            problem.name,
+            problem.fault.as_ref()?
+        ))
+    });
+    let skipped = outline
+        .unplaced
+        .iter()
+        .map(|file| format!("skipped {}: {}", file.name, file.reason));
+    let unlisted = outline
+        .contestants
+        .iter()
+        .filter(|contestant| contestant.is_unlisted);
+    broken
+        .chain(skipped)
+        .chain(unlisted.map(|contestant| format!("{} is not on the roster", contestant.name)))
+        .collect()
 }

@@ -35,31 +35,51 @@ pub fn derive(context: Context, rule: DerivedTime) -> Result<Duration> {
                     .is_met(Verdict::Tle, [other, Verdict::Tle].into_iter())
             })
     };
-    let timed = problem
-        .solutions
-        .iter()
-        .filter(|known| known.is_timed)
-        .filter(|known| {
-            known.expected.is_accepted() || (rule.counts_wrong_solutions && !may_be_slow(known))
-        });
-    let runnable = timed
-        .filter_map(|known| problem.source_of(known, toolchain).ok())
-        .filter_map(|source| Some((toolchain.key_of(&source).ok()?, source)));
-    let (keys, sources): (Vec<Key>, Vec<_>) = runnable.unzip();
     let jury = Jury::of(&problem, toolchain);
     let judge = Judge::of(
         context,
         &jury,
         suite::prepare(context, &jury, Answers::ForChecker)?,
     )?;
+    let timed_tests = |known: &KnownSolution| {
+        let is_wholly =
+            known.expected.is_accepted() || (rule.counts_wrong_solutions && !may_be_slow(known));
+        let is_timed = |name| {
+            is_wholly
+                || known
+                    .requirements
+                    .iter()
+                    .any(|one| one.bounds_time_on(name))
+        };
+        Vec::from_iter(
+            judge
+                .tests()
+                .iter()
+                .map(|test| known.is_timed && is_timed(&test.name)),
+        )
+    };
+    let timed = problem
+        .solutions
+        .iter()
+        .map(|known| (known, timed_tests(known)));
+    let runnable = timed
+        .filter(|(_, tests)| tests.contains(&true))
+        .filter_map(|(known, tests)| {
+            let source = problem.source_of(known, toolchain).ok()?;
+            Some((
+                Key::of(&(toolchain.key_of(&source).ok()?, &tests)),
+                (source, tests),
+            ))
+        });
+    let (keys, sources): (Vec<Key>, Vec<_>) = runnable.unzip();
     let key = Key::of(&(judge.key()?, keys, problem.limits.base));
     let slowest = toolchain.cache.value("limits", key, || {
         context
             .progress
             .stage("timing the solutions", Some(sources.len() as u64));
         let mut slowest = None;
-        for source in &sources {
-            let judgement = judge.judge(source, &mut judge.workers(1)[0], &|| {})?;
+        for (source, tests) in &sources {
+            let judgement = judge.judge_only(source, &mut judge.workers(1)[0], tests)?;
             // A test that the machine kept from running has no time.
             if judgement.ruling.verdict == Verdict::Je && judgement.peaks().0.is_zero() {
                 return Err(Error::Judge(judgement.ruling.message));

@@ -231,9 +231,9 @@ fn a_submission_in_a_missing_or_unknown_language_is_listed_as_skipped() {
 }
 
 #[test]
-fn all_matching_rules_hold_together_and_one_that_is_not_checked_is_named() {
+fn all_matching_rules_hold_together_and_an_unknown_key_is_named() {
     let space = icpc(MODERN);
-    let rules = "rejected/*: {permitted: [AC, RTE]}\nrejected/abs.c: {permitted: [AC, WA, RTE], message: far}\n";
+    let rules = "rejected/*: {permitted: [AC, RTE]}\nrejected/abs.c: {permitted: [AC, WA, RTE], mesage: far}\n";
     space
         .write("p/submissions/submissions.yaml", rules)
         .write("p/submissions/rejected/abs.c", wrong());
@@ -241,7 +241,7 @@ fn all_matching_rules_hold_together_and_one_that_is_not_checked_is_named() {
     outcome
         .exits(1)
         .stdout_has("and gets WA")
-        .stderr_has("`message` under `rejected/abs.c` is not checked");
+        .stderr_has("`mesage` is ignored");
 }
 
 #[test]

@@ -35,19 +35,12 @@ fn a_2025_09_output_validator_runs_by_being_there() {
 }
 
 #[test]
-fn custom_validation_needs_exactly_one_validator() {
+fn custom_validation_needs_a_validator() {
     let space = icpc("validation: custom\n");
     space
         .run("judge p sum.c")
         .exits(2)
         .stderr_has("the package has none");
-    space
-        .write("p/output_validators/a.c", icpc_checker())
-        .write("p/output_validators/b.c", icpc_checker());
-    space
-        .run("judge p sum.c")
-        .exits(2)
-        .stderr_has("several output validators");
 }
 
 #[test]

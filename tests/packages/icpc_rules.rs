@@ -194,3 +194,23 @@ fn the_packages_own_margins_count_and_a_repeated_test_is_no_fault() {
         .exits(1)
         .stdout_has("too tight");
 }
+
+#[test]
+fn a_secret_answer_need_not_be_an_output() {
+    let space = icpc(MODERN);
+    let checker = c(
+        r#"long a, b, got; char rest; fscanf(fopen(argv[1], "r"), "%ld %ld", &a, &b);
+        return scanf("%ld %c", &got, &rest) == 1 && got == a + b ? 42 : 43;"#,
+    );
+    space
+        .write("p/output_validator/v.c", checker)
+        .write("p/data/secret/1.ans", "");
+    space
+        .run("verify p")
+        .exits(0)
+        .stdout_has("1.ans is rejected");
+    space
+        .write("p/data/sample/1.ans", "")
+        .run("verify p")
+        .exits(1);
+}

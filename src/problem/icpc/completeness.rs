@@ -26,6 +26,9 @@ pub fn check(problem: &mut Problem, generated: Option<&Path>) -> Result<()> {
     }
     let cause = match &problem.missing_tests {
         Some(cause) => format!("; {cause}"),
+        None if problem.root.join("data").exists() || problem.root.join("submissions").exists() => {
+            String::new()
+        }
         None => foreign::remark(&problem.root),
     };
     Err(usage!(

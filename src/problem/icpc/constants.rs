@@ -46,7 +46,7 @@ impl Constants {
                 break;
             }
             let count = text.matches(marker).count();
-            if text.len() - count * marker.len() + count * value.len() > max_bytes {
+            if count > 0 && text.len() - count * marker.len() + count * value.len() > max_bytes {
                 return None;
             }
             if count > 0 {

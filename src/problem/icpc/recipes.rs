@@ -265,7 +265,9 @@ impl<'a> Reader<'a> {
         outer: &Inherited,
     ) -> Result<Vec<usize>> {
         let keys = match entry {
-            Value::String(path) if path.ends_with(".in") => json!({ "copy": path }),
+            Value::String(path) if path.ends_with(".in") && !path.contains(' ') => {
+                json!({ "copy": path })
+            }
             Value::String(command) => json!({ "generate": command }),
             other => other.clone(),
         };

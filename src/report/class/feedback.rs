@@ -4,13 +4,13 @@
 //! code, an amount of memory or the test's name. So of a hidden test only its place, its verdict and
 //! a rounded time are ever read here.
 
-use super::terminal::{NOT_GRADED, mark};
 use crate::common::error::{Blame, Result};
 use crate::common::files;
 use crate::common::text::{printable, printable_name};
 use crate::common::units::Time;
 use crate::common::verdict::Verdict;
 use crate::problem::scoring::fraction;
+use crate::report::summary::{NOT_GRADED, mark};
 use crate::report::{Report, html};
 use crate::workflow::event::Event;
 use crate::workflow::gradebook::{Attempt, Outline, Row, Task};

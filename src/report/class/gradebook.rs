@@ -1,9 +1,9 @@
 //! `--csv` for a class: a row for each contestant, a column for each problem, and a total.
 
-use super::terminal::mark;
 use crate::common::error::{Blame, Result};
 use crate::report::Report;
 use crate::report::csv::{cell, writer_for};
+use crate::report::summary::mark;
 use crate::workflow::event::Event;
 use crate::workflow::gradebook::Cell;
 use std::fs::File;

@@ -6,4 +6,4 @@ mod terminal;
 
 pub use feedback::FeedbackReport;
 pub use gradebook::GradebookReport;
-pub use terminal::{ClassReport, remarks};
+pub use terminal::ClassReport;

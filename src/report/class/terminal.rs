@@ -4,42 +4,13 @@ use crate::common::error::Result;
 use crate::common::text::printable_name;
 use crate::common::units::{counted, grouped};
 use crate::common::verdict::Verdict;
-use crate::problem::scoring::fraction;
 use crate::report::judge::scored_badge;
+use crate::report::summary::{NOT_GRADED, mark, remarks};
 use crate::report::terminal::{heading, paint, table};
 use crate::report::{Report, console};
 use crate::workflow::event::Event;
-use crate::workflow::gradebook::{Attempt, Cell, Outline, Row};
+use crate::workflow::gradebook::{Attempt, Cell, Row};
 use std::collections::BTreeMap;
-
-pub const NOT_GRADED: &str = "not graded";
-
-pub fn mark(points: Option<f64>) -> String {
-    points.map_or(NOT_GRADED.to_owned(), |points| fraction(points, None))
-}
-
-/// Broken problems, files that are not judged, and names that the roster lacks.
-pub fn remarks(outline: &Outline) -> Vec<String> {
-    let broken = outline.problems.iter().filter_map(|problem| {
-        Some(format!(
-            "the problem {} is {NOT_GRADED}: {}",
-            problem.name,
-            problem.fault.as_ref()?
-        ))
-    });
-    let skipped = outline
-        .unplaced
-        .iter()
-        .map(|file| format!("skipped {}: {}", file.name, file.reason));
-    let unlisted = outline
-        .contestants
-        .iter()
-        .filter(|contestant| contestant.is_unlisted);
-    broken
-        .chain(skipped)
-        .chain(unlisted.map(|contestant| format!("{} is not on the roster", contestant.name)))
-        .collect()
-}
 
 #[derive(Default)]
 pub struct ClassReport {

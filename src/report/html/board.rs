@@ -3,7 +3,7 @@
 use super::records;
 use crate::common::text::{printable, printable_name};
 use crate::common::units::KIB;
-use crate::report::class;
+use crate::report::summary;
 use crate::workflow::gradebook::{Attempt, Cell, Outline, Row};
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ pub fn outline(outline: &Outline) -> Value {
     json!({
         "title": printable_name(&outline.title),
         "problems": Vec::from_iter(problems),
-        "remarks": Vec::from_iter(class::remarks(outline).iter().map(|remark| printable(remark))),
+        "remarks": Vec::from_iter(summary::remarks(outline).iter().map(|remark| printable(remark))),
     })
 }
 

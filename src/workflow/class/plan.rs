@@ -3,7 +3,7 @@
 use super::handed_in;
 use super::placing::Placer;
 use super::roster::Roster;
-use crate::common::error::{Error, Result, usage};
+use crate::common::error::{Error, Result};
 use crate::common::key::Key;
 use crate::common::units::Time;
 use crate::common::{files, parallel};
@@ -11,7 +11,7 @@ use crate::problem::{self, CheckerSpec, Location, Problem};
 use crate::toolchain::{Language, Toolchain};
 use crate::workflow::batch::Options;
 use crate::workflow::context::{Context, Progress};
-use crate::workflow::gradebook::{Outline, Task};
+use crate::workflow::gradebook::{Outline, Task, Unplaced};
 use crate::workflow::judge::Judge;
 use crate::workflow::{derived_limit, generating};
 use std::path::{Path, PathBuf};
@@ -121,11 +121,8 @@ impl Plan<'_> {
         };
         let placed = placer.place(&deliveries)?;
         drop(deliveries);
-        if placed.contestants.is_empty() && placed.unplaced.is_empty() {
-            return Err(usage!(
-                "there is no file in {}",
-                self.handed_in[0].display()
-            ));
+        if placed.contestants.is_empty() {
+            return Err(self.nothing_placed(&placed.unplaced));
         }
         let (entries, paths): (Vec<_>, Vec<_>) = placed.entries.into_iter().unzip();
         for (index, problem) in loaded.iter_mut().enumerate() {
@@ -184,6 +181,29 @@ impl Plan<'_> {
             judges,
             problem_keys,
         })
+    }
+
+    fn nothing_placed(&self, unplaced: &[Unplaced]) -> Error {
+        let names = Vec::from_iter(
+            self.problems
+                .iter()
+                .map(|location| files::name(&location.name)),
+        );
+        let mut message = "nothing that was handed in can be judged".to_owned();
+        if names.len() > 1 {
+            message = format!(
+                "{} holds {} problems, not one: {}; give one of them, or files named as in name/PROBLEM.cpp",
+                self.title,
+                names.len(),
+                names.join(", ")
+            );
+        }
+        message.extend(
+            unplaced
+                .iter()
+                .map(|file| format!("\nskipped {}: {}", file.name, file.reason)),
+        );
+        Error::Usage(message)
     }
 
     /// With its tests and its time limit, and a key of its rules that is the same on every machine.

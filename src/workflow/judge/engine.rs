@@ -2,9 +2,9 @@
 
 use super::answers;
 use super::judgement::{Judgement, TestResult};
-use super::remembering::Keys;
 use super::tally::{SkipPolicy, Tally};
 use crate::common::error::{CatchFault, JuryFault, Result};
+use crate::common::key::Key;
 
 use crate::common::verdict::{Ruling, Verdict};
 use crate::common::{files, parallel};
@@ -22,6 +22,14 @@ use std::sync::OnceLock;
 
 type Obtain<'a> =
     &'a (dyn Fn(usize, &mut dyn FnMut() -> Result<TestResult>) -> Result<TestResult> + Sync);
+
+/// What results are remembered under.
+pub(super) struct Keys {
+    pub tests: Vec<Key>,
+    /// All else that one test's result depends on, but for the source.
+    pub setting: Key,
+    pub whole: Key,
+}
 
 pub struct Judge<'a> {
     pub(super) context: Context<'a>,
@@ -148,6 +156,20 @@ impl<'a> Judge<'a> {
             let result = run();
             step();
             result
+        })
+    }
+
+    /// The same, but the tests that are not `wanted` count as passed in no time.
+    pub fn judge_only(
+        &self,
+        source: &Source,
+        workers: &mut [Task],
+        wanted: &[bool],
+    ) -> Result<Judgement> {
+        let passed =
+            |index: usize| Ok(TestResult::new(&self.tests()[index].name, Ruling::ACCEPTED));
+        self.judge_through(source, workers, &|index, run| {
+            if wanted[index] { run() } else { passed(index) }
         })
     }
 

@@ -1,6 +1,6 @@
 //! Results in the cache: of whole submissions, and of their single tests.
 
-use super::engine::Judge;
+use super::engine::{Judge, Keys};
 use super::judgement::{Judgement, TestResult};
 use crate::common::error::{CatchFault, JuryFault, Result};
 use crate::common::key::Key;
@@ -15,13 +15,6 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 const RESULTS: &str = "results";
-
-pub struct Keys {
-    tests: Vec<Key>,
-    /// All else that one test's result depends on, but for the source.
-    setting: Key,
-    whole: Key,
-}
 
 impl Judge<'_> {
     /// It changes with the tests, the checker, the isolation and hardcase itself.

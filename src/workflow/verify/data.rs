@@ -8,29 +8,34 @@ use crate::common::units::counted;
 use crate::common::verdict::Verdict;
 use crate::common::{files, interrupt, parallel};
 use crate::jury::{Generator, Jury, JuryProgram, WalkStart};
-use crate::problem::{Batch, Format, TestSpec};
+use crate::problem::{Batch, CheckerSpec, Format, Protocol, TestSpec};
 use crate::workflow::check::{Check, Severity};
 use crate::workflow::seeds;
 use crate::workflow::test::{Test, TestData};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-/// Runs `examine` on every test, and makes a fault of each complaint.
+/// Runs `examine` on every test, and makes a finding of each complaint.
 fn each_test(
     subject: Subject,
     check: &mut Check,
     advice: &str,
-    examine: impl Fn(&mut Jury, &Test) -> Result<Option<String>> + Sync,
+    examine: impl Fn(&mut Jury, &Test) -> Result<Option<(Severity, String)>> + Sync,
 ) -> Result<()> {
     let mut workers = vec![subject.jury.clone(); subject.context.jobs];
     let complaints = parallel::map(&mut workers, subject.tests.iter(), |jury, test| {
         let complaint = examine(jury, test)
             .catch_fault()?
-            .unwrap_or_else(|fault| Some(fault.0));
-        Ok(complaint.map(|complaint| (test, format!("test {}: {complaint}", test.name))))
+            .unwrap_or_else(|fault| Some((Severity::Fault, fault.0)));
+        Ok(complaint.map(|complaint| (test, complaint)))
     })?;
-    for (test, complaint) in complaints.into_iter().flatten() {
-        check.add_about(&test.name, Severity::Fault, complaint, advice);
+    for (test, (severity, complaint)) in complaints.into_iter().flatten() {
+        check.add_about(
+            &test.name,
+            severity,
+            format!("test {}: {complaint}", test.name),
+            advice,
+        );
     }
     Ok(())
 }
@@ -59,8 +64,10 @@ pub fn validity(subject: Subject) -> Result<Check> {
         }
         let advice = "fix the test or its generator, or the validator if the input is right";
         each_test(subject, check, advice, |jury, test| {
-            jury.validator
-                .objection(&test.input.load(cache)?, &test.flags)
+            let objection = jury
+                .validator
+                .objection(&test.input.load(cache)?, &test.flags)?;
+            Ok(objection.map(|why| (Severity::Fault, why)))
         })
     })
 }
@@ -79,7 +86,7 @@ fn complaint_about_answer(
     subject: Subject,
     jury: &mut Jury,
     test: &Test,
-) -> Result<Option<String>> {
+) -> Result<Option<(Severity, String)>> {
     let case = test.load(&subject.context.toolchain.cache)?;
     let (Some(answer), Some(checker)) = (&case.answer, jury.task.checker_mut()) else {
         return Ok(None);
@@ -89,33 +96,55 @@ fn complaint_about_answer(
         .as_mut()
         .map(|solver| solver.answer(&case.input))
         .transpose()?;
+    // To a package's own output validator, a secret answer may be anything that helps it.
+    let problem = subject.context.problem;
+    let may_be_a_hint = !test.is_sample
+        && matches!(
+            problem.checker,
+            CheckerSpec::Program {
+                protocol: Some(Protocol::Icpc),
+                ..
+            }
+        )
+        && problem.format == Format::Package;
     let mut outputs = Vec::new();
     match (
         test.answer.as_ref().and_then(TestData::stored_path),
         &solved,
     ) {
         (Some(path), solved) => {
-            outputs.push((files::name(path), answer));
+            let severity = if may_be_a_hint {
+                Severity::Warning
+            } else {
+                Severity::Fault
+            };
+            outputs.push((files::name(path), answer, severity));
             outputs.extend(
                 solved
                     .as_ref()
-                    .map(|solved| ("the solver's output".to_owned(), solved)),
+                    .map(|solved| ("the solver's output".to_owned(), solved, Severity::Fault)),
             );
         }
         // Such an answer would never match tests.lock on another machine.
         (None, Some(again)) if !again.equals(answer)? => {
-            return Ok(Some(
+            return Ok(Some((
+                Severity::Fault,
                 "the solver printed another answer the second time".to_owned(),
-            ));
+            )));
         }
-        (None, _) => outputs.push(("its answer".to_owned(), answer)),
+        (None, _) => outputs.push(("its answer".to_owned(), answer, Severity::Fault)),
     }
-    for (name, output) in outputs {
+    for (name, output, severity) in outputs {
         let ruling = checker.check(&case, output)?;
         match ruling.verdict {
             Verdict::Ac => {}
-            Verdict::Je => return Ok(Some(ruling.message)),
-            _ => return Ok(Some(format!("{name} is rejected: {}", ruling.message))),
+            Verdict::Je => return Ok(Some((Severity::Fault, ruling.message))),
+            _ => {
+                return Ok(Some((
+                    severity,
+                    format!("{name} is rejected: {}", ruling.message),
+                )));
+            }
         }
     }
     Ok(None)
