@@ -100,7 +100,7 @@ fn page(outline: &Outline, row: &Row) -> String {
             &problem.title
         };
         body += &format!(
-            r#"<section><h3>{} <span class="dim">{}</span>: {}</h3>"#,
+            r#"<section><h3>{} <span class="dim">{}</span> · {}</h3>"#,
             name(&problem.name),
             name(title),
             mark(cell.points())
