@@ -47,8 +47,8 @@ pub struct ClassOptions {
     /// Judge only part I of N, counted from 1, into the journal
     #[arg(long, value_name = "I/N", requires = "journal")]
     shard: Option<Shard>,
-    /// Run N shards as a Slurm job array, and merge them. The working folder must be shared with the
-    /// nodes
+    /// Run N shards as a Slurm job array, and merge them. The working folder must be shared with
+    /// the nodes
     #[arg(long, value_name = "N", conflicts_with = "shard")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_SHARDS))]
     slurm: Option<u64>,
@@ -215,7 +215,8 @@ mod tests {
 
     #[test]
     fn a_task_keeps_only_what_bears_on_its_results() {
-        let line = "hardcase -j2 judge --json w --csv g.csv --slurm=4 --roster r --sbatch-arg --x --resume -- -in";
+        let line = "hardcase -j2 judge --json w --csv g.csv --slurm=4 --roster r --sbatch-arg --x \
+                    --resume -- -in";
         let command = task_command(line.split(' ').map(OsString::from));
         assert_eq!(
             command.join(" ".as_ref()),

@@ -138,11 +138,18 @@ impl New {
         console::clear_bar();
         let dir = printable_name(&as_argument(&self.dir));
         ExitStatus::Success.after(if global.json {
-let files = Vec::from_iter(contents.iter().map(|(name, _)| files::spelt(name)));
-json::print(None, serde_json::json!({ "path": self.dir.to_string_lossy(), "files": files }))
-} else {
-console::print(&format!("wrote {} in {dir}\nCheck it, and record its generated tests:\n  hardcase verify {dir} --update", counted(contents.len(), "file")))
-})
+            let files = Vec::from_iter(contents.iter().map(|(name, _)| files::spelt(name)));
+            json::print(
+                None,
+                serde_json::json!({ "path": self.dir.to_string_lossy(), "files": files }),
+            )
+        } else {
+            console::print(&format!(
+                "wrote {} in {dir}\nCheck it, and record its generated tests:\n  hardcase \
+                         verify {dir} --update",
+                counted(contents.len(), "file")
+            ))
+        })
     }
 }
 

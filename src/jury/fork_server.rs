@@ -27,7 +27,8 @@ const MAX_INPUT_BYTES: u64 = 16 * MIB;
 const NEEDS_COLD_RUN: i32 = 213;
 /// How often a long case is looked at.
 const WATCH_PERIOD: Duration = Duration::from_millis(50);
-/// What a cold JVM may spend on interpreting and compiling the JDK's classes, and a warm one does not.
+/// What a cold JVM may spend on interpreting and compiling the JDK's classes, and a warm one does
+/// not.
 const JVM_WARMING_UP: Duration = Duration::from_millis(200);
 const FAILED: &str = "cannot make a warm start";
 

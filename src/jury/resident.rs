@@ -115,8 +115,8 @@ impl Resident {
         Ok(self)
     }
 
-    /// Sends a checker an output as a stream. A reply before its end is a rejection, which makes the
-    /// rest needless.
+    /// Sends a checker an output as a stream. A reply before its end is a rejection, which makes
+    /// the rest needless.
     pub fn send_stream(&mut self, output: &mut dyn Read) -> Result<()> {
         loop {
             // It is read straight into the outbox, after room for its length.

@@ -32,7 +32,8 @@ pub enum Mode<'a> {
     Replay,
     /// A validator takes its values from this input.
     Parse(&'a [u8]),
-    /// The same, but each rank in the trace is a value's distance from its lower bound, and the message describes the sites.
+    /// The same, but each rank in the trace is a value's distance from its lower bound, and the
+    /// message describes the sites.
     Measure(&'a [u8]),
 }
 

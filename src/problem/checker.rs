@@ -263,7 +263,13 @@ impl fmt::Display for Builtin {
                 } else {
                     ""
                 })?;
-                tolerance.map_or(Ok(()), |Tolerance { absolute, relative }| write!(f, " float_absolute_tolerance {absolute:e} float_relative_tolerance {relative:e}"))
+                tolerance.map_or(Ok(()), |Tolerance { absolute, relative }| {
+                    write!(
+                        f,
+                        " \
+                    float_absolute_tolerance {absolute:e} float_relative_tolerance {relative:e}"
+                    )
+                })
             }
             (_, Some(bounds)) => write!(f, "float:{:e}", bounds.absolute),
             (Layout::Lines, _) => f.write_str("lines"),

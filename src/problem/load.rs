@@ -103,7 +103,8 @@ fn configured(
     Ok(problem)
 }
 
-/// A driver may import a solution by the problem's name, or by that of a solution that it comes with.
+/// A driver may import a solution by the problem's name, or by that of a solution that it comes
+/// with.
 fn name_modules(problem: &mut Problem) {
     let accepted = problem
         .solutions

@@ -26,7 +26,8 @@ impl TestHome {
             Format::Package if is_own && is_flat_package => (secret, "ans"),
             _ => {
                 return Err(usage!(
-                    "tests cannot be added to {problem}; make a copy of your own with `hardcase new DIR --from PROBLEM`"
+                    "tests cannot be added to {problem}; make a copy of your own with `hardcase \
+                     new DIR --from PROBLEM`"
                 ));
             }
         };

@@ -1,7 +1,8 @@
 //! YAML as a tree in which every scalar is the text that was written.
 //!
 //! `no`, `1e9` and `007` are often meant as words, and a parser that types them loses their
-//! spelling. So the text is read twice: for its shape, and then with a string asked for at each leaf.
+//! spelling. So the text is read twice: for its shape, and then with a string asked for at each
+//! leaf.
 
 use serde::de::{
     Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor,

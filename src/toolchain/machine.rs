@@ -66,8 +66,8 @@ impl Toolchain {
         source.paths(&self.includes)
     }
 
-    /// The files that a build of `source` is given, without the kits. Its main file has its own name, and
-    /// comes first.
+    /// The files that a build of `source` is given, without the kits. Its main file has its own
+    /// name, and comes first.
     pub fn files_of(&self, source: &Source) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         let mut tree = source.tree(&self.includes)?;
         let own = source

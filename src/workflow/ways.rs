@@ -1,5 +1,5 @@
-//! How a failing input is shrunk: by the choices of its generator, then by those of the validator or
-//! as text.
+//! How a failing input is shrunk: by the choices of its generator, then by those of the validator
+//! or as text.
 
 use super::context::Context;
 use super::shrink::{self, Shrinker, Step};

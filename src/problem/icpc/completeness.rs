@@ -47,7 +47,8 @@ fn missing_tests(problem: &mut Problem, generated: Option<&Path>) -> Option<Stri
     let lack = format!("{} has no tests", secret.display());
     if let Some(generator) = generator_in(&problem.root).filter(|_| generated.is_none()) {
         return Some(format!(
-            "the tests are not generated: {lack}, and there is {}; run the package's generators first",
+            "the tests are not generated: {lack}, and there is {}; run the package's generators \
+             first",
             generator.display()
         ));
     }

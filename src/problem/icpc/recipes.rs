@@ -464,7 +464,8 @@ data:
     /// The numbers are Python's `int(sha512(text).hexdigest(), 16) % 2**31`.
     #[test]
     fn a_seed_is_a_hash_of_the_salt_the_count_and_the_command() {
-        let source = "random_salt: s\ndata: {secret: {data: {a: {generate: 'g.py {seed:4} {{n}} #{name}', count: 2}}}}";
+        let source = "random_salt: s\ndata: {secret: {data: {a: {generate: 'g.py {seed:4} {{n}} \
+                      #{name}', count: 2}}}}";
         let tests = recipes(source).unwrap().tests;
         let [first, second] = [0, 1].map(|index| tests[index].generator.clone().unwrap());
         assert_eq!(first.command.args, ["{seed}", "7", "#testcase"]);

@@ -20,7 +20,8 @@ impl Folder<'_> {
         self.file.error(Some(at.span()), message)
     }
 
-    /// The path of a jury program, which must be a source file or a folder of sources inside the folder.
+    /// The path of a jury program, which must be a source file or a folder of sources inside the
+    /// folder.
     pub fn program(&self, name: &Spanned<String>) -> Result<PathBuf> {
         let path = self.existing(name)?;
         if self.languages.by_extension(&path).is_some() || (path.is_dir() && path != self.root) {
@@ -32,7 +33,8 @@ impl Folder<'_> {
         ))
     }
 
-    /// A file or folder inside the problem's. A link that leads elsewhere has been looked at before.
+    /// A file or folder inside the problem's. A link that leads elsewhere has been looked at
+    /// before.
     fn existing(&self, name: &Spanned<String>) -> Result<PathBuf> {
         let given = name.as_ref().replace('\\', "/");
         let path = self.root.join(&given);

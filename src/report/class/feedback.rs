@@ -1,8 +1,8 @@
 //! `--feedback`: a page for each contestant that is safe to hand back.
 //!
 //! Whatever a program or a checker says on a hidden test could hold that test, and so could an exit
-//! code, an amount of memory or the test's name. So of a hidden test only its place, its verdict and
-//! a rounded time are ever read here.
+//! code, an amount of memory or the test's name. So of a hidden test only its place, its verdict
+//! and a rounded time are ever read here.
 
 use crate::common::error::{Blame, Result};
 use crate::common::files;
@@ -134,7 +134,8 @@ fn of_attempt(problem: &Task, attempt: &Attempt, counts: bool) -> String {
         .filter(|_| attempt.points().is_some())
     else {
         return format!(
-            "<h4>{file}</h4><p>This is {NOT_GRADED}, since it could not be judged. Ask about it.</p>"
+            "<h4>{file}</h4><p>This is {NOT_GRADED}, since it could not be judged. Ask about \
+             it.</p>"
         );
     };
     let counts = if counts {

@@ -45,8 +45,8 @@ impl Report for GradebookReport {
     }
 }
 
-/// With an apostrophe where a spreadsheet would turn a name into a formula, a date, or a number that
-/// reads differently.
+/// With an apostrophe where a spreadsheet would turn a name into a formula, a date, or a number
+/// that reads differently.
 fn as_text(name: &str) -> String {
     let is_numeric = name.contains(|c: char| c.is_ascii_digit())
         && name

@@ -1,5 +1,5 @@
-//! Ways to the same program in less time. None is part of a build's key, and a build that fails with
-//! one is made again without.
+//! Ways to the same program in less time. None is part of a build's key, and a build that fails
+//! with one is made again without.
 
 mod class_data;
 mod headers;

@@ -192,7 +192,8 @@ impl Plan<'_> {
         let mut message = "nothing that was handed in can be judged".to_owned();
         if names.len() > 1 {
             message = format!(
-                "{} holds {} problems, not one: {}; give one of them, or files named as in name/PROBLEM.cpp",
+                "{} holds {} problems, not one: {}; give one of them, or files named as in \
+                 name/PROBLEM.cpp",
                 self.title,
                 names.len(),
                 names.join(", ")

@@ -23,7 +23,8 @@ enum Column {
 const HEADINGS: [(Column, &str); 4] = [
     (
         Column::Name,
-        "name names fullname student students studentname contestant participant team teamname displayname pupil nombre 이름 성명 학생",
+        "name names fullname student students studentname contestant participant team teamname \
+         displayname pupil nombre 이름 성명 학생",
     ),
     (Column::First, "firstname first givenname vorname prenom"),
     (
@@ -32,7 +33,8 @@ const HEADINGS: [(Column, &str); 4] = [
     ),
     (
         Column::Id,
-        "id studentid studentnumber idnumber sisuserid sisloginid login username user userid handle email emailaddress teamid 학번 아이디",
+        "id studentid studentnumber idnumber sisuserid sisloginid login username user userid \
+         handle email emailaddress teamid 학번 아이디",
     ),
 ];
 

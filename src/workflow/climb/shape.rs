@@ -29,7 +29,8 @@ pub enum Shape {
     /// The steps of a shuffle that reverse a list.
     Reversing,
     Uniform,
-    /// Beside the next site's values, the edges of a path. A value that is no vertex is its highest.
+    /// Beside the next site's values, the edges of a path. A value that is no vertex is its
+    /// highest.
     Path,
     /// The same for a random tree, with random other values.
     Tree,

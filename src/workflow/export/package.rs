@@ -265,7 +265,8 @@ fn current_config(problem: &Problem, tests: &[Test]) -> String {
     kinds.extend(problem.passes.map(|_| "multi-pass"));
     let time = problem.limits.base.time;
     let mut config = format!(
-        "problem_format_version: 2025-09\ntype: [{}]\nname: {}\nuuid: {uuid}\n{}limits:\n  time_limit: {}\n",
+        "problem_format_version: 2025-09\ntype: [{}]\nname: {}\nuuid: {uuid}\n{}limits:\n  \
+         time_limit: {}\n",
         kinds.join(", "),
         quoted(&problem.title),
         languages_line(problem),

@@ -251,7 +251,8 @@ fn build_together(bench: &mut Bench, mutants: &[&Mutant], pool: &Pool) -> Result
             return Ok(Together::Blamed(switched.blamed_by(&message, &name)));
         }
     };
-    // With no mutant chosen it must be the original still, which one that reads its arguments is not.
+    // With no mutant chosen it must be the original still, which one that reads its arguments is
+    // not.
     solution.args = vec!["0".to_owned()];
     let case = probe.load(&bench.context.toolchain.cache)?;
     let is_faithful = bench

@@ -21,7 +21,8 @@ pub const MAX_SMALL_BYTES: u64 = 32 * KIB;
 const MAX_LARGE: usize = 24;
 /// Of all small inputs and their answers.
 const MAX_POOL_BYTES: u64 = 32 * MIB;
-/// The values of `--small` with which a generator is also drawn, where no validator makes small inputs.
+/// The values of `--small` with which a generator is also drawn, where no validator makes small
+/// inputs.
 const SMALL_VALUES: [u64; 3] = [3, 8, 30];
 /// The climber's steps are made so many at a time, whatever `-j` is.
 const STEPS_AT_ONCE: usize = 4;
@@ -81,8 +82,13 @@ impl Supply {
         }
         match (&backward, taps.is_empty()) {
             (Some(_), _) => {}
-            (None, true) => context.progress.note(&format!("no input can be made, so nothing can be shown wrong: there is no generator, and {obstacle}")),
-            (None, false) => context.progress.note(&format!("bounds are not checked: {obstacle}")),
+            (None, true) => context.progress.note(&format!(
+                "no input can be made, so nothing can \
+                be shown wrong: there is no generator, and {obstacle}"
+            )),
+            (None, false) => context
+                .progress
+                .note(&format!("bounds are not checked: {obstacle}")),
         }
         Ok(Supply {
             seed,
@@ -154,7 +160,8 @@ impl Supply {
         Ok(true)
     }
 
-    /// Adds inputs to the pool until about `total` have been asked for. Returns whether there was time for that.
+    /// Adds inputs to the pool until about `total` have been asked for. Returns whether there was
+    /// time for that.
     pub fn fill<'a>(
         &mut self,
         benches: &mut [Bench<'a>],

@@ -173,7 +173,8 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// The same, but each test's result comes from `obtain`, which is given its index and a way to run it.
+    /// The same, but each test's result comes from `obtain`, which is given its index and a way to
+    /// run it.
     pub(super) fn judge_through(
         &self,
         source: &Source,

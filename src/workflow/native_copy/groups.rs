@@ -89,7 +89,10 @@ pub fn tables(context: Context, tests: &[(&StoredTest, String)]) -> Result<Vec<T
         progress.note("[[groups]] cannot say just how the original adds up points; look them over");
     }
     if matches!(problem.checker, CheckerSpec::Program { .. }) || problem.interactor.is_some() {
-        progress.note("if the checker awards points, set `full_score` to the number that means all of a test's");
+        progress.note(
+            "if the checker awards points, set `full_score` to the number that means \
+                       all of a test's",
+        );
     }
     Ok(tables)
 }

@@ -224,7 +224,8 @@ pub fn numbers(text: &[u8]) -> Vec<Range<usize>> {
     tokens
 }
 
-/// Numbers that every comparison is false for, or that no tolerance bounds, as the first and as the last.
+/// Numbers that every comparison is false for, or that no tolerance bounds, as the first and as the
+/// last.
 pub fn not_finite(right: &[u8]) -> Vec<Mutant> {
     let numbers = numbers(right);
     let mut places = Vec::from_iter(numbers.first().into_iter().chain(numbers.last()));

@@ -45,7 +45,8 @@ pub fn probe(checker: &mut Checker, case: &TestCase) -> Result<Option<(Severity,
     } else {
         (
             Severity::Warning,
-            "the checker accepts an output that is better than the jury's answer, which would hide a wrong answer of the jury",
+            "the checker accepts an output that is better than the jury's answer, which would \
+             hide a wrong answer of the jury",
         )
     }))
 }

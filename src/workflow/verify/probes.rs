@@ -147,7 +147,8 @@ fn probe(subject: Subject, check: &mut Check, target: Target) -> Result<()> {
                 Ok(true) if ["nan", "inf"].contains(&mutant.name()) => (
                     Severity::Fault,
                     format!("on test {name}, the checker accepts {described}"),
-                    "make it reject a number that is not finite: every comparison with nan is false",
+                    "make it reject a number that is not finite: every comparison with nan is \
+                     false",
                 ),
                 Ok(true) if mutant.is_junk => (
                     Severity::Fault,
