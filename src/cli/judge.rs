@@ -14,7 +14,7 @@ use crate::report::since::Earlier;
 use crate::report::{Kind, console};
 use crate::toolchain::Toolchain;
 use crate::workflow::batch::{self, Options};
-use crate::workflow::class::Plan;
+use crate::workflow::class::{Plan, problems_named_by};
 use crate::workflow::event::Event;
 use crate::workflow::submissions::Submissions;
 use crate::workflow::test_filter::TestFilter;
@@ -67,7 +67,16 @@ impl Judge {
 
     pub fn run(self, global: &Global) -> Result<ExitStatus> {
         let toolchain = global.toolchain()?;
-        let found = problem::locate(&self.problem, toolchain)?;
+        let mut found = problem::locate(&self.problem, toolchain)?;
+        if let [only] = &found.problems[..]
+            && let parts = problems_named_by(only, &self.submissions, toolchain)?
+            && !parts.is_empty()
+        {
+            console::inform(
+                "each subfolder is taken for a problem, since the submissions name them",
+            );
+            found.problems = parts;
+        }
         if let ([only], false) = (&found.problems[..], self.class.is_used()) {
             let problem = only.load(toolchain)?;
             announce(

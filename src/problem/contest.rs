@@ -61,6 +61,21 @@ pub fn contents(folder: &Path) -> Contents {
     }
 }
 
+/// The subfolders with tests, in a plain folder with no tests of its own.
+pub fn possible_problems(folder: &Path) -> Vec<PathBuf> {
+    let is_problem = |path: &PathBuf| path.is_dir() && !is_part_of_a_problem(path);
+    let with_tests = entries(folder)
+        .into_iter()
+        .filter(|path| test_files::holds_tests(path));
+    let found = with_tests.map(|path| Some(path).filter(is_problem));
+    let found = config_names::first_in(folder)
+        .is_none()
+        .then(|| found.collect::<Option<Vec<_>>>());
+    let mut found = found.flatten().unwrap_or_default();
+    found.sort_by(|a, b| files::natural_order(&file_name(a), &file_name(b)));
+    found
+}
+
 /// Whether `folder` has a file that describes a contest.
 pub fn says_so(folder: &Path) -> bool {
     CONTEST_FILES.iter().any(|name| folder.join(name).exists())

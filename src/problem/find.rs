@@ -174,6 +174,30 @@ impl Locations {
 }
 
 impl Location {
+    /// The subfolders of a plain folder, each as a problem, if they could be that.
+    pub fn parts(&self) -> Vec<Location> {
+        let Kind::Path {
+            path,
+            package: None,
+            archive_depth,
+        } = &self.kind
+        else {
+            return Vec::new();
+        };
+        let part = |inner: PathBuf| Location {
+            name: self.name.join(file_name(&inner)),
+            kind: Kind::Path {
+                path: inner,
+                package: None,
+                archive_depth: *archive_depth,
+            },
+        };
+        contest::possible_problems(path)
+            .into_iter()
+            .map(part)
+            .collect()
+    }
+
     /// That of its folder or zip file.
     pub fn short_name(&self) -> String {
         match self.name.canonicalize() {

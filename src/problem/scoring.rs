@@ -181,7 +181,10 @@ impl Group {
         let matches = |pattern: &String| {
             paths::glob(&GlobBuilder::new(pattern), pattern).is_ok_and(|glob| glob.is_match(name))
         };
-        self.tests().any(|(tests, _)| matches!(tests, TestSelector::Matching(patterns) if patterns.iter().any(matches)))
+        self.tests().any(|(tests, _)| match tests {
+            TestSelector::Matching(patterns) => patterns.iter().any(matches),
+            TestSelector::Named(_) => false,
+        })
     }
 
     /// Sets what each of its own tests is worth.

@@ -157,3 +157,60 @@ fn a_zip_works_for_one_problem_and_as_the_contest() {
         .exits(0);
     assert_eq!(grades(&space), "contestant,A,B,total|bo,100,0,100");
 }
+
+#[test]
+fn bare_folders_of_tests_are_problems_once_the_submissions_name_them() {
+    let space = Workspace::new();
+    space
+        .write("w/A/sample1.in", "4 4")
+        .write("w/A/sample1.out", "8")
+        .write("w/B/1.in", "1 2")
+        .write("w/B/1.out", "3");
+    space
+        .write("in/ana/A.c", WRONG)
+        .write("in/ana/B.c", WRONG)
+        .run("judge w in --csv g.csv --feedback back")
+        .exits(1);
+    assert_eq!(grades(&space), "contestant,A,B,total|ana,0,100,100");
+    assert!(space.read("back/ana.html").contains("4 4"));
+    space
+        .write("other/ana.c", RIGHT)
+        .run("judge w other --json")
+        .verdict_is("AC");
+}
+
+#[test]
+fn only_one_persons_folder_is_one_program() {
+    let files: [(&str, &[u8]); 4] = [
+        ("A/ana.c", RIGHT),
+        ("A/bo.c", b"oops"),
+        ("cy/B/main.c", b"#include \"all.h\""),
+        ("cy/B/all.h", RIGHT),
+    ];
+    assert_eq!(
+        rows_of(&week(), &files, "--as-one"),
+        "ana,100,0,100|bo,0,0,0|cy,0,100,100"
+    );
+}
+
+#[test]
+fn names_that_are_alike_stay_apart() {
+    let space = week();
+    space.write(
+        "r.csv",
+        "Identifier,Full name\nParticipant 1,Li Yang\nParticipant 2,Bo\nParticipant 3,Bo\n",
+    );
+    let files = [
+        ("Li Yang/A.c", WRONG),
+        ("Yang Li/A.c", RIGHT),
+        ("Bo_3_assignsubmission_file/A.c", RIGHT),
+    ];
+    let rows =
+        "Li Yang,0,0,0|Bo (Participant 2),0,0,0|Bo (Participant 3),100,0,100|Yang Li,100,0,100";
+    assert_eq!(rows_of(&space, &files, "--roster r.csv"), rows);
+    space
+        .write("bo_A.c", RIGHT)
+        .run("judge week bo_A.c --roster r.csv")
+        .exits(2)
+        .stdout_has("fits 2 people");
+}

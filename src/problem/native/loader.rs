@@ -97,7 +97,12 @@ pub fn load(root: &Path, languages: &Languages) -> Result<Problem> {
         problem.scoring.as_ref(),
     )?;
     let known = solutions::in_folder(&root.join("solutions"), &stated, &mut problem.warnings)?;
-    problem.solutions.extend(known.into_iter().chain(stated));
+    // The solver of an interactive problem may be among them.
+    let all = Vec::from_iter(known.into_iter().chain(stated));
+    problem
+        .solutions
+        .retain(|solver| all.iter().all(|other| other.path != solver.path));
+    problem.solutions.extend(all);
     loader.add_batches(&mut problem, config.tests)?;
     Ok(problem)
 }

@@ -6,7 +6,7 @@ use crate::common::units::{counted, grouped};
 use crate::common::verdict::Verdict;
 use crate::report::judge::scored_badge;
 use crate::report::summary::{NOT_GRADED, mark, remarks};
-use crate::report::terminal::{heading, paint, table};
+use crate::report::terminal::{heading, indented, paint, table};
 use crate::report::{Report, console};
 use crate::workflow::event::Event;
 use crate::workflow::gradebook::{Attempt, Cell, Row};
@@ -91,7 +91,7 @@ impl Report for ClassReport {
                 self.grades.push(heading(&Vec::from_iter(titles)));
                 self.remarks = remarks(outline)
                     .iter()
-                    .map(|remark| printable_name(remark))
+                    .map(|remark| indented(remark, 4).trim_start().to_owned())
                     .collect();
             }
             Event::Graded(row) => self.add(row),

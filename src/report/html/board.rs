@@ -8,7 +8,10 @@ use crate::workflow::gradebook::{Attempt, Cell, Outline, Row};
 use serde_json::{Value, json};
 
 pub fn outline(outline: &Outline) -> Value {
-    let problems = outline.problems.iter().map(|problem| json!({ "name": printable_name(&problem.name), "title": printable_name(&problem.title) }));
+    let problems = outline.problems.iter().map(|problem| {
+        let [name, title] = [&problem.name, &problem.title].map(|text| printable_name(text));
+        json!({ "name": name, "title": title })
+    });
     json!({
         "title": printable_name(&outline.title),
         "problems": Vec::from_iter(problems),

@@ -152,7 +152,9 @@ pub fn hardening(found: &Hardening) -> Value {
         "is_written": found.added().next().is_some(),
         "redundant": names(&mut found.redundant_tests.iter()),
         "bounds": Vec::from_iter(harden::bounds(found).iter().map(|line| printable_name(line))),
-        "disagreements": Vec::from_iter(found.disagreements.iter().map(|(name, found)| json!({ "name": printable_name(name), "found": shown(found) }))),
+        "disagreements": Vec::from_iter(found.disagreements.iter().map(|(name, found)| {
+            json!({ "name": printable_name(name), "found": shown(found) })
+        })),
         "rows": Vec::from_iter(found.rows.iter().map(row)),
     })
 }

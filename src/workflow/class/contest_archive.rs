@@ -63,6 +63,7 @@ impl Submissions {
                 team: Person {
                     name: name.unwrap_or(team.clone()),
                     id: Some((team, true)),
+                    has_namesake: false,
                 },
                 problem: [problem.clone()].into_iter().chain(others).collect(),
             };

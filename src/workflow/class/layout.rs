@@ -6,15 +6,19 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Words that name no person. A number may follow one.
-const COMMON: &str = "src source sources code main java kotlin python cpp my solution solutions sol \
-    answer answers problem problems prob task q hw homework assignment lab week submission submissions \
-    attempt try v ver version final old new late copy fixed";
+const COMMON: &str = "src source sources code main java kotlin python cpp my solution solutions \
+    sol answer answers problem problems prob task q hw homework assignment lab week submission \
+    submissions section class old new late";
+/// Those that tell one attempt from another.
+const OF_ATTEMPTS: &str = "attempt try v ver version final copy fixed";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Person {
     pub name: String,
     /// A site's id, and whether a roster may have it.
     pub id: Option<(String, bool)>,
+    /// Whether another in the same download has this name.
+    pub has_namesake: bool,
 }
 
 /// What a path allows. One of each settles it.
@@ -22,8 +26,6 @@ pub struct Person {
 pub struct Reading {
     pub problems: BTreeSet<usize>,
     pub people: Vec<Person>,
-    /// Whether the problem is named by the file's own name, and not by a folder.
-    pub is_named_by_file: bool,
 }
 
 pub struct Layout<'a> {
@@ -32,13 +34,18 @@ pub struct Layout<'a> {
     pub is_on_roster: &'a dyn Fn(&str) -> bool,
 }
 
+fn is_among(list: &str, word: &str) -> bool {
+    let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    list.split_whitespace()
+        .any(|known| known.eq_ignore_ascii_case(word))
+}
+
 fn is_common(name: &str) -> bool {
-    let is_one = |word: &String| {
-        let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        COMMON.split_whitespace().any(|common| common == word)
-    };
+    let is_one = |word: &String| is_among(COMMON, word) || is_among(OF_ATTEMPTS, word);
     let words = words(name);
-    words.first().is_none_or(is_one)
+    // With its capital, that is a given name.
+    name != "Sol"
+        && words.first().is_none_or(is_one)
         && words
             .iter()
             .all(|word| is_one(word) || word.parse::<u8>().is_ok())
@@ -52,7 +59,7 @@ fn without_attempt(stem: &str) -> &str {
     let counted = counted.filter(|(_, number)| number.parse::<u16>().is_ok());
     let versioned = stem
         .rsplit_once(names::is_separator)
-        .filter(|(_, last)| is_common(last) && last.len() > 1);
+        .filter(|(_, last)| is_among(OF_ATTEMPTS, last) && last.len() > 1);
     counted
         .or(versioned)
         .map_or(stem, |(rest, _)| rest.trim_end())
@@ -141,6 +148,7 @@ impl Layout<'_> {
             people: vec![Person {
                 name: label.name.to_owned(),
                 id,
+                has_namesake: false,
             }],
             ..reading
         }
@@ -161,7 +169,11 @@ impl Layout<'_> {
         );
         if problems.is_empty() && self.problems.len() > 1 {
             for folder in &mut people {
-                let mentioned = self.mentioned_in(folder);
+                // In `Ana B` and `team_2`, the last word is a part of the name.
+                let mut mentioned = self.mentioned_in(folder);
+                mentioned.retain(|(at, _)| {
+                    !folder.contains(' ') && self.problems[*at].concat().parse::<u64>().is_err()
+                });
                 problems.extend(mentioned.iter().map(|(problem, _)| problem));
                 *folder = mentioned
                     .first()
@@ -186,19 +198,20 @@ impl Layout<'_> {
                 .any(|known| words(name).iter().all(|word| words(known).contains(word)))
         };
         let own = own.filter(is_person).filter(is_new);
-        people.extend(own);
         people.dedup_by_key(|name| names::key(name));
-        if people.iter().any(|name| (self.is_on_roster)(name)) {
+        // Only the innermost folder can be settled by the roster. Another may be a stranger's.
+        let is_listed = people.last().is_some_and(|name| (self.is_on_roster)(name));
+        people.extend(own);
+        if is_listed {
             people.retain(|name| (self.is_on_roster)(name));
         }
         let people = people.into_iter().map(|name| Person {
             name: name.to_owned(),
-            id: None,
+            ..Person::default()
         });
         Reading {
             problems,
             people: people.collect(),
-            is_named_by_file: !in_stem.is_empty(),
         }
     }
 
@@ -220,7 +233,6 @@ impl Layout<'_> {
             } else {
                 inner.people
             },
-            is_named_by_file: false,
         })
     }
 }
@@ -277,6 +289,8 @@ mod tests {
                 ("Ann A. Li/B", "Ann A. Li: b"),
                 ("A/s_1", "s_1: A"),
                 ("17/A", "17: A"),
+                ("A/Lee Sol", "Lee Sol: A"),
+                ("Sol/A", "Sol: A"),
             ],
         );
     }
@@ -309,6 +323,7 @@ mod tests {
                 ("east/kim/A", "east|kim: A"),
                 ("kim/notes", "kim: "),
                 ("A/main", ": A"),
+                ("Ana B/main", "Ana B: "),
             ],
         );
         reads(
@@ -317,6 +332,7 @@ mod tests {
                 ("east/kim/A", "kim: A"),
                 ("A_kim", "kim: A"),
                 ("A/kim/lee", "kim|lee: A"),
+                ("park/kim_A", "park|kim: A"),
             ],
         );
     }

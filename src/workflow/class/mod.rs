@@ -14,4 +14,4 @@ mod sites;
 pub mod slurm;
 
 pub use judging::{Class, Part};
-pub use plan::Plan;
+pub use plan::{Plan, problems_named_by};

@@ -16,6 +16,9 @@ use std::path::{Component, Path, PathBuf};
 const NOT_UTF8: &str = "its name is not UTF-8, as when a zip file is made in a Windows code page; \
     unpack it with that code page, as in `unzip -O cp949`, and judge the folder";
 
+const NO_PROBLEM: &str = "its path names none of the problems; a program of several files belongs \
+    in name/PROBLEM/, with --as-one";
+
 pub struct Placer<'a> {
     /// Each problem's name, and whether it takes answers.
     pub problems: Vec<(&'a str, bool)>,
@@ -142,10 +145,7 @@ impl Placer<'_> {
             outer.people.clear();
         }
 
-        let mut found = Vec::new();
-        for file in &delivery.files {
-            let name = delivery.name_of(file);
-            let parts = parts_of(&file.inner);
+        let reading_of = |file: &File, parts: &[String]| {
             let mut reading = layout.read(parts.get(wrappers..).unwrap_or_default());
             if let Some(all) = &stated {
                 let stated = all.of(&file.inner);
@@ -157,16 +157,25 @@ impl Placer<'_> {
                     .find(|problems| !problems.is_empty())
                     .unwrap_or_default();
                 reading.people = Vec::from_iter(stated.map(|stated| stated.team.clone()));
-            } else if reading.problems.is_empty() {
+                return reading;
+            }
+            if reading.problems.is_empty() {
                 reading.problems = if self.problems.len() == 1 {
                     [0].into()
                 } else {
                     outer.problems.clone()
                 };
             }
-            if reading.people.is_empty() && stated.is_none() {
+            if reading.people.is_empty() {
                 reading.people.clone_from(&outer.people);
             }
+            reading
+        };
+        let mut found = Vec::new();
+        for file in &delivery.files {
+            let name = delivery.name_of(file);
+            let mut parts = parts_of(&file.inner);
+            let reading = reading_of(file, &parts);
             let is_answer =
                 !self.is_source(file) && reading.problems.iter().any(|&at| self.problems[at].1);
             let is_meant =
@@ -181,10 +190,13 @@ impl Placer<'_> {
             };
             match settled {
                 Ok((person, problem)) => {
-                    let is_folder = stated.is_some() && has_sibling(delivery, file)
-                        || ((self.as_one || is_answer)
-                            && !reading.is_named_by_file
-                            && parts.len() > wrappers + 1);
+                    // A folder is one submission only if it says by itself whose it is, and for what.
+                    parts.last_mut().into_iter().for_each(String::clear);
+                    let is_settled =
+                        self.settle(&reading_of(file, &parts)) == Ok((person.clone(), problem));
+                    let is_folder = is_settled
+                        && (self.as_one || is_answer || stated.is_some())
+                        && has_sibling(delivery, file);
                     let own = |path: &Path| {
                         if is_folder {
                             files::folder_of(path).to_owned()
@@ -212,7 +224,7 @@ impl Placer<'_> {
     fn settle(&self, reading: &Reading) -> Result<(Person, usize), String> {
         let problems = Vec::from_iter(reading.problems.iter().copied());
         match (&reading.people[..], &problems[..]) {
-            (_, []) => Err("its path names none of the problems".to_owned()),
+            (_, []) => Err(NO_PROBLEM.to_owned()),
             (_, [_, _, ..]) => {
                 let names = Vec::from_iter(problems.iter().map(|&at| self.problems[at].0));
                 Err(format!(
@@ -229,45 +241,75 @@ impl Placer<'_> {
         }
     }
 
-    /// Those on the roster whom a person fits, each with the column to call them by.
-    fn on_roster(&self, person: &Person) -> Vec<(usize, usize)> {
+    /// The person on the roster, if any, with the column to call them by. The error says why it is
+    /// unclear. `spelt_out` are those whom some file names exactly.
+    fn on_roster(
+        &self,
+        person: &Person,
+        spelt_out: &HashSet<usize>,
+    ) -> Result<Option<(usize, usize)>, String> {
         let Some(roster) = self.roster else {
-            return Vec::new();
+            return Ok(None);
         };
-        let by_name = roster.matches(&person.name);
-        let Some((id, true)) = &person.id else {
-            return by_name;
+        let mut by_name = roster.matches(&person.name);
+        // Beside `Li Yang`, a folder `Yang Li` is somebody else's.
+        by_name.retain(|(at, _)| {
+            person.id.is_some() || roster.has_exactly(&person.name) || !spelt_out.contains(at)
+        });
+        let by_id = match &person.id {
+            Some((id, true)) => roster.matches(id),
+            // As in Moodle's grading worksheet.
+            Some((id, false)) => roster.matches(&format!("Participant {id}")),
+            None => Vec::new(),
         };
         // A site's id could be another's id at the school, so a name that fits comes first.
         let is_named = |found: &(usize, usize)| {
             by_name.is_empty() || by_name.iter().any(|named| named.0 == found.0)
         };
-        let by_id = Vec::from_iter(
-            roster
-                .matches(id)
-                .into_iter()
-                .filter(is_named)
-                .map(|(at, _)| (at, 0)),
-        );
-        if by_id.is_empty() { by_name } else { by_id }
+        match (
+            &Vec::from_iter(by_id.into_iter().filter(is_named))[..],
+            &by_name[..],
+        ) {
+            (&[(at, _)], _) => Ok(Some((at, 0))),
+            (_, []) => Ok(None),
+            (_, [_]) if person.has_namesake => Err(format!(
+                "two people called `{}` handed in, and the roster has one",
+                person.name
+            )),
+            (_, &[only]) => Ok(Some(only)),
+            (_, several) => Err(format!(
+                "`{}` fits {} people on the roster",
+                person.name,
+                several.len()
+            )),
+        }
     }
 
     fn assign(&self, found: Vec<Found>, placed: &mut Placed) {
         let mut by_person: BTreeMap<Who, Vec<Found>> = BTreeMap::new();
         let mut columns: BTreeMap<usize, usize> = BTreeMap::new();
-        for one in found {
-            let who = match self.on_roster(&one.person)[..] {
-                [] => Who::Named(names::key(&one.person.name)),
-                [(person, column)] => {
+        let exactly = |one: &Found| {
+            let roster = self
+                .roster
+                .filter(|roster| roster.has_exactly(&one.person.name))?;
+            Some(roster.matches(&one.person.name).first()?.0)
+        };
+        let spelt_out = found.iter().filter_map(exactly).collect();
+        for mut one in found {
+            let who = match self.on_roster(&one.person, &spelt_out) {
+                Ok(None) => {
+                    if let Some((id, _)) =
+                        one.person.id.as_ref().filter(|_| one.person.has_namesake)
+                    {
+                        one.person.name += &format!(" ({id})");
+                    }
+                    Who::Named(names::key(&one.person.name))
+                }
+                Ok(Some((person, column))) => {
                     *columns.entry(column).or_default() += 1;
                     Who::Listed(person)
                 }
-                ref several => {
-                    let reason = format!(
-                        "`{}` fits {} people on the roster",
-                        one.person.name,
-                        several.len()
-                    );
+                Err(reason) => {
                     placed.unplaced.push(Unplaced {
                         name: one.name,
                         reason,
@@ -349,12 +391,19 @@ fn tell_namesakes_apart(found: &mut [Found]) {
             .extend(person.id.iter().map(|(id, _)| id.clone()));
     }
     for Found { person, .. } in found {
-        if let Some((id, _)) = person
-            .id
-            .as_ref()
-            .filter(|_| ids[&names::key(&person.name)].len() > 1)
-        {
-            person.name = format!("{} ({id})", person.name);
-        }
+        person.has_namesake = ids[&names::key(&person.name)].len() > 1;
     }
+}
+
+/// Whether most of the source files name one of these problems.
+pub fn are_for(problems: &[String], deliveries: &[Delivery], languages: &Languages) -> bool {
+    let layout = Layout {
+        problems: problems.iter().map(|name| names::words(name)).collect(),
+        is_on_roster: &|_| false,
+    };
+    let files = deliveries.iter().flat_map(|delivery| &delivery.files);
+    let sources = files.filter(|file| languages.by_extension(&file.inner).is_some());
+    let (named, others): (Vec<_>, Vec<_>) =
+        sources.partition(|file| !layout.read(&parts_of(&file.inner)).problems.is_empty());
+    named.len() > others.len()
 }

@@ -1,13 +1,13 @@
 //! Loading the problems, placing the files, and making both ready for judging.
 
 use super::handed_in;
-use super::placing::Placer;
+use super::placing::{self, Placer};
 use super::roster::Roster;
 use crate::common::error::{Error, Result};
 use crate::common::key::Key;
 use crate::common::units::Time;
 use crate::common::{files, parallel};
-use crate::problem::{self, CheckerSpec, Location, Problem};
+use crate::problem::{self, CheckerSpec, Format, Location, Problem, archive};
 use crate::toolchain::{Language, Toolchain};
 use crate::workflow::batch::Options;
 use crate::workflow::context::{Context, Progress};
@@ -157,10 +157,13 @@ impl Plan<'_> {
                 task.fault = Some(cause);
                 None
             });
+            let is_plain = judge
+                .as_ref()
+                .is_some_and(|judge| judge.problem().format == Format::Plain);
             let samples = judge
                 .iter()
                 .flat_map(Judge::tests)
-                .filter(|test| test.is_sample);
+                .filter(|test| test.is_sample || (is_plain && is_called_sample(&test.name)));
             task.samples = samples.map(|test| test.name.clone()).collect();
             judges.push(judge);
         }
@@ -241,4 +244,37 @@ impl Plan<'_> {
         }
         Ok((problem, key))
     }
+}
+
+/// A plain folder has only its names to tell samples by.
+fn is_called_sample(test: &str) -> bool {
+    let is_so = |part: &str| {
+        ["sample", "example"]
+            .iter()
+            .any(|word| part.starts_with(word))
+    };
+    test.to_lowercase().split('/').any(is_so)
+}
+
+/// Folders of tests side by side may be one problem's groups, or problems. They are problems if
+/// the submissions are named after them.
+pub fn problems_named_by(
+    only: &Location,
+    handed_in: &[PathBuf],
+    toolchain: &Toolchain,
+) -> Result<Vec<Location>> {
+    let is_batch =
+        handed_in.len() > 1 || handed_in[0].is_dir() || archive::is_archive(&handed_in[0]);
+    let mut parts = if is_batch { only.parts() } else { Vec::new() };
+    let names = Vec::from_iter(parts.iter().map(Location::short_name));
+    if parts.len() < 2
+        || !placing::are_for(
+            &names,
+            &handed_in::gather(handed_in, toolchain)?,
+            &toolchain.languages,
+        )
+    {
+        parts.clear();
+    }
+    Ok(parts)
 }

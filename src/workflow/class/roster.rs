@@ -29,11 +29,11 @@ const HEADINGS: [(Column, &str); 4] = [
     (Column::First, "firstname first givenname vorname prenom"),
     (
         Column::Last,
-        "lastname last surname familyname nachname nom",
+        "lastname last surname familyname nachname nom 성",
     ),
     (
         Column::Id,
-        "id studentid studentnumber idnumber sisuserid sisloginid login username user userid \
+        "id identifier studentid studentnumber idnumber sisuserid sisloginid login username user userid \
          handle email emailaddress teamid 학번 아이디",
     ),
 ];
@@ -130,6 +130,18 @@ impl Roster {
                     .entry(names::key(spelling))
                     .or_default()
                     .insert(place);
+                // Files are often named by both an id and the name.
+                for both in [
+                    format!("{spelling} {}", person[0]),
+                    format!("{} {spelling}", person[0]),
+                ] {
+                    if column > 0 {
+                        self.exact
+                            .entry(names::key(&both))
+                            .or_default()
+                            .insert((place.0, 0));
+                    }
+                }
                 let loose = if column == 0 {
                     names::rotations(spelling)
                 } else {
@@ -152,6 +164,11 @@ impl Roster {
         let mut found = Vec::from_iter(found.into_iter().flatten().copied());
         found.dedup_by_key(|(person, _)| *person);
         found
+    }
+
+    /// Whether `name` is spelt as on the roster.
+    pub fn has_exactly(&self, name: &str) -> bool {
+        self.exact.contains_key(&names::key(name))
     }
 
     /// What to call each person: the cell of `column`, with another where two share that.
@@ -231,6 +248,15 @@ fn person(columns: &[Option<Column>], row: &[String]) -> Vec<String> {
         Some(family) if has(Column::First) && !has(Column::Last) => {
             Vec::from_iter(cells(Column::First).chain([family])).join(" ")
         }
+        Some(given) if has(Column::Last) && !has(Column::First) => {
+            let family = String::from_iter(cells(Column::Last).take(1));
+            let is_korean = given.starts_with(|c| ('가'..='힣').contains(&c));
+            match is_korean {
+                _ if given.contains(&family) && !is_korean => given,
+                true => family + &given,
+                false => format!("{given} {family}"),
+            }
+        }
         Some(name) => name,
         None => Vec::from_iter(cells(Column::First).chain(cells(Column::Last))).join(" "),
     };
@@ -278,6 +304,8 @@ mod tests {
         assert_eq!(roster.matches("diaana"), [(0, 0)]);
         assert_eq!(roster.matches("AD"), [(0, 1)]);
         assert_eq!(roster.matches("bo").len(), 2);
+        assert_eq!(roster.matches("b2_Bo"), [(2, 0)]);
+        assert_eq!(labels("성,이름\n김,민수\n"), "김민수");
         assert_eq!(roster.labels(0)[1], "Bo (b1@x)");
     }
 }
