@@ -10,6 +10,7 @@ use crate::common::verdict::Verdict;
 use crate::workflow::event::Event;
 use crate::workflow::harden::{Counterexample, Fate, Hardening, Row};
 use serde_json::{Value, json};
+use std::path::PathBuf;
 
 /// How many redundant tests are named in a terminal.
 const MAX_NAMES: usize = 40;
@@ -44,6 +45,13 @@ impl Report for HardenReport {
                 failure(input)
             ));
         }
+        let is_open = |row: &&Row| row.mistake.is_none() && matches!(row.fate, Fate::Undecided);
+        parts.extend(found.rows.iter().filter(is_open).map(|row| {
+            format!(
+                "undecided {} is declared wrong, but no input was found that it fails",
+                printable_name(&row.solution)
+            )
+        }));
         for (program, input) in &found.disagreements {
             let title = paint(Verdict::Je, "disagreement");
             let name = printable_name(program);
@@ -106,28 +114,40 @@ fn failure(found: &Counterexample) -> String {
 }
 
 fn new_tests(found: &Hardening) -> String {
-    let rows = found.new_tests.iter().map(|test| {
+    let mut rows = Vec::new();
+    for (column, test) in (found.tests.len()..).zip(&found.new_tests) {
         let catches = found
             .misses()
             .filter(|(row, _)| found.catchers(row).any(|own| own.name == test.name));
-        let name = test.path.as_deref().map_or(test.name.clone(), files::name);
-        vec![
-            String::new(),
-            printable_name(&name),
-            Size(test.size).to_string(),
-            format!("catches {}", catches.count()),
-        ]
-    });
+        let is_partial = found
+            .misses()
+            .any(|(row, _)| row.verdicts[column].is_none());
+        let catches = match (catches.count(), is_partial) {
+            (count, false) => format!("catches {count}"),
+            (0, true) => "not run on every miss".to_owned(),
+            (count, true) => format!("catches at least {count}"),
+        };
+        let row = |name: &String, path: &Option<PathBuf>, remark: String| {
+            let name = path.as_deref().map_or(name.clone(), files::name);
+            vec![
+                String::new(),
+                printable_name(&name),
+                Size(test.size).to_string(),
+                remark,
+            ]
+        };
+        rows.push(row(&test.name, &test.path, catches));
+        let copies = test.copies.iter();
+        rows.extend(
+            copies.map(|(name, path)| row(name, path, "the same, in another group".into())),
+        );
+    }
     let verb = if found.added().next().is_some() {
         "added"
     } else {
         "--write would add"
     };
-    format!(
-        "{verb} {}\n{}",
-        counted(found.new_tests.len(), "test"),
-        table(&Vec::from_iter(rows))
-    )
+    format!("{verb} {}\n{}", counted(rows.len(), "test"), table(&rows))
 }
 
 /// A line for each bound that no test reaches.

@@ -137,3 +137,37 @@ fn an_interrupt_loses_no_counterexample() {
         );
     }
 }
+
+#[test]
+fn a_small_test_also_goes_into_the_group_of_small_inputs() {
+    let space = weak();
+    let groups = "[[groups]]\nname = 'few'\npoints = 1\nvalidator_args = ['small']\n\
+        [[groups]]\nname = 'any'\npoints = 1";
+    space
+        .write(
+            "p/problem.toml",
+            format!("solver = 'solutions/accepted/a.c'\n{CONFIG}{groups}"),
+        )
+        .write("p/tests/any-1.in", "1\n5\n")
+        .write("p/tests/few-1.in", "1\n6\n");
+    let result = harden(&space, "--write").exits(0).json();
+    let added = strings(&result["added"]);
+    let (any, few): (Vec<&str>, Vec<&str>) = added.iter().partition(|path| path.contains("/any-"));
+    let is_small = |path: &&str| {
+        space
+            .read(path)
+            .lines()
+            .next()
+            .unwrap()
+            .parse::<u32>()
+            .unwrap()
+            <= 3
+    };
+    let copies = any
+        .into_iter()
+        .filter(is_small)
+        .map(|path| path.replace("/any-", "/few-"));
+    assert!(!few.is_empty());
+    assert_eq!(few, Vec::from_iter(copies));
+    space.run("verify p").exits(0);
+}

@@ -13,7 +13,7 @@ use crate::workflow::context::Context;
 use crate::workflow::evidence::Evidence;
 use crate::workflow::stress;
 use std::collections::{BTreeMap, HashSet};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 /// A mutant that takes this many times as long as its original is probably in an endless loop.
@@ -37,6 +37,8 @@ pub struct Notes {
     /// The smallest input on which each right program failed.
     disagreements: Mutex<BTreeMap<String, Counterexample>>,
     warned: Mutex<HashSet<&'static str>>,
+    /// The first way in which a generator failed.
+    pub generator_fault: OnceLock<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,6 +91,30 @@ impl<'a> Bench<'a> {
         if lock(&self.notes.warned).insert(topic) {
             self.context.progress.note(message);
         }
+    }
+
+    pub fn note_generator_fault(&self, cause: String) {
+        self.warn_once("generator", &cause);
+        self.notes.generator_fault.get_or_init(|| cause);
+    }
+
+    /// For a generator's input that did not become a probe.
+    pub fn note_if_invalid(&mut self, input: &Data) -> Result<()> {
+        if self.notes.generator_fault.get().is_some() {
+            return Ok(());
+        }
+        let flags = &self.context.problem.flags;
+        let cause = match self.jury.validator.objection(input, flags).catch_fault()? {
+            Ok(None) => return Ok(()),
+            Ok(Some(objection)) => objection,
+            Err(fault) => fault.0,
+        };
+        let path = stress::keep(&self.context.toolchain.cache, input)?;
+        self.note_generator_fault(format!(
+            "the validator does not accept the generator's input in {}: {cause}",
+            path.display()
+        ));
+        Ok(())
     }
 
     /// Saves the input.

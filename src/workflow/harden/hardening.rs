@@ -29,6 +29,8 @@ pub struct NewTest {
     pub size: u64,
     /// Where its input was written, if it was.
     pub path: Option<PathBuf>,
+    /// The names and paths that it has in further groups.
+    pub copies: Vec<(String, Option<PathBuf>)>,
 }
 
 pub struct Row {
@@ -82,7 +84,10 @@ impl Hardening {
     }
 
     pub fn added(&self) -> impl Iterator<Item = &PathBuf> {
-        self.new_tests.iter().filter_map(|test| test.path.as_ref())
+        self.new_tests.iter().flat_map(|test| {
+            let copies = test.copies.iter().flat_map(|(_, path)| path);
+            test.path.iter().chain(copies)
+        })
     }
 
     /// The new tests that catch this row.

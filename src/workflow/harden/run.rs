@@ -166,6 +166,15 @@ impl Work<'_> {
         let mut supply = Supply::of(context, &benches[0].jury.validator, seed)?;
         context.progress.stage("making inputs", None);
         supply.fill(benches, pool, FIRST_INPUTS, deadline.share(0.2))?;
+        let notes = &benches[0].notes;
+        if notes.generator_fault.get().is_some()
+            && pool.probes.len() == pool.tests
+            && notes.disagreements().is_empty()
+        {
+            return Err(Error::Judge(
+                "no valid input was made, so nothing can be shown wrong".into(),
+            ));
+        }
         lineup::share_builds(benches, suspects, pool, deadline.share(0.25))?;
         self.bounds = bounds::survey(benches, &supply, pool, deadline.share(0.25))?;
 

@@ -213,7 +213,11 @@ impl Supply {
                         }),
                         Tap::Validator => None,
                     };
-                    Ok(bench.probe(&input)?.map(|probe| Probe { recipe, ..probe }))
+                    let probe = bench.probe(&input)?;
+                    if let (None, Tap::Generator { small: None, .. }) = (&probe, tap) {
+                        bench.note_if_invalid(&input)?;
+                    }
+                    Ok(probe.map(|probe| Probe { recipe, ..probe }))
                 },
             )?;
             for probe in probes.into_iter().flatten() {
@@ -269,7 +273,7 @@ impl Supply {
             (Ok(case), _) => return Ok(Some(case.input)),
             (Err(Error::Usage(_) | Error::Judge(_)), Tap::Generator { small: Some(_), .. }) => {}
             (Err(Error::Usage(cause) | Error::Judge(cause)), _) => {
-                bench.warn_once("generator", &cause)
+                bench.note_generator_fault(cause)
             }
             (Err(error), _) => return Err(error),
         }

@@ -7,11 +7,12 @@ use super::pool::Pool;
 use crate::common::data::Data;
 use crate::common::error::{Blame, Result};
 use crate::common::files;
+use crate::jury::TestCase;
 use crate::problem::{Flags, TestHome};
 use crate::workflow::test::Test;
 use std::collections::HashSet;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const MAX_REASON_CHARS: usize = 60;
 
@@ -34,50 +35,60 @@ pub fn name_and_write(
                 .filter(|word| !word.is_empty()),
         );
         let stem = format!("harden-{:.MAX_REASON_CHARS$}", words.join("-"));
-        let stem = in_group(bench, stem, &case.input, was_interrupted)?;
-        let numbered = (2..).map(|number| format!("{stem}-{number}"));
-        let is_free = |name: &String| {
-            let has_file = home.is_some_and(|home| {
-                home.paths(name)
-                    .iter()
-                    .any(|path| path.symlink_metadata().is_ok())
-            });
-            !has_file && taken.insert(name.clone())
-        };
-        let name = [stem.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(is_free)
-            .expect("the numbers never end");
-        let paths = home.map(|home| home.paths(&name));
-        if let Some([input, answer]) = &paths {
-            // A test is known by its input, so that comes last.
-            case.answer
-                .iter()
-                .try_for_each(|data| create(answer, data))?;
-            if case.answer.is_none() && home.is_some_and(|home| home.needs_answer_file) {
-                create(answer, &Data::default())?;
-            }
-            create(input, &case.input)?;
+        let mut copies = Vec::new();
+        for stem in in_groups(bench, stem, &case.input, was_interrupted)? {
+            let numbered = (2..).map(|number| format!("{stem}-{number}"));
+            let is_free = |name: &String| {
+                let has_file = home.is_some_and(|home| {
+                    home.paths(name)
+                        .iter()
+                        .any(|path| path.symlink_metadata().is_ok())
+                });
+                !has_file && taken.insert(name.clone())
+            };
+            let name = [stem.clone()]
+                .into_iter()
+                .chain(numbered)
+                .find(is_free)
+                .expect("the numbers never end");
+            let path = home.map(|home| write(home, &name, &case)).transpose()?;
+            copies.push((name, path));
         }
+        let (name, path) = copies.remove(0);
         new_tests.push(NewTest {
             name,
             size: case.input.len(),
-            path: paths.map(|[input, _]| input),
+            path,
+            copies,
         });
     }
     Ok(new_tests)
 }
 
-/// In a problem with groups, a name that puts the test into the last group that it is valid for.
-fn in_group(
+/// Returns the path of the input.
+fn write(home: &TestHome, name: &str, case: &TestCase) -> Result<PathBuf> {
+    let [input, answer] = home.paths(name);
+    match &case.answer {
+        Some(data) => create(&answer, data)?,
+        None if home.needs_answer_file => create(&answer, &Data::default())?,
+        None => {}
+    }
+    // A test is known by its input, so that comes last.
+    create(&input, &case.input)?;
+    Ok(input)
+}
+
+/// At least one name. In a problem with groups, they put the test into the last group that it is
+/// valid for, and into each other whose own constraints it meets.
+fn in_groups(
     bench: &mut Bench,
     stem: String,
     input: &Data,
     was_interrupted: bool,
-) -> Result<String> {
+) -> Result<Vec<String>> {
     let problem = bench.context.problem;
     let groups = Vec::from_iter(problem.scoring.iter().flat_map(|whole| whole.subgroups()));
+    let mut names: Vec<String> = Vec::new();
     for group in groups.iter().rev() {
         let Some(name) = [stem.clone(), format!("{}-{stem}", group.name)]
             .into_iter()
@@ -86,19 +97,25 @@ fn in_group(
             continue;
         };
         let flags = Flags::for_validators(&group.validator_args, problem.validators.len());
-        let is_open = group.validator_args.is_empty();
-        // After Ctrl-C no program runs.
-        if is_open || (!was_interrupted && bench.jury.validator.accepts(input, &flags)?) {
-            return Ok(name);
+        let belongs = match &group.validator_args[..] {
+            // It may have constraints that only the statement knows.
+            [] => names.is_empty(),
+            // After Ctrl-C no program runs.
+            _ if was_interrupted || names.iter().any(|name| group.would_hold(name)) => false,
+            _ => bench.jury.validator.accepts(input, &flags)?,
+        };
+        names.extend(belongs.then_some(name));
+    }
+    if names.is_empty() {
+        names.push(stem);
+        if !groups.is_empty() {
+            bench.warn_once(
+                "group",
+                "no group's `tests` would take some of the new tests; add `harden-*` to one",
+            );
         }
     }
-    if !groups.is_empty() {
-        bench.warn_once(
-            "group",
-            "no group's `tests` would take some of the new tests; add `harden-*` to one",
-        );
-    }
-    Ok(stem)
+    Ok(names)
 }
 
 fn create(path: &Path, data: &Data) -> Result<()> {
