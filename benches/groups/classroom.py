@@ -54,10 +54,10 @@ def write_week(shop: Workshop) -> Path:
     return shop.scratch / "week"
 
 
-def write_class(shop: Workshop, folder: str, contestants: int, kinds: int) -> Path:
-    """Half write C++ and half Python, and one in five is wrong. There are `kinds` different sources a problem."""
+def write_class(shop: Workshop, folder: str, contestants: int, kinds: int, python: bool = True) -> Path:
+    """Half write Python, or none, and the rest C++. One in five is wrong. There are `kinds` sources a problem."""
     for number in range(contestants):
-        template, extension = (CPP, "cpp") if number % 2 else (PYTHON, "py")
+        template, extension = (PYTHON, "py") if python and number % 2 == 0 else (CPP, "cpp")
         for offset, problem in enumerate(PROBLEMS):
             text = template.format(name=number % kinds, offset=offset + (number % 5 == 0))
             shop.write(f"{folder}/s{number}/{problem}.{extension}", text)
@@ -87,11 +87,11 @@ def measure(shop: Workshop) -> Iterator[Figure]:
 
 
 def measure_memory(shop: Workshop) -> Iterator[Figure]:
-    """hardcase's own process. The sources repeat, so that the larger class needs no more builds."""
+    """hardcase's own process. The sources repeat and start quickly, so that the larger class takes no hour."""
     week = write_week(shop)
     peaks = []
     for contestants in [CONTESTANTS, 10 * CONTESTANTS]:
-        folder = write_class(shop, f"class{contestants}", contestants, 10)
+        folder = write_class(shop, f"class{contestants}", contestants, 5, python=False)
         run = judging(shop, week, folder, contestants)
         peaks.append(own_peak_kib(run) / 1024)
     small, large = peaks
