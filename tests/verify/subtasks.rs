@@ -46,6 +46,16 @@ fn a_test_must_be_in_a_group_and_within_its_bounds() {
 }
 
 #[test]
+fn two_groups_may_each_have_a_copy_of_one_input() {
+    for (large, status) in [("'2', '3'", "ok"), ("'1', '2', '3'", "fault")] {
+        let space = sound();
+        configure(&space, &GROUPS.replace("'1', '2'", large))
+            .write("p/tests/3.in", space.read("p/tests/1.in"));
+        verify(&space).status_is("tests-distinct", status);
+    }
+}
+
+#[test]
 fn a_solution_is_held_to_its_score_its_verdicts_and_its_groups() {
     for (keys, code) in [
         ("score = 30", 0),

@@ -153,19 +153,23 @@ fn complaint_about_answer(
 pub fn duplicates(subject: Subject) -> Result<Check> {
     let mut check = Check::new("tests-distinct", "no input stands twice, samples aside");
     let mut first = HashMap::new();
-    for (test, key) in subject.tests.iter().zip(input_keys(subject)?) {
+    let tests = subject.tests.iter().zip(input_keys(subject)?);
+    for ((test, key), groups) in tests.zip(groups_of_tests(subject)?) {
         if test.is_sample {
             continue;
         }
         // Subtasks may share a test.
-        let group = match test.name.rsplit_once('/') {
+        let folder = match test.name.rsplit_once('/') {
             Some((folder, _)) if subject.context.problem.scoring.is_some() => folder,
             _ => "",
         };
-        let earlier = first
-            .entry((group, key, &test.flags.args, &test.flags.files))
-            .or_insert(&test.name);
-        if **earlier != test.name {
+        let mut twin = None;
+        for group in groups {
+            let place = (folder, group, key, &test.flags.args, &test.flags.files);
+            let earlier = *first.entry(place).or_insert(&test.name);
+            twin = twin.or((*earlier != test.name).then_some(earlier));
+        }
+        if let Some(earlier) = twin {
             let message = format!("tests {earlier} and {} have the same input", test.name);
             let advice =
                 "remove one; for a generator, check that it uses its seed, or lower `count`";
@@ -188,6 +192,23 @@ pub fn duplicates(subject: Subject) -> Result<Check> {
         }
     }
     Ok(check)
+}
+
+/// For each test, the indices of the groups that hold it, or one `None`.
+fn groups_of_tests(subject: Subject) -> Result<Vec<Vec<Option<usize>>>> {
+    let mut groups = vec![Vec::new(); subject.tests.len()];
+    if let Some(whole) = &subject.context.problem.scoring {
+        let names = Vec::from_iter(subject.tests.iter().map(|test| test.name.as_str()));
+        for (index, group) in whole.resolve(&names)?.subgroups().iter().enumerate() {
+            for (&test, _) in group.tests() {
+                groups[test].push(Some(index));
+            }
+        }
+    }
+    for own in groups.iter_mut().filter(|own| own.is_empty()) {
+        own.push(None);
+    }
+    Ok(groups)
 }
 
 /// Makes every generated test again: in a new process, in the opposite order, and in another second
