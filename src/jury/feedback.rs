@@ -9,6 +9,9 @@ use walkdir::WalkDir;
 /// The folder's name in the program's scratch folder.
 pub const FEEDBACK: &str = "feedback";
 pub const NEXT_INPUT: &str = "nextpass.in";
+/// The format gives no points for a rejected output. An exported validator therefore accepts one
+/// that earns some, and leaves this file, which other judges ignore.
+pub const PARTIAL_MARK: &str = "hardcase_partial";
 const MAX_FILES: usize = 1000;
 
 /// The files of the feedback folder.

@@ -44,6 +44,7 @@ pub use backward::{Backward, Field, is_largest};
 pub use checker::Checker;
 pub use choice::{Case, Choice, ChoiceKind, Replay, Replayed, Replayer, Seed, ranks_of};
 pub use choice_source::{ChoiceSource, WalkStart};
+pub use feedback::PARTIAL_MARK;
 pub use generator::Generator;
 pub use live::{Feed, Viewer};
 pub use panel::Jury;

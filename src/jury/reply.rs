@@ -1,7 +1,7 @@
 //! Reading what an external checker or interactor said, in the testlib and ICPC conventions.
 
 use super::call::Ended;
-use super::feedback::{FEEDBACK, NEXT_INPUT};
+use super::feedback::{FEEDBACK, NEXT_INPUT, PARTIAL_MARK};
 use super::program::JuryProgram;
 use super::testlib::{self, Report, ScoreClaims};
 use crate::common::data::Data;
@@ -199,9 +199,14 @@ impl Convention<'_> {
         };
         // In a package an accepted output may have any score.
         if is_package {
+            let is_partial = feedback(PARTIAL_MARK).is_some();
             return Ok(Ruling {
                 points: Some(points),
-                ..accepted
+                ..if is_partial {
+                    self.rejection("", &message)
+                } else {
+                    accepted
+                }
             });
         }
         Ok(self.graded(points, &message))

@@ -17,14 +17,17 @@ fn judged(space: &Workspace, problem: &str) -> Value {
 fn keeps_score(space: &Workspace, points: f64) {
     space.run("export p --out q").exits(0);
     space.run("export p --out r --format 2025-09").exits(0);
-    let maximum = judged(space, "p")["max_score"].clone();
+    let original = judged(space, "p");
     for problem in ["p", "q", "r"] {
         let judged = judged(space, problem);
         let is_kept = judged["score"]
             .as_f64()
             .is_some_and(|score| (score - points).abs() < 1e-6);
         assert!(
-            is_kept && judged["max_score"] == maximum,
+            is_kept
+                && ["max_score", "verdict"]
+                    .iter()
+                    .all(|key| judged[key] == original[key]),
             "{problem}: {judged}"
         );
     }
@@ -89,6 +92,13 @@ fn an_icpc_checkers_score_is_a_share_of_the_test() {
         "full_score = 10\n[checker]\nprogram = 'checker.c'\nprotocol = 'icpc'\n",
     );
     keeps_score(space.write("p/checker.c", ICPC_CHECKER), 69.0);
+}
+
+#[test]
+fn a_test_with_part_of_its_points_does_not_end_a_group_that_takes_the_least() {
+    let group = "[[groups]]\nname = 'a'\npoints = 100\nscoring = 'min'\n";
+    let tests = [("a-1", "percent 80"), ("a-2", "percent 30"), ("a-3", "ok")];
+    keeps_score(&native(group, &tests), 30.0);
 }
 
 #[test]

@@ -57,20 +57,22 @@ fn problem(table: &str, name: &str, source: &str) -> Workspace {
     workspace
 }
 
-/// Each output gets its score, and passes in the exported package only if that is 100.
+/// Each output gets its score, in the exported package too, and passes only if that is 100.
 #[track_caller]
 fn assert_scores(workspace: &Workspace, expected: &[(&str, f64)]) {
     workspace.run("export p --out q").exits(0);
     for &(output, score) in expected {
         let source = format!("#include <stdio.h>\nint main(void) {{ puts({output:?}); }}");
         let verdict = if score == 100.0 { "AC" } else { "WA" };
-        let judged = workspace.write("s.c", source).run("judge p s.c --json");
-        assert_eq!(
-            judged.verdict_is(verdict).json()["score"],
-            score,
-            "{judged}"
-        );
-        workspace.run("judge q s.c --json").verdict_is(verdict);
+        workspace.write("s.c", source);
+        for problem in ["p", "q"] {
+            let judged = workspace.run(&format!("judge {problem} s.c --json"));
+            assert_eq!(
+                judged.verdict_is(verdict).json()["score"],
+                score,
+                "{judged}"
+            );
+        }
     }
 }
 

@@ -135,6 +135,7 @@ impl DataWriter<'_> {
         let (on_reject, flags) = match subtask.fold {
             Fold::Sum if subtask.stops => ("break", "sum accept_if_any_accepted"),
             Fold::Sum => ("continue", "sum accept_if_any_accepted"),
+            Fold::Min if self.gives_points => ("continue", "min"),
             _ => ("break", "min"),
         };
         let worth = if subtask.worth.is_finite() {

@@ -69,7 +69,12 @@ earned=$(cat "$3/points" 2>/dev/null)
 rm -f "$3/points" "$3/share"
 case $mode in
 whole) earned= ;;
-score | share) ! awk -v earned="$earned" 'BEGIN { exit !(earned + 0 > 0) }' || code=42 ;;
+score | share)
+    if [ $code = 43 ] && awk -v earned="$earned" 'BEGIN { exit !(earned + 0 > 0) }'; then
+        : >"$3/PARTIAL_MARK"
+        code=42
+    fi
+    ;;
 *) exit $code ;;
 esac
 [ $code = 42 ] || exit 43
@@ -91,7 +96,7 @@ pub fn in_turn(stages: &[(String, Option<&str>)]) -> String {
         let redirection = input.map(|file| format!(" <{file}")).unwrap_or_default();
         script += &format!("[ $code != 42 ] || {{ (\n{stage}\n){redirection}\ncode=$?; }}\n");
     }
-    script + SCORE
+    script + &SCORE.replace("PARTIAL_MARK", jury::PARTIAL_MARK)
 }
 
 pub const SAVED_OUTPUT: &str = r#""$3/team_output""#;
