@@ -78,4 +78,14 @@ impl TestData {
             TestData::Stored { .. } => cache.key_of(&self.load(cache)?),
         }
     }
+
+    /// The same, and whether normalising changed the text.
+    pub fn key_and_whether_normalised(&self, cache: &Cache) -> Result<(Key, bool)> {
+        let data = self.load(cache)?;
+        let key = match self {
+            TestData::Generated(text) => text.key,
+            TestData::Stored { .. } => cache.key_of(&data)?,
+        };
+        Ok((key, data.was_normalised))
+    }
 }

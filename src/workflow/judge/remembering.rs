@@ -4,7 +4,7 @@ use super::engine::{Judge, Keys};
 use super::judgement::{Judgement, TestResult};
 use crate::common::error::{CatchFault, JuryFault, Result};
 use crate::common::key::Key;
-use crate::common::parallel::lock;
+use crate::common::parallel::{self, lock};
 use crate::common::verdict::Verdict;
 use crate::jury::Task;
 use crate::sandbox::InheritedLimits;
@@ -45,17 +45,18 @@ impl Judge<'_> {
                            answer,
                            ..
                        }: &Test| {
-            let answer = match answer {
-                Some(answer) => Some((answer.key(cache)?, answer.load(cache)?.was_normalised)),
-                None => None,
-            };
+            let answer = answer
+                .as_ref()
+                .map(|answer| answer.key_and_whether_normalised(cache))
+                .transpose()?;
             // The copy of a test's files is named after their contents.
             let files = flags.files.as_ref().map(|folder| folder.file_name());
             let flags = (&flags.checker, flags.scale, &flags.args, files);
             Ok(Key::of(&(name, flags, input.key(cache)?, answer)))
         };
         let tests = self.tests.as_ref().map_err(JuryFault::clone)?;
-        let tests = tests.iter().map(of_test).collect::<Result<Vec<_>>>()?;
+        let mut threads = vec![(); self.context.jobs.min(tests.len())];
+        let tests = parallel::map(&mut threads, tests.iter(), |(), test| of_test(test))?;
         let machine = (
             toolchain.host.isolation()?,
             InheritedLimits::get(),
