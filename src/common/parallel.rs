@@ -65,16 +65,23 @@ pub fn in_order<W: Send, T, R: Send>(
             }
         }
     };
-    if let Some((first, rest)) = workers.split_first_mut() {
-        thread::scope(|scope| {
-            for worker in rest {
-                // If no thread can be had, the others do its share.
-                let _ = thread::Builder::new().spawn_scoped(scope, || serve(worker));
-            }
-            serve(first);
-        });
-    }
+    let workers = Vec::from_iter(workers.iter_mut().map(Mutex::new));
+    on_threads(workers.len(), &|index| serve(&mut lock(&workers[index])));
     lock(&queue).ended.take().unwrap_or(Ok(()))
+}
+
+/// Number 0 runs on this thread. It is not generic, since each copy of a thread's start slows the
+/// build.
+fn on_threads(count: usize, serve: &(dyn Fn(usize) + Sync)) {
+    thread::scope(|scope| {
+        for index in 1..count {
+            // If no thread can be had, the others do its share.
+            let _ = thread::Builder::new().spawn_scoped(scope, move || serve(index));
+        }
+        if count > 0 {
+            serve(0);
+        }
+    });
 }
 
 /// Runs `work` on every item, and returns the results in order.
