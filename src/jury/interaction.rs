@@ -1,7 +1,8 @@
 //! Running a solution against an interactor, and learning which of the two ended first.
 //!
-//! hardcase keeps a copy of every pipe's end, so neither side gets SIGPIPE, and neither sees the
-//! end of its input before the other's ending has been recorded.
+//! hardcase keeps a copy of the pipes' ends, so neither side gets SIGPIPE, and the interactor does
+//! not see the end of its input before the solution's ending has been recorded. The solution's
+//! input ends as soon as the interactor closes it, for some interactors then await the answer.
 
 use super::pipe::Pipe;
 use super::testlib::ScoreClaims;
@@ -158,7 +159,10 @@ impl<'a> Attempt<'a> {
         is_relayed: bool,
     ) -> Result<Attempt<'a>> {
         let (solution, solution_ends) = Side::new(solution, is_relayed, rules.max_output)?;
-        let (interactor, interactor_ends) = Side::new(interactor, is_relayed, u64::MAX)?;
+        let (mut interactor, interactor_ends) = Side::new(interactor, is_relayed, u64::MAX)?;
+        if !is_relayed {
+            interactor.pipe.close();
+        }
         let start =
             |sandbox: &mut Sandbox, command, input: &Pipe, [stdout, stderr]: [OwnedFd; 2]| {
                 sandbox.start(
@@ -316,7 +320,8 @@ impl<'a> Attempt<'a> {
     /// Ends the input of a side that is left alone.
     fn pass_on_ends(&mut self) {
         let interactor = &mut self.sides[INTERACTOR];
-        if interactor.exit.is_some() && interactor.pipe.is_delivered() {
+        let has_said_all = interactor.exit.is_some() || interactor.pipe.is_exhausted();
+        if has_said_all && interactor.pipe.is_delivered() {
             interactor.pipe.close();
         }
         let Some(waited) = self.solution_ended.map(|since| since.elapsed()) else {

@@ -20,6 +20,8 @@ pub struct Pipe {
     /// Keeps the reader's input from breaking.
     reader_end: OwnedFd,
     has_reader: bool,
+    /// Whether hardcase has read up to the end of `incoming`.
+    is_exhausted: bool,
     /// How many bytes the reader's input would hold if it had read none since the last look.
     expected_in_input: u64,
     /// How many bytes hardcase has read.
@@ -35,20 +37,14 @@ impl Pipe {
         } else {
             (first_reader.try_clone()?, writer_end.try_clone()?)
         };
-        // A read-write opening never reports an end, which `poll` would do without pause. But it
-        // would also keep a direct reader from seeing one.
-        let access = if is_relayed {
-            OFlags::RDWR
-        } else {
-            OFlags::RDONLY
-        };
         let pipe = Pipe {
             is_relayed,
-            incoming: reopen(&first_reader, access)?,
+            incoming: reopen(&first_reader, OFlags::RDONLY)?,
             outgoing: Some(reopen(&last_writer, OFlags::WRONLY)?),
             pending: VecDeque::new(),
             reader_end,
             has_reader: true,
+            is_exhausted: false,
             expected_in_input: 0,
             total: 0,
         };
@@ -62,7 +58,7 @@ impl Pipe {
     /// What to await for reading, while hardcase reads.
     pub fn source(&self) -> Option<BorrowedFd<'_>> {
         let has_room = self.is_relayed && self.pending.len() < PIPE_BYTES;
-        (has_room || !self.has_reader).then(|| self.incoming.as_fd())
+        ((has_room || !self.has_reader) && !self.is_exhausted).then(|| self.incoming.as_fd())
     }
 
     /// What to await for writing, while something is left to pass on.
@@ -78,7 +74,8 @@ impl Pipe {
     pub fn pump(&mut self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(1 << 16);
         if let Some(source) = self.source() {
-            let _ = rustix::io::read(source, rustix::buffer::spare_capacity(&mut bytes));
+            let read = rustix::io::read(source, rustix::buffer::spare_capacity(&mut bytes));
+            self.is_exhausted = read == Ok(0);
         }
         self.total += bytes.len() as u64;
         if self.has_reader {
@@ -105,6 +102,11 @@ impl Pipe {
         self.pending.clear();
     }
 
+    /// Whether the writer is known to have closed its end.
+    pub fn is_exhausted(&self) -> bool {
+        self.is_exhausted
+    }
+
     /// Whether all that was written is in the reader's input.
     pub fn is_delivered(&self) -> bool {
         self.undelivered() == 0
@@ -127,7 +129,7 @@ impl Pipe {
         self.outgoing.is_some()
     }
 
-    /// Ends the input of the reader, whose writer has gone.
+    /// Lets the reader's input end, which a direct pipe's does only when the writer closes it too.
     pub fn close(&mut self) {
         self.outgoing = None;
     }

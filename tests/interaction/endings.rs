@@ -49,6 +49,17 @@ fn a_crash_that_leaves_the_interactor_waiting_is_re() {
 }
 
 #[test]
+fn an_interactor_that_closes_its_output_ends_the_solutions_input() {
+    always("AC", 5, "", &["ey cj", "ey fcj", "ey zcjz", "ley Lcj"]);
+    always("RE", 5, "", &["ek cj", "lek Lcj"]);
+}
+
+#[test]
+fn a_rejection_is_wa_even_if_the_solution_dies_of_the_ended_input() {
+    always("WA", 20, "", &["ek R", "ek cR", "lek LR", "lek LcR"]);
+}
+
+#[test]
 fn a_crash_after_an_accepted_answer_is_re() {
     always("RE", 20, "", &["yk j", "yzk j", "yek j", "yx jz"]);
 }
