@@ -16,7 +16,7 @@ impl Toolchain {
             let language = self.languages.by_id(added.compiler.language)?;
             let tool = self.tool(language)?;
             let job = Job::new(language, &tool, &tree, added.command());
-            let built = self.cache.value("added", job.key(), || {
+            let built = self.cache.shared_value("added", job.key(), || {
                 self.compile(&job)?
                     .map_err(|message| broken_compiler(language, &message))
             })?;

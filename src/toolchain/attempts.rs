@@ -6,11 +6,10 @@ use super::compile::{Attempt, Job, Shortcuts, WARNINGS, collect};
 use super::languages::{Language, Retry};
 use super::locate::Tool;
 use super::machine::Toolchain;
-use super::shortcuts::OBJECT;
+use super::shortcuts::is_left_over;
 use super::tree::Tree;
 use crate::common::error::{Error, Result, usage};
 use crate::sandbox::{Status, Stop};
-use std::path::Path;
 
 /// Where, in the build folder, a compiler keeps what it can use again.
 const PRIMED: &str = ".primed";
@@ -31,7 +30,7 @@ impl Toolchain {
     pub(super) fn compile(&self, job: &Job) -> Result<Made> {
         let mut made = self.compile_from(job, &self.primed(job.language, job.tool)?)?;
         if let Ok(files) = &mut made {
-            files.retain(|(name, _)| !name.starts_with(PRIMED) && name != Path::new(OBJECT));
+            files.retain(|(name, _)| !name.starts_with(PRIMED) && !is_left_over(name, job.tree));
         }
         Ok(made)
     }
@@ -86,26 +85,26 @@ impl Toolchain {
     /// A failure that a shortcut may have caused does not count.
     fn attempt(&self, job: &Job, command: &[String], primed: &[CachedFile]) -> Result<Attempt> {
         let mut shortcuts = self.shortcuts(job, command)?;
+        let is_plain = shortcuts.is_empty();
         shortcuts.files.extend_from_slice(primed);
         let attempt = job.attempt(&self.host, command, &shortcuts);
-        let is_own_failure = |attempt: &Attempt| {
+        let stands = |attempt: &Attempt| -> Result<bool> {
             let exit = &attempt.finished.exit;
-            let is_diagnosed = exit.status == Status::Code(1) && attempt.mentions("error: ");
-            let is_suspect = shortcuts.may_cause_errors
-                || SIGNS_OF_OTHER_TROUBLE
-                    .iter()
-                    .any(|sign| attempt.mentions(sign));
-            matches!(exit.stop, Some(Stop::Cpu | Stop::Wall)) || (is_diagnosed && !is_suspect)
+            if attempt.succeeded() || matches!(exit.stop, Some(Stop::Cpu | Stop::Wall)) {
+                return Ok(true);
+            }
+            let is_diagnosed = exit.status == Status::Code(1)
+                && attempt.mentions("error: ")
+                && !(SIGNS_OF_OTHER_TROUBLE.iter()).any(|sign| attempt.mentions(sign));
+            Ok(is_diagnosed
+                && !(shortcuts.is_lean
+                    && self.could_library_cure(job, command, &job.explain(attempt))?))
         };
-        let stands = |attempt: &Attempt| attempt.succeeded() || is_own_failure(attempt);
-        if shortcuts.arguments.is_empty() || attempt.as_ref().is_ok_and(stands) {
+        if is_plain || attempt.as_ref().map_or(Ok(false), stands)? {
             return attempt;
         }
         drop(attempt);
-        tracing::debug!(
-            "the build failed with {:?}; trying it without",
-            shortcuts.arguments
-        );
+        tracing::debug!("the build failed with shortcuts; trying it without");
         let plain = Shortcuts {
             files: primed.to_vec(),
             ..Shortcuts::default()
@@ -124,7 +123,7 @@ impl Toolchain {
             &language.primer,
         );
         let job = Job::new(language, tool, &tree, language.build.clone());
-        self.cache.value("primed", job.key(), || {
+        self.cache.shared_value("primed", job.key(), || {
             let made = self.compile_from(&job, &[])?;
             let mut files = made.map_err(|message| broken_compiler(language, &message))?;
             files.retain(|(name, _)| name.starts_with(PRIMED));

@@ -51,13 +51,25 @@ pub struct Job<'a> {
 pub struct Shortcuts {
     /// They go before the command's own. `{precompiled}` stands for the folder.
     pub arguments: Vec<String>,
+    /// Runs of the command's words, each with what stands in for it.
+    pub replaced: Vec<(Vec<&'static str>, Vec<&'static str>)>,
     pub precompiled: Option<CachedFolder>,
     /// Files beside the tree's, or in their place.
     pub files: Vec<CachedFile>,
     /// Each text that the compiler's messages would not have otherwise, and what stands for it.
     pub renamed: Vec<(String, String)>,
-    /// Whether an ordinary error of the compiler's may be their doing.
-    pub may_cause_errors: bool,
+    /// Whether they leave a part of the standard library out.
+    pub is_lean: bool,
+}
+
+impl Shortcuts {
+    pub fn replace(&mut self, words: &[&'static str], others: &[&'static str]) {
+        self.replaced.push((words.to_vec(), others.to_vec()));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.arguments.is_empty() && self.replaced.is_empty() && self.files.is_empty()
+    }
 }
 
 pub struct Attempt {
@@ -146,6 +158,11 @@ impl<'a> Job<'a> {
         let folder = sandbox.folder(PRECOMPILED);
         let filled = |text: &String| text.replace("{precompiled}", &folder);
         let mut command = command.to_vec();
+        for (words, others) in &shortcuts.replaced {
+            if let Some(at) = command.windows(words.len()).position(|run| run == words) {
+                command.splice(at..at + words.len(), others.iter().map(|&word| word.into()));
+            }
+        }
         command.splice(1..1, shortcuts.arguments.iter().map(filled));
         let renamed = shortcuts.renamed.iter();
         Ok(Attempt {

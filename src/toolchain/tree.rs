@@ -4,7 +4,7 @@ use super::cache::CachedFile;
 use super::kits::{ImportedKits, Kit};
 use crate::common::key::Key;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub const TESTLIB: &str = "testlib.h";
 
@@ -72,6 +72,11 @@ impl Tree {
             }
         }
         words
+    }
+
+    pub fn main_text(&self) -> &[u8] {
+        let text = self.files.get(Path::new(&self.source));
+        text.map_or(&[], Vec::as_slice)
     }
 
     pub fn key(&self) -> Key {

@@ -44,9 +44,11 @@ fn a_precompiled_header_gives_the_verdicts_of_a_plain_build() {
     let space = Workspace::with_private_cache();
     space.sum_problem();
     let uses_it = "hardcase_prefix.h -";
-    judged(&space, format!("{ALL}{}", sum("")))
-        .verdict_is("AC")
-        .never_says("precompiling");
+    for edit in ["", "a += 0 * b;", "b += 0;"] {
+        judged(&space, format!("{ALL}{}", sum(edit)))
+            .verdict_is("AC")
+            .never_says("precompiling");
+    }
     judged(
         &space,
         format!("// A title.\n{ALL}{}", sum("assert(a > 0);")),
@@ -115,34 +117,40 @@ fn javac_and_cold_runs_share_class_data_from_the_second_command_on() {
 }
 
 #[test]
-fn only_a_build_that_gives_no_verdict_goes_without_parts_of_the_library() {
+fn a_lean_library_gives_the_verdicts_of_the_whole_one() {
     if !needs("g++") {
         return;
     }
     let space = Workspace::with_private_cache();
-    // It needs `<regex>`, and has no word that shows that.
-    let pasted = "#define JOIN(a, b) a##b\n";
-    let reference = format!(
-        "{ALL}{pasted}{}",
-        sum("std::JOIN(reg, ex_constants)::syntax_option_type t;")
-    );
-    space
-        .write("brute.cpp", reference)
-        .write("sol.cpp", format!("{ALL}{}", sum("b += a == 2;")));
-    let spec = "a b; 1 <= a, b <= 3";
-    let outcome = space.run_args(["stress", "sol.cpp", "--spec", spec, "--json", "-v"]);
-    outcome.exits(1).stderr_has("trying it without");
-    assert_eq!(outcome.json()["failure"]["input"], "2 1\n");
-    let compiled = outcome.stderr.lines().filter(|line| {
-        line.contains("compiling: ")
-            && line.contains("-O2")
-            && line.contains("main.cpp -o hardcase")
-    });
-    let lean = Vec::from_iter(compiled.map(|line| line.contains("-D_GLIBCXX_REGEX")));
-    // The reference is tried lean and then whole, and the solution only whole. No plain build is among them.
-    assert_eq!(
-        (lean.len(), lean.iter().filter(|&&it| it).count()),
-        (3, 1),
-        "{outcome}"
-    );
+    space.sum_problem();
+    let using = format!("{ALL}using namespace std;\n");
+    for (source, verdict) in [
+        // `<variant>` has a `visit`, and `<regex>` a `ready`.
+        (
+            format!("{using}int visit[9];\n{}", sum("visit[0] = 1;")),
+            "CE",
+        ),
+        (format!("#define ready 1\n{ALL}{}", sum("")), "CE"),
+        (
+            format!("{using}{}", sum("a += regex_match(\"a\", regex(\"b\"));")),
+            "AC",
+        ),
+        (
+            format!("{using}{}", sum("stringstream text; text << a; text >> a;")),
+            "AC",
+        ),
+        (format!("{using}{}", sum("a += (0s).count();")), "AC"),
+        (
+            format!(
+                "{ALL}#define int long\n#include <list>\n#undef int\n{}",
+                sum("")
+            ),
+            "AC",
+        ),
+    ] {
+        judged(&space, source).verdict_is(verdict);
+    }
+    judged(&space, format!("{using}{}", sum("a = bb;")))
+        .verdict_is("CE")
+        .never_says("trying it without");
 }

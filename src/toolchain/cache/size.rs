@@ -60,7 +60,7 @@ impl EntryKind {
         Some(match folder {
             SPOOL | DRAFTS | CONTENTS => return None,
             "builds" => EntryKind::Builds,
-            "precompiled" | "primed" => EntryKind::Precompiled,
+            "precompiled" | "primed" | "names" | "objects" => EntryKind::Precompiled,
             TEXTS | "recipes" => EntryKind::Tests,
             "archives" | "bundled" => EntryKind::Problems,
             "written" => EntryKind::Ledgers,

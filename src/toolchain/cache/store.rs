@@ -143,6 +143,20 @@ impl Cache {
         self.put_value(kind, key, &value).map(|()| value)
     }
 
+    /// The same for one that takes a compiler to make, and that builds may ask for at once.
+    pub fn shared_value<T: Serialize + DeserializeOwned>(
+        &self,
+        kind: &str,
+        key: Key,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(value) = self.get_value(kind, key) {
+            return Ok(value);
+        }
+        let _turn = self.turn(key)?;
+        self.value(kind, key, make)
+    }
+
     /// The folder stored under `key`, with the note that was stored with it. If there is none,
     /// `make` gives its files and note, or a reason why it cannot, which is passed on and not
     /// stored.
@@ -174,12 +188,8 @@ impl Cache {
             return Ok(Ok(found));
         }
         let failed = |error| self.cannot_write(error);
-        // Whoever comes second waits, and finds the work done.
         let drafts = self.root.join(DRAFTS);
-        let turn = fs::create_dir_all(&drafts)
-            .and_then(|()| open_lock(&drafts.join(format!("{key}.lock"))))
-            .map_err(failed)?;
-        let _ = turn.lock();
+        let _turn = self.turn(key)?;
         if let Some(found) = self.stored_folder(kind, key) {
             return Ok(Ok(found));
         }
@@ -200,6 +210,16 @@ impl Cache {
             .and_then(|()| fs::rename(draft.folder.path(), &path))
             .map_err(failed)?;
         Ok(Ok((CachedFolder { path, _lock }, note)))
+    }
+
+    /// Whoever comes second to make an entry waits for this lock, and then finds the work done.
+    fn turn(&self, key: Key) -> Result<File> {
+        let drafts = self.root.join(DRAFTS);
+        let turn = fs::create_dir_all(&drafts)
+            .and_then(|()| open_lock(&drafts.join(format!("{key}.lock"))))
+            .map_err(|error| self.cannot_write(error))?;
+        let _ = turn.lock();
+        Ok(turn)
     }
 
     /// The folder stored under `key`, if it is there and whole.

@@ -1,7 +1,6 @@
 //! The JVM's class-data sharing, for the classes that javac and solutions load beyond those in the
 //! JDK's own archive. A JVM that cannot use an archive passes over it.
 
-use super::precompiled::Urgency;
 use crate::common::error::Result;
 use crate::common::key::Key;
 use crate::toolchain::cache::CachedFolder;
@@ -65,7 +64,7 @@ impl Toolchain {
         let tree = Tree::of_text("Typical.java", include_str!("Typical.java"));
         let job = Job::new(language, tool, &tree, split(commands[0]));
         let key = Key::of(&(job.key(), commands, &dump));
-        self.precompiled(key, &[Path::new(CLASS_ARCHIVE)], Urgency::High, || {
+        self.precompiled(key, &[Path::new(CLASS_ARCHIVE)], 1, || {
             let mut attempt = job.attempt(&self.host, &job.command, &Shortcuts::default())?;
             for line in commands[1..].iter().chain([&dump.as_str()]) {
                 if attempt.succeeded() {

@@ -1,8 +1,9 @@
 //! GCC's precompiled headers, for a source's leading includes.
 
-use super::precompiled::Urgency;
-use super::prefix::{Include, is_standard_header, prefix};
+use super::prefix::{Include, OWN, hides_standard_header, prefix};
 use crate::common::error::Result;
+use crate::common::files;
+use crate::toolchain::cache::CachedFile;
 use crate::toolchain::compile::{Job, Shortcuts};
 use crate::toolchain::machine::Toolchain;
 use crate::toolchain::tree::{TESTLIB, Tree};
@@ -11,8 +12,8 @@ use std::path::{Path, PathBuf};
 
 const PREFIX: &str = "hardcase_prefix.h";
 const COMPILED: &str = "hardcase_prefix.h.gch";
-/// How the names of hardcase's own additions to a build begin.
-const OWN: &str = "hardcase_";
+/// Precompiling takes about as long as this many builds gain from it.
+const COMMANDS_WITHOUT: u32 = 3;
 
 /// The parts of a build command that bear on its headers.
 #[derive(Debug, Default, PartialEq)]
@@ -23,14 +24,16 @@ pub(super) struct HeaderOptions<'a> {
 }
 
 impl Toolchain {
+    /// `lean` stands in for `bits/stdc++.h`.
     pub(super) fn precompiled_headers(
         &self,
         job: &Job,
         command: &[String],
+        lean: Option<CachedFile>,
     ) -> Result<Option<Shortcuts>> {
         let tree = job.tree;
         let source = Path::new(&tree.source);
-        let text = tree.files.get(source).map_or(&[][..], Vec::as_slice);
+        let text = tree.main_text();
         let includes = prefix(text);
         let is_cpp = job
             .language
@@ -56,6 +59,7 @@ impl Toolchain {
             PREFIX.into(),
             format!("#ifdef __cplusplus\n{lines}#endif\n").into(),
         );
+        files.extend(lean.clone());
         let headers = Tree::of(files, PREFIX.to_owned());
         let ending = ["-I.", "-c", "-x", "c++-header", "{source}", "-o", COMPILED];
         let words = [&["{tool}"], &options.flags[..], &ending].concat();
@@ -66,16 +70,10 @@ impl Toolchain {
             words.into_iter().map(str::to_owned).collect(),
         );
         let make = || making.attempt(&self.host, &making.command, &Shortcuts::default());
-        let is_sanitized = command.iter().any(|word| word.starts_with("-fsanitize"));
-        let urgency = if is_sanitized && !job.gives_verdict {
-            Urgency::Low
-        } else {
-            Urgency::High
-        };
         let Some(folder) = self.precompiled(
             making.key(),
             &[COMPILED, PREFIX].map(Path::new),
-            urgency,
+            COMMANDS_WITHOUT,
             make,
         )?
         else {
@@ -94,9 +92,13 @@ impl Toolchain {
         Ok(Some(Shortcuts {
             arguments: vec!["-include".to_owned(), format!("{{precompiled}}/{PREFIX}")],
             precompiled: Some(folder),
-            files: vec![(source.to_owned(), rest)],
+            is_lean: lean.is_some(),
+            files: lean
+                .into_iter()
+                .chain([(source.to_owned(), rest)])
+                .collect(),
             renamed,
-            may_cause_errors: false,
+            replaced: Vec::new(),
         }))
     }
 }
@@ -128,16 +130,7 @@ pub(super) fn header_options(command: &[String]) -> Option<HeaderOptions<'_>> {
 
 /// The files of the tree that the leading includes read. `None` if that is not plain to see.
 fn headers_of(tree: &Tree, includes: &[Include]) -> Option<BTreeMap<PathBuf, Vec<u8>>> {
-    let name_of = |path: &Path| {
-        path.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
-    let hides_standard = |path: &PathBuf| {
-        path.ends_with("stdc++.h") || path.starts_with("bits") || is_standard_header(&name_of(path))
-    };
-    if tree.files.keys().any(hides_standard) {
+    if tree.files.keys().any(|path| hides_standard_header(path)) {
         return None;
     }
     let mut has_testlib = false;
@@ -155,7 +148,10 @@ fn headers_of(tree: &Tree, includes: &[Include]) -> Option<BTreeMap<PathBuf, Vec
     let is_read = |name: &str| {
         (has_testlib && name == TESTLIB) || (name.starts_with(OWN) && !name.ends_with(".c"))
     };
-    let named = tree.files.iter().map(|(path, text)| (name_of(path), text));
+    let named = tree
+        .files
+        .iter()
+        .map(|(path, text)| (files::name(path), text));
     Some(
         named
             .filter(|(name, _)| is_read(name))

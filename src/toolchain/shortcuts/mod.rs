@@ -10,12 +10,13 @@ mod precompiled;
 mod prefix;
 mod standards;
 
-pub(super) use objects::OBJECT;
-
 use super::compile::{Job, Shortcuts};
 use super::machine::Toolchain;
-use super::tree::TESTLIB;
+use super::tree::{TESTLIB, Tree};
 use crate::common::error::Result;
+use lean::Lean;
+use prefix::{ALL_OF_THE_LIBRARY, is_added};
+use std::path::Path;
 
 /// A program with one of these may define something for the libraries to call.
 const SIGNS_OF_EXPORTS: [&str; 11] = [
@@ -44,28 +45,29 @@ impl Toolchain {
         let whole_program =
             is_closed_testlib_program(job, command).then(|| "-fwhole-program".to_owned());
         let with_flags = [command, whole_program.as_slice()].concat();
-        let mut shortcuts = self
-            .precompiled_headers(job, &with_flags)?
-            .unwrap_or_else(|| {
-                let arguments = lean::options(job);
-                Shortcuts {
-                    may_cause_errors: !arguments.is_empty(),
-                    arguments,
-                    ..Shortcuts::default()
-                }
-            });
+        let lean = self.lean(job, command)?;
+        let common = lean.as_ref().and_then(Lean::common_header);
+        let precompiled = self.precompiled_headers(job, &with_flags, common)?;
+        let mut shortcuts = precompiled.unwrap_or_else(|| Shortcuts {
+            is_lean: lean.is_some(),
+            files: lean.iter().map(Lean::header).collect(),
+            ..Shortcuts::default()
+        });
         shortcuts.arguments.extend(whole_program);
-        shortcuts
-            .arguments
-            .extend(self.faster_linker(job, command)?);
+        self.quicken_link(job, command, &mut shortcuts)?;
         Ok(shortcuts)
     }
 }
 
+/// Whether a file in the folder of a finished build was only there for a shortcut.
+pub(super) fn is_left_over(name: &Path, tree: &Tree) -> bool {
+    let is_object = is_added(name) && name.extension().is_some_and(|kind| kind == "o");
+    (is_object || name == Path::new(ALL_OF_THE_LIBRARY)) && !tree.files.contains_key(name)
+}
+
 fn is_closed_testlib_program(job: &Job, command: &[String]) -> bool {
     let tree = job.tree;
-    let is_own = |name: &std::path::Path| !name.ends_with(TESTLIB) && name != "hardcase_warm.c";
-    let own = tree.files.iter().filter(|(name, _)| is_own(name));
+    let own = (tree.files.iter()).filter(|(name, _)| !name.ends_with(TESTLIB) && !is_added(name));
     let code = job.language.code(own.map(|(_, text)| &text[..]));
     job.is_for_jury
         && tree.companions.is_empty()

@@ -10,7 +10,7 @@ use crate::toolchain::languages::FORK_SERVER;
 use crate::toolchain::machine::Toolchain;
 use std::path::Path;
 
-pub const OBJECT: &str = "hardcase_main.o";
+const OBJECT: &str = "hardcase_main.o";
 const MAX_OBJECT_BYTES: u64 = 16 * MIB;
 
 impl Toolchain {
@@ -66,11 +66,9 @@ impl Toolchain {
             return Ok(None);
         };
         let in_place = |word: &String| word.replace("{source}", OBJECT);
-        let shortcuts = Shortcuts {
-            arguments: Vec::from_iter(self.faster_linker(job, command)?),
-            files: vec![(OBJECT.into(), object)],
-            ..Shortcuts::default()
-        };
+        let mut shortcuts = Shortcuts::default();
+        shortcuts.files.push((OBJECT.into(), object));
+        self.quicken_link(job, command, &mut shortcuts)?;
         let linking = Vec::from_iter(command.iter().map(in_place));
         let linked = job.attempt(&self.host, &linking, &shortcuts)?;
         Ok(linked.succeeded().then_some(linked))

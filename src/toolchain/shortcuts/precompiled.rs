@@ -10,42 +10,32 @@ use serde::{Deserialize, Serialize};
 use std::io;
 use std::path::Path;
 
-/// One command makes them only after missing them this often. A first stress run misses them less.
+/// One command makes them once it has missed them this often. A first stress run misses them less.
 const MISSES_THAT_REPAY: u32 = 6;
 
 /// What earlier commands have noted.
 #[derive(Serialize, Deserialize)]
 enum Demand {
-    Missed,
+    /// By this many of them.
+    Missed(u32),
     CannotBeMade,
-    /// By one command, and it is of [`Urgency::Low`].
-    Awaited,
-}
-
-/// Making two of them in one command would take both cores, when the user waits for one.
-#[derive(Clone, Copy)]
-pub(super) enum Urgency {
-    /// It is made by the second command that misses it.
-    High,
-    /// By the third.
-    Low,
 }
 
 impl Toolchain {
-    /// A folder with the files that `make` leaves under these `names`, if it is there or an earlier
-    /// command has missed it too. Nobody in this process waits while another makes it.
+    /// A folder with the files that `make` leaves under these `names`, if it is there or
+    /// `commands_without` have missed it. Nobody in this process waits while another makes it.
     pub(super) fn precompiled(
         &self,
         key: Key,
         names: &[&Path],
-        urgency: Urgency,
+        commands_without: u32,
         make: impl FnOnce() -> Result<Attempt>,
     ) -> Result<Option<CachedFolder>> {
         let cache = &self.cache;
         if let Some((folder, ())) = cache.stored_folder(PRECOMPILED, key) {
             return Ok(Some(folder));
         }
-        if self.count_miss(key, urgency) != MISSES_THAT_REPAY {
+        if self.count_miss(key, commands_without) != MISSES_THAT_REPAY {
             return Ok(None);
         }
         let made = cache.drafted_folder(PRECOMPILED, key, |drafts| {
@@ -70,16 +60,13 @@ impl Toolchain {
         Ok(made.map(|(folder, ())| folder))
     }
 
-    fn count_miss(&self, key: Key, urgency: Urgency) -> u32 {
-        let before_this_command = || match self.cache.get_value("demands", key) {
-            Some(Demand::CannotBeMade) => MISSES_THAT_REPAY,
-            Some(Demand::Missed) => MISSES_THAT_REPAY - 1,
-            earlier => {
-                let demand = match (earlier, urgency) {
-                    (None, Urgency::Low) => Demand::Awaited,
-                    _ => Demand::Missed,
-                };
-                let _ = self.cache.put_value("demands", key, &demand);
+    fn count_miss(&self, key: Key, commands_without: u32) -> u32 {
+        let earlier = || self.cache.get_value("demands", key);
+        let before_this_command = || match earlier().unwrap_or(Demand::Missed(0)) {
+            Demand::CannotBeMade => MISSES_THAT_REPAY,
+            Demand::Missed(commands) if commands >= commands_without => MISSES_THAT_REPAY - 1,
+            Demand::Missed(commands) => {
+                let _ = (self.cache).put_value("demands", key, &Demand::Missed(commands + 1));
                 0
             }
         };

@@ -3,10 +3,16 @@
 //! Only what comes before all else can be compiled beforehand: a macro or a pragma above a header
 //! changes its meaning.
 
+use crate::common::files;
 use crate::toolchain::tree::TESTLIB;
 use std::ops::Range;
+use std::path::Path;
 
-const ALL_OF_THE_LIBRARY: &str = "bits/stdc++.h";
+pub const ALL_OF_THE_LIBRARY: &str = "bits/stdc++.h";
+/// Precompiling is of use up to the last of these.
+const SLOW_HEADERS: [&str; 3] = [TESTLIB, ALL_OF_THE_LIBRARY, "iostream"];
+/// How the names of hardcase's own additions to a build begin.
+pub const OWN: &str = "hardcase_";
 #[rustfmt::skip]
 const C_HEADERS: [&str; 12] = [
     "assert.h", "ctype.h", "errno.h", "float.h", "inttypes.h", "limits.h", "math.h", "stdint.h",
@@ -31,6 +37,16 @@ pub fn is_standard_header(name: &str) -> bool {
             .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
 }
 
+/// Whether a file of a build could be read in place of one of the standard library's.
+pub fn hides_standard_header(path: &Path) -> bool {
+    path.ends_with("stdc++.h") || path.starts_with("bits") || is_standard_header(&files::name(path))
+}
+
+/// Whether it is one of hardcase's own additions to a build.
+pub fn is_added(path: &Path) -> bool {
+    files::name(path).starts_with(OWN)
+}
+
 /// The leading includes, up to the last one that is slow to compile.
 pub fn prefix(source: &[u8]) -> Vec<Include<'_>> {
     let mut includes = Vec::new();
@@ -51,7 +67,7 @@ pub fn prefix(source: &[u8]) -> Vec<Include<'_>> {
             break;
         }
     }
-    let is_slow = |include: &Include| [TESTLIB, ALL_OF_THE_LIBRARY].contains(&include.header);
+    let is_slow = |include: &Include| SLOW_HEADERS.contains(&include.header);
     includes.truncate(
         includes
             .iter()
@@ -122,7 +138,7 @@ mod tests {
             (second.line, &source[second.bytes.clone()]),
             (5, "#include \"testlib.h\"")
         );
-        assert_eq!(headers("#include <iostream>\n"), "");
+        assert_eq!(headers("#include <cstdio>\n"), "");
     }
 
     #[test]

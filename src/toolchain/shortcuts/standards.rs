@@ -1,5 +1,6 @@
-//! Whether a later standard of C++ could cure an error. In doubt, it could.
+//! Whether a later standard of C++, or more of its library, could cure an error. In doubt, it could.
 
+use super::lean::standard_of;
 use super::prefix::is_standard_header;
 use crate::common::error::Result;
 use crate::common::units::MIB;
@@ -66,6 +67,20 @@ impl Toolchain {
         if !is_cpp_standard || !job.tool.is_gcc() {
             return Ok(true);
         }
+        self.could_standard_cure(job, standard, message)
+    }
+
+    /// `message` is that of `command` with a lean `bits/stdc++.h`.
+    pub(in crate::toolchain) fn could_library_cure(
+        &self,
+        job: &Job,
+        command: &[String],
+        message: &str,
+    ) -> Result<bool> {
+        standard_of(command).map_or(Ok(true), |own| self.could_standard_cure(job, own, message))
+    }
+
+    fn could_standard_cure(&self, job: &Job, standard: &str, message: &str) -> Result<bool> {
         Ok(match cure_for(message, job.tree) {
             Cure::None => false,
             Cure::Unknown => true,
@@ -87,7 +102,7 @@ impl Toolchain {
             &tree,
             command.map(str::to_owned).into(),
         );
-        self.cache.value("words", listing.key(), || {
+        self.cache.shared_value("words", listing.key(), || {
             let attempt = listing.attempt(&self.host, &listing.command, &Shortcuts::default())?;
             let text = attempt.sandbox.take("build/all", 64 * MIB).ok();
             Ok(text.filter(|_| attempt.succeeded()).map(|text| {

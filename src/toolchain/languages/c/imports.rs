@@ -84,7 +84,7 @@ fn macro_text(tokens: &mut Lexer, scan: &mut Scan) {
 }
 
 /// Joins each line that ends in a backslash to the next, as the preprocessor does first of all.
-fn without_continuations(text: &[u8]) -> Cow<'_, [u8]> {
+pub fn without_continuations(text: &[u8]) -> Cow<'_, [u8]> {
     let mut joined = Vec::new();
     let mut copied = 0;
     for at in memchr_iter(b'\\', text) {

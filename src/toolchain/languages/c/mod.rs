@@ -2,6 +2,8 @@
 
 mod imports;
 
+pub use imports::without_continuations;
+
 use super::quirks::{AddedFile, WarmStart};
 use crate::toolchain::syntax::{Code, KitForm, Syntax};
 
@@ -20,11 +22,15 @@ pub const FORK_SERVER: AddedFile = AddedFile {
     compiler: None,
 };
 
+/// The option for one segment with both.
+pub const CODE_WITH_CONSTANTS: &str = "-Wl,-z,noseparate-code";
+
 pub static WARM_START: WarmStart = WarmStart {
     server: FORK_SERVER,
     // The code gets huge pages to itself.
     build: &[
-        "-Wl,-z,noseparate-code,-z,max-page-size=0x200000",
+        CODE_WITH_CONSTANTS,
+        "-Wl,-z,max-page-size=0x200000",
         "-x",
         "c",
         FORK_SERVER.name,
