@@ -83,7 +83,7 @@ impl Validator {
 
     /// For guessed inputs, on which a validator may loop.
     pub fn as_filter(&self) -> Validator {
-        let mut filter = self.as_variant(Variant::Quick);
+        let mut filter = self.as_variant(Variant::Unsteered);
         for member in &mut filter.0 {
             if let Member::Program(one) = member {
                 one.program.limits.cpu = FILTER_TIME;
@@ -262,7 +262,10 @@ impl ValidatorProgram {
         let program = &self.program;
         let built = program.build()?;
         if self.folder.is_none() && (built.can_start_warm() || built.is_warm_for_free()) {
-            let warm = program.build_as(Variant::Warm)?;
+            let warm = match built.can_start_warm() {
+                true => built,
+                false => program.build_as(Variant::Warm)?,
+            };
             let run =
                 self.warm_runner
                     .capture_once(&warm, Role::Helper, program.call(args, input))?;

@@ -4,8 +4,7 @@ use super::plan::Plan;
 use super::sanitizing::Sanitized;
 use super::screen::further_references;
 use crate::context::Context;
-use crate::jury::Validator;
-use crate::toolchain::{Source, Steered};
+use crate::toolchain::Source;
 
 /// Does `work`, and meanwhile puts those builds into the cache. Whoever needs one meets its errors.
 pub fn beside<T>(
@@ -19,16 +18,7 @@ pub fn beside<T>(
         return work();
     }
     std::thread::scope(|scope| {
-        scope.spawn(|| {
-            let validator = Validator::of(context.problem, context.toolchain);
-            let first = validator.programs().next();
-            if let Some(steered) = first.and_then(|program| program.steered(Steered::Validator)) {
-                let _ = steered.build();
-            }
-            if sanitized.is_of_use() {
-                let _ = sanitized.solution();
-            }
-        });
+        scope.spawn(|| sanitized.is_of_use().then(|| sanitized.solution()));
         scope.spawn(|| match further_references(context, source).first() {
             Some(witness) => drop(witness.program.build()),
             None => drop(sanitized.built_reference()),

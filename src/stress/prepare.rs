@@ -97,7 +97,7 @@ pub fn prepare(
 fn jury_of(context: Context, plan: &Plan) -> Jury {
     let mut jury = Jury::of(context.problem, context.toolchain);
     if !plan.cold {
-        jury.validator = jury.validator.as_variant(Variant::Quick);
+        jury.validator = jury.validator.as_variant(Variant::Unsteered);
         jury.task.set_variant(Variant::Quick);
     }
     if plan.ignores_output && jury.task.checker().is_some() {

@@ -9,7 +9,7 @@ use super::languages::Language;
 use super::locate::Tool;
 use super::machine::Toolchain;
 use super::options::BuildOptions;
-use super::profile::{BuildProfile, Owner, Variant};
+use super::profile::{BuildProfile, Owner};
 use super::program::{Contents, FolderStamp, Program};
 use super::recipe::Recipe;
 use super::source::Source;
@@ -32,12 +32,10 @@ impl Toolchain {
         let Err(message) = &built else {
             return Ok(built);
         };
-        if profile.variant != Variant::Plain {
-            tracing::debug!(
-                "the {:?} build fails, so the plain one is used:\n{message}",
-                profile.variant
-            );
-            return self.build(source, profile.plain());
+        if let Some(simpler) = profile.simpler() {
+            let (from, to) = (profile.variant, simpler.variant);
+            tracing::debug!("the {from:?} build fails, so the {to:?} one is used:\n{message}");
+            return self.build(source, simpler);
         }
         if !language.hello.is_empty() {
             let hello = Source::of_text(language, "hello", &language.hello);

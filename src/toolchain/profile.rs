@@ -29,8 +29,10 @@ pub enum Variant {
     Warm,
     /// `Warm` for a program that is slow to compile for its testlib.h, and else `Plain`.
     Quick,
-    /// It is warm, and hardcase can record and steer its choices. Where it cannot, this is `Plain`.
+    /// It is warm, and hardcase can record and steer its choices, where its language allows.
     Steered(Steered),
+    /// A validator's steered build, run as the validator itself. Where it has none, this is `Quick`.
+    Unsteered,
 }
 
 /// What a steered program's choices are.
@@ -48,10 +50,13 @@ impl BuildProfile {
         variant: Variant::Plain,
     };
 
-    pub fn plain(self) -> BuildProfile {
-        BuildProfile {
-            variant: Variant::Plain,
-            ..self
-        }
+    /// What is built if this cannot be.
+    pub fn simpler(self) -> Option<BuildProfile> {
+        let variant = match self.variant {
+            Variant::Plain => return None,
+            Variant::Unsteered | Variant::Steered(Steered::Validator) => Variant::Quick,
+            _ => Variant::Plain,
+        };
+        Some(BuildProfile { variant, ..self })
     }
 }

@@ -4,7 +4,7 @@ use super::commands::Commands;
 use super::dependencies::{has_extension, is_code};
 use super::kits;
 use super::languages::{AddedFile, Compiler, Language, Target, WarmStart};
-use super::profile::{BuildProfile, Owner, Variant};
+use super::profile::{BuildProfile, Owner, Steered, Variant};
 use super::source::Source;
 use super::tree::Tree;
 use super::{sanitizer, steering};
@@ -70,13 +70,24 @@ impl Recipe {
                 .environment
                 .extend(sanitizer::environment(&language.env));
         }
-        if let Variant::Steered(role) = profile.variant
-            && !uses_kit(&recipe.tree)
-        {
+        let role = match profile.variant {
+            Variant::Steered(role) => Some(role),
+            Variant::Unsteered => Some(Steered::Validator),
+            _ => None,
+        };
+        if let Some(role) = role.filter(|_| !uses_kit(&recipe.tree)) {
             recipe.is_steered = steering::add(&mut recipe.tree, &mut recipe.build, language, role);
         }
+        if recipe.is_steered && profile.variant == Variant::Unsteered {
+            let switch = steering::SWITCH.to_owned();
+            recipe.environment.insert(switch, "off".to_owned());
+        }
         let is_quick = profile.owner != Owner::Contestant
-            && matches!(profile.variant, Variant::Warm | Variant::Quick)
+            && matches!(
+                profile.variant,
+                Variant::Warm | Variant::Quick | Variant::Unsteered
+            )
+            && !recipe.is_steered
             && recipe.tree.testlib_headers().next().is_some();
         if is_quick {
             // That takes two thirds off the build.

@@ -7,6 +7,8 @@ use super::tree::Tree;
 use std::path::{Path, PathBuf};
 
 const PYTHON_RECORDER: &str = "hardcase_record.py";
+/// With this variable set, a steered validator reads and checks its input as the plain one does.
+pub const SWITCH: &str = "HARDCASE_STEERING";
 const NATIVE_FILES: [(&str, &str); 5] = [
     ("hardcase_tape.h", include_str!("tape.h")),
     ("hardcase_tape.c", include_str!("tape.c")),
@@ -14,9 +16,7 @@ const NATIVE_FILES: [(&str, &str); 5] = [
     ("hardcase_random.hpp", include_str!("random.hpp")),
     ("hardcase_pattern.hpp", include_str!("pattern.hpp")),
 ];
-/// Without optimisation a build is three times as quick, and each call stays one site.
-const NATIVE_ARGUMENTS: [&str; 7] = [
-    "-O0",
+const NATIVE_ARGUMENTS: [&str; 6] = [
     "-fno-omit-frame-pointer",
     "-w",
     "-I.",
@@ -81,10 +81,18 @@ fn add_to_native(tree: &mut Tree, build: &mut Vec<String>, role: Steered) -> boo
     if role == Steered::Validator && headers.is_empty() {
         return false;
     }
-    let wrapper = match role {
-        Steered::Generator => include_str!("testlib_generator.hpp"),
-        Steered::Validator => include_str!("testlib_validator.hpp"),
+    // Each call stays one site only without optimisation. A validator's wrapper sees to that itself,
+    // and the least optimisation lets the compiler drop most of testlib.
+    let (wrapper, level) = match role {
+        Steered::Generator => (include_str!("testlib_generator.hpp"), "-O0"),
+        Steered::Validator => {
+            let stream = include_str!("validator_stream.hpp");
+            tree.files
+                .insert("hardcase_stream.hpp".into(), stream.into());
+            (include_str!("testlib_validator.hpp"), "-Og")
+        }
     };
+    build.push(level.to_owned());
     for path in &headers {
         let real = tree.files.insert(path.clone(), wrapper.into());
         let beside = path.with_file_name("hardcase_real_testlib.h");

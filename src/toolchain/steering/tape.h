@@ -5,9 +5,12 @@
 extern "C" {
 #endif
 
+/* It is still linked in a build with -fwhole-program. */
+#define HARDCASE_SHARED __attribute__((externally_visible))
+
 typedef __int128 hardcase_wide;
 
-enum hardcase_mode { HARDCASE_RECORD, HARDCASE_REPLAY, HARDCASE_PARSE };
+enum hardcase_mode { HARDCASE_RECORD, HARDCASE_REPLAY, HARDCASE_PARSE, HARDCASE_OFF };
 enum hardcase_kind { HARDCASE_BOUNDED, HARDCASE_RAW, HARDCASE_REAL, HARDCASE_MORE, HARDCASE_LETTER, HARDCASE_NARROWED };
 
 struct hardcase_bytes {
@@ -42,32 +45,32 @@ struct hardcase_state {
     const char *name;
     char form;
 };
-extern struct hardcase_state hardcase_state;
+HARDCASE_SHARED extern struct hardcase_state hardcase_state;
 
 /* Names the two innermost calls that led to the function with this frame. */
-unsigned hardcase_site(void *frame);
+HARDCASE_SHARED unsigned hardcase_site(void *frame);
 
 /* A value from `low` to `high`: the request's if it has one left, else `*known` if there is one, else by its rules. */
-hardcase_wide hardcase_choose(hardcase_wide low, hardcase_wide high, unsigned site, enum hardcase_kind kind,
-                              const hardcase_wide *known);
+HARDCASE_SHARED hardcase_wide hardcase_choose(hardcase_wide low, hardcase_wide high, unsigned site,
+                                              enum hardcase_kind kind, const hardcase_wide *known);
 
 /* Is called as an engine is seeded, which accounts for any clock or entropy that was read just before. */
-void hardcase_seeded(struct hardcase_engine *engine);
+HARDCASE_SHARED void hardcase_seeded(struct hardcase_engine *engine);
 
 /* Is called before an engine's first draw. `seed` is a hash of its state. */
-void hardcase_begin(struct hardcase_engine *engine, unsigned long long seed, unsigned site);
+HARDCASE_SHARED void hardcase_begin(struct hardcase_engine *engine, unsigned long long seed, unsigned site);
 
 /* Reports that the program took randomness from `source`, which cannot be steered. */
-void hardcase_unsteered(const char *source);
+HARDCASE_SHARED void hardcase_unsteered(const char *source);
 
 /* A random number other than 0 if the word at this site is to be one of the likely words. */
-unsigned long long hardcase_word_pick(unsigned site);
+HARDCASE_SHARED unsigned long long hardcase_word_pick(unsigned site);
 
 /* Adds to the input that a validator makes; a negative size takes bytes back. */
-void hardcase_print(const char *bytes, long size);
+HARDCASE_SHARED void hardcase_print(const char *bytes, long size);
 
 /* Ends a validator's run with no input. */
-__attribute__((noreturn)) void hardcase_discard(const char *why);
+HARDCASE_SHARED __attribute__((noreturn)) void hardcase_discard(const char *why);
 
 #ifdef __cplusplus
 }
