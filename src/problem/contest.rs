@@ -5,7 +5,7 @@
 //! a folder such as `tests/`, or if its parent says that it is a contest. Once there is a package
 //! or two probable problems, each other subfolder with tests is a plain problem.
 
-use super::paths::{entries, file_name};
+use super::paths::{entries, entries_where, file_name, is_test_file};
 use super::{archive, foreign, formats, test_files};
 use crate::common::files;
 use std::collections::HashSet;
@@ -100,7 +100,18 @@ fn search(folder: &Path, depth: usize, visited: &mut HashSet<PathBuf>) -> Found 
     // Another judge's configuration describes the whole folder, and its subfolders are its parts.
     let is_one_problem = !says_contest && foreign::has_config(folder);
     let mut found = Found::default();
-    for path in entries(folder) {
+    // One input stands for all the tests beside it.
+    let mut first_input: Option<String> = None;
+    let mut paths = entries_where(folder, |name, is_file| {
+        let is_test = is_test_file(name, is_file);
+        if is_test && name.ends_with(".in") && first_input.as_deref().is_none_or(|it| name < it) {
+            first_input = Some(name.to_owned());
+        }
+        !is_test
+    });
+    paths.extend(first_input.map(|name| folder.join(name)));
+    paths.sort();
+    for path in paths {
         if !path.is_dir() {
             if archive::holds_package(&path) && !is_unpacked_beside(&path) {
                 found.packages.push(path);

@@ -4,7 +4,7 @@
 
 use super::limits::LimitTable;
 use super::model::Problem;
-use super::paths::{self, entries, file_name};
+use super::paths::{self, entries, entries_where, file_name, is_test_file};
 use crate::common::units::{Size, Time};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -89,8 +89,15 @@ fn is_program(name: &str) -> bool {
 
 /// Whether `folder` itself has another judge's configuration.
 pub fn has_config(folder: &Path) -> bool {
-    let mut inside = entries(folder).into_iter();
-    inside.any(|path| is_config(&file_name(&path)) && path.is_file())
+    let named = others_where(folder, is_config);
+    named.iter().any(|path| path.is_file())
+}
+
+/// The entries with such a name that are no tests.
+fn others_where(folder: &Path, is_wanted: fn(&str) -> bool) -> Vec<PathBuf> {
+    entries_where(folder, |name, is_file| {
+        !is_test_file(name, is_file) && is_wanted(name)
+    })
 }
 
 /// The configuration files and jury programs in `root`, in its usual subfolders and on the way to
@@ -104,12 +111,9 @@ pub fn files_in<'a>(root: &Path, inputs: impl Iterator<Item = &'a Path>) -> Vec<
             }
         }
     }
-    let usual: Vec<PathBuf> = entries(root)
-        .into_iter()
-        .filter(|path| {
-            is_test_folder(path) || is_among(&file_name(path).to_lowercase(), PROGRAM_FOLDERS)
-        })
-        .collect();
+    let usual = others_where(root, |name| {
+        is_test_folder(Path::new(name)) || is_among(&name.to_lowercase(), PROGRAM_FOLDERS)
+    });
     let mut folders = holding_tests.clone();
     folders.insert(root);
     folders.extend(usual.iter().map(PathBuf::as_path));
@@ -117,9 +121,9 @@ pub fn files_in<'a>(root: &Path, inputs: impl Iterator<Item = &'a Path>) -> Vec<
     let mut found = Vec::new();
     for folder in folders {
         let hidden = Some(folder.join(".timelimit")).filter(|path| path.exists());
-        for path in entries(folder).into_iter().chain(hidden) {
-            let name = file_name(&path);
-            if !(is_config(&name) || is_program(&name)) || holding_tests.contains(&*path) {
+        let named = others_where(folder, |name| is_config(name) || is_program(name));
+        for path in named.into_iter().chain(hidden) {
+            if holding_tests.contains(&*path) {
                 continue;
             }
             if path.is_dir() {

@@ -51,14 +51,28 @@ pub fn dangles(path: &Path) -> bool {
 /// What a folder holds, in the order of the bytes of the names, without hidden entries and the
 /// litter of Python and macOS. A folder that is missing holds nothing.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    entries_where(folder, |_, _| true)
+}
+
+/// Those for whose name, and whether they are plain files, `is_wanted` holds. A folder may have
+/// many thousands, and this looks at none of them.
+pub fn entries_where(folder: &Path, mut is_wanted: impl FnMut(&str, bool) -> bool) -> Vec<PathBuf> {
     let is_litter = |name: &OsStr| is_hidden(name) || name == "__pycache__" || name == "__MACOSX";
-    let listed = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = listed
-        .filter(|entry| !is_litter(&entry.file_name()))
-        .map(|entry| entry.path())
-        .collect();
+    let mut paths = Vec::new();
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
+        if !is_litter(&name) && is_wanted(&name.to_string_lossy(), is_file) {
+            paths.push(entry.path());
+        }
+    }
     paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     paths
+}
+
+/// Whether an entry is plainly a test's input or answer.
+pub fn is_test_file(name: &str, is_file: bool) -> bool {
+    is_file && matches!(name.rsplit_once('.'), Some((_, "in" | "ans" | "out")))
 }
 
 /// The first few of `names`, and how many more there are.

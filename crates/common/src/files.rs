@@ -105,10 +105,13 @@ pub fn walk(root: &Path) -> Result<Vec<PathBuf>> {
             Err(error) => return Err(usage!("cannot list {}: {error}", root.display())),
         }
     }
-    paths.sort_by(|a, b| {
-        natural_order(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b))
-    });
-    Ok(paths)
+    let below = |path: &Path| {
+        let relative = path.strip_prefix(root).unwrap_or(path);
+        relative.to_string_lossy().into_owned()
+    };
+    let mut named = Vec::from_iter(paths.into_iter().map(|path| (below(&path), path)));
+    named.sort_by(|a, b| natural_order(&a.0, &b.0).then_with(|| a.1.cmp(&b.1)));
+    Ok(named.into_iter().map(|(_, path)| path).collect())
 }
 
 pub fn natural_order(a: &str, b: &str) -> Ordering {

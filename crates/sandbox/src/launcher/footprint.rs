@@ -4,6 +4,12 @@ use super::sys;
 use std::fs::{self, File};
 use std::io::Write;
 
+/// Each cut takes time, so the pieces are coarse except where the launcher is busy: near its own
+/// code, and in the last part of a mapping, where the linker puts the libraries that all else uses.
+const NEAR: usize = 512 << 10;
+const LAST: usize = 1536 << 10;
+const COARSE: usize = 64 << 10;
+
 /// What is needed to shrink this process, opened while `/proc` still allows it.
 pub struct Footprint {
     maps: String,
@@ -24,7 +30,8 @@ impl Footprint {
 
     /// Unmaps the code that only set-up needed, and starts counting the peak afresh.
     pub fn shed(self) {
-        let piece_size = sys::constant(libc::_SC_PAGESIZE).max(16 << 10);
+        let fine = sys::constant(libc::_SC_PAGESIZE).max(16 << 10);
+        let own_code = advise as *const () as usize;
         let mut clean = Vec::new();
         // Code, and the constants in front of it, are never written to, so their pages can be read
         // in again.
@@ -45,8 +52,12 @@ impl Footprint {
             {
                 // One fault may map megabytes of a file, but never past the end of a mapping: so
                 // cut it into many.
-                for piece in (start..end).step_by(2 * piece_size) {
-                    advise(piece, piece_size.min(end - piece), libc::MADV_RANDOM);
+                let mut piece = start;
+                while piece < end {
+                    let is_busy = end - piece < LAST || piece.abs_diff(own_code) < NEAR;
+                    let size = if is_busy { fine } else { COARSE };
+                    advise(piece, size.min(end - piece), libc::MADV_RANDOM);
+                    piece += 2 * size;
                 }
                 clean.push((start, end - start));
             }

@@ -1,7 +1,7 @@
 //! What a file in one of testcase.ac's folders is, by its name, and how to tell such a folder.
 
 use crate::problem::foreign;
-use crate::problem::paths::{entries, file_name};
+use crate::problem::paths::entries_where;
 use crate::problem::yaml::Yaml;
 use std::path::{Path, PathBuf};
 
@@ -80,15 +80,15 @@ pub fn is_problem(folder: &Path) -> bool {
     if foreign::is_program_folder(folder) {
         return false;
     }
-    let files = entries(folder);
-    let roles: Vec<Role> = files
-        .iter()
-        .filter_map(|path| Role::of(&file_name(path)))
-        .collect();
+    let mut roles = Vec::new();
+    let others = entries_where(folder, |name, is_file| {
+        roles.extend(Role::of(name));
+        !is_file
+    });
     let has_inputs = roles.contains(&Role::Validator) || roles.contains(&Role::Generator);
     let has_reference = roles.contains(&Role::Correct);
     let has_only_files =
-        || !roles.contains(&Role::Input) && !files.iter().any(|path| path.is_dir());
+        || !roles.contains(&Role::Input) && !others.iter().any(|path| path.is_dir());
     let is_part_of_another = || folder.parent().is_some_and(foreign::has_config);
     (has_inputs && has_reference)
         || (roles.contains(&Role::Validator) && has_only_files() && !is_part_of_another())
