@@ -60,7 +60,7 @@ pub struct Reducer {
 
 impl Reducer {
     /// One for inputs that are validated, and so may be edited as text, or better by the choices of
-    /// `parser`.
+    /// `parser`, which need not validate them.
     pub fn of_text(parser: Option<Box<dyn ChoiceSource>>) -> Reducer {
         Reducer {
             parser,

@@ -262,7 +262,7 @@ pub fn reducer(context: Context, validator: &Validator, origin: Option<Origin>) 
         } else {
             backward(context, validator, flags)?
         };
-        reducer = Reducer::of_text(parser.ok());
+        reducer = Reducer::of_text(parser.ok().map(|parser| parser.unvalidated()));
     }
     if let Some(origin) = origin {
         reducer.add_origin(origin, context.progress)?;

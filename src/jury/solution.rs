@@ -147,8 +147,9 @@ impl Solution {
             Some(Stop::Wall) => is_tle && self.forgives_one_stall,
             _ => is_tle || exit.was_killed_from_outside(),
         };
-        // Whoever starts a solution warm runs each failure again cold.
-        if !is_doubtful || run.was_warm() {
+        // Whoever starts a solution warm runs each failure again cold, and the time of an
+        // instrumented copy is no verdict.
+        if !is_doubtful || run.was_warm() || is_tle && self.source().is_instrumented {
             return Ok(first);
         }
         let reason = run

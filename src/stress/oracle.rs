@@ -31,6 +31,8 @@ pub struct StressOracle<'a> {
     /// Where the inputs are guessed, the wider specs.
     pub wider: Vec<Validator>,
     pub passes: Passes,
+    /// Whether the failure that is being examined has not been run again yet.
+    pub owes_retries: bool,
 }
 
 /// How the inputs of the present strategy are judged.
@@ -267,7 +269,13 @@ impl<'a> Examiner for StressOracle<'a> {
         }
         progress.stage("running it again", None);
         let started = Instant::now();
-        let runs_to_return = recurrence::settle(&mut self.tester, first.input(), failure)?;
+        // Each retry of a TLE takes long, so they wait for the input that is shown in the end.
+        self.owes_retries =
+            shrinks && recurrence::stays_slow(&self.tester, first.input(), failure)?;
+        let runs_to_return = match self.owes_retries {
+            true => 1,
+            false => recurrence::settle(&mut self.tester, first.input(), failure)?,
+        };
         if !shrinks || failure.recurrence == Recurrence::Unconfirmed {
             return Ok(None);
         }
@@ -307,7 +315,7 @@ impl<'a> Examiner for StressOracle<'a> {
     }
 
     fn explain(&mut self, input: &Data, failure: &mut Failure, was_shrunk: bool) -> Result<()> {
-        if was_shrunk {
+        if std::mem::take(&mut self.owes_retries) || was_shrunk {
             recurrence::settle(&mut self.tester, input, failure)?;
         }
         self.tester.add_answer(input, failure);

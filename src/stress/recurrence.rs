@@ -21,6 +21,12 @@ const SEEKING_A_PASS: Retries = Retries {
     max: 20,
     time: Duration::from_millis(500),
 };
+/// To see whether a TLE sometimes passes at once.
+const SEEKING_A_QUICK_PASS: Retries = Retries {
+    min: 1,
+    max: 4,
+    time: Duration::from_millis(200),
+};
 /// To see whether a flaky failure comes back.
 const SEEKING_A_FAILURE: Retries = Retries {
     min: 2,
@@ -68,6 +74,21 @@ pub fn confirm(tester: &mut Tester, input: &Data, failure: &mut Failure) -> Resu
     tracing::debug!("an input gets {verdict} with every warm start and no cold one; going on cold");
     tester.distrust_warm_starts();
     Ok(false)
+}
+
+/// Whether the failure is a TLE that never passes in a fraction of the time limit.
+pub fn stays_slow(tester: &Tester, input: &Data, failure: &Failure) -> Result<bool> {
+    if failure.ruling.verdict != Verdict::Tle || failure.recurrence != Recurrence::Steady {
+        return Ok(false);
+    }
+    let mut brief = tester.without_checker().all_cold();
+    brief.cut_time_limit();
+    for _ in SEEKING_A_QUICK_PASS.rounds() {
+        if brief.test(input, Start::Cold)?.failure.is_none() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Settles the recurrence of a failure. Returns the number of runs that it took to come back.

@@ -61,6 +61,7 @@ pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings
             others: Default::default(),
             wider: plan.wider_specs.iter().map(wider).collect(),
             passes: Default::default(),
+            owes_retries: false,
         };
         let store = Store::of_failures(&plan.work_folder, &context.toolchain.cache);
         let kept = Store {

@@ -61,6 +61,7 @@ pub struct Replay<'a> {
     pub max_choices: u64,
 }
 
+#[derive(Clone)]
 pub enum Replayed {
     Made(Case),
     /// The program gave the case up after these choices.

@@ -57,6 +57,11 @@ pub trait ChoiceSource: Replayer + Sync {
     /// The same source, with processes of its own.
     fn another(&self) -> Box<dyn ChoiceSource>;
 
+    /// Another one, for a caller that validates each input that it uses. It may skip that itself.
+    fn unvalidated(&self) -> Box<dyn ChoiceSource> {
+        self.another()
+    }
+
     /// Why its choices cannot be seen and steered, if they cannot. It can then only draw.
     fn obstacle(&mut self) -> Result<Option<String>>;
 

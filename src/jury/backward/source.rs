@@ -317,6 +317,12 @@ impl ChoiceSource for Backward {
         Box::new(self.clone())
     }
 
+    fn unvalidated(&self) -> Box<dyn ChoiceSource> {
+        let mut backward = self.clone();
+        backward.programs.real = Validator::default();
+        Box::new(backward)
+    }
+
     fn obstacle(&mut self) -> Result<Option<String>> {
         Ok(None)
     }

@@ -24,6 +24,7 @@ mod tape_lists;
 mod tests;
 mod text;
 mod text_lists;
+mod thinning;
 
 pub use bulk::by_bulk;
 pub use schedule::{by_choices, by_fresh_inputs, by_text};

@@ -6,7 +6,7 @@ use super::search::Search;
 use super::shrinker::{Shrinker, Step, forgiving};
 use super::tape::Tape;
 use super::text::Text;
-use super::{exploring, lowering, reshaping};
+use super::{exploring, lowering, reshaping, thinning};
 use crate::{Case, Replayer};
 use hardcase_common::data::Data;
 use hardcase_common::error::Result;
@@ -22,9 +22,10 @@ pub fn by_choices<R: Replayer + Clone>(
     replayer: &R,
     case: Case,
 ) -> Step<()> {
+    let mut replayer = replayer.clone();
+    let case = thinning::by_halves(shrinker, &mut replayer, case)?;
     let items = case.choices.into_iter().map(Item::from).collect();
     let draft = Draft::new(case.input, items)?;
-    let replayer = replayer.clone();
     run(&mut Search::new(
         shrinker,
         || Box::new(Tape::new(replayer.clone())),
@@ -133,10 +134,10 @@ fn rearrange(search: &mut Search) -> Step<()> {
 /// Stops at the first pass that finds a smaller size.
 fn explore(search: &mut Search) -> Step<()> {
     let passes: [fn(&mut Search) -> Step<()>; 5] = [
-        |search| exploring::small_inputs(search, 100),
+        |search| exploring::small_inputs(search, tries(search.len(), 4, 100)),
         deleting::element_pairs,
-        |search| exploring::redraw_tails(search, 50),
-        |search| exploring::wander(search, wandering(search.len())),
+        |search| exploring::redraw_tails(search, tries(search.len(), 1, 50)),
+        |search| exploring::wander(search, tries(search.len(), 4, 600)),
         exploring::simplest_inputs,
     ];
     let size = search.best.size;
@@ -148,12 +149,10 @@ fn explore(search: &mut Search) -> Step<()> {
     Ok(())
 }
 
-/// How many steps sideways are worth trying. A short input is seldom a local minimum only.
-fn wandering(items: usize) -> u64 {
-    match items as u64 {
-        0..=2 => 0,
-        items => (3 * items * items / 2).min(600),
-    }
+/// How many tries a pass that explores is worth. A short input is seldom a local minimum only.
+fn tries(items: usize, weight: u64, most: u64) -> u64 {
+    let items = items as u64;
+    (weight * items * items.saturating_sub(1) / 4).min(most)
 }
 
 fn has_progress(search: &mut Search, pass: impl FnOnce(&mut Search) -> Step<()>) -> Step<bool> {

@@ -12,11 +12,15 @@ use std::collections::HashMap;
 /// How many choices of one site must prove to be no counts before the others are believed not to
 /// be.
 const PROBES_PER_SITE: u32 = 2;
+/// The passes ask for the same lists again and again. Probes are kept up to this many choices in all.
+const MAX_KEPT_CHOICES: usize = 100_000;
 
 pub struct Tape<R> {
     replayer: R,
     /// For each site that has been probed, how often in vain; `None` once it has held a count.
     misses: HashMap<u32, Option<u32>>,
+    probes: HashMap<Vec<u64>, Replayed>,
+    kept_choices: usize,
 }
 
 impl<R: Replayer> Tape<R> {
@@ -24,16 +28,28 @@ impl<R: Replayer> Tape<R> {
         Tape {
             replayer,
             misses: HashMap::new(),
+            probes: HashMap::new(),
+            kept_choices: 0,
         }
     }
 
     /// The choices that the program asks for when it is given `items`.
     fn probe(&mut self, items: &[Item]) -> Result<Replayed> {
         let ranks: Vec<u64> = items.iter().map(|item| item.rank).collect();
-        self.replayer.replay(Replay {
+        if let Some(known) = self.probes.get(&ranks) {
+            return Ok(known.clone());
+        }
+        let probed = self.replayer.replay(Replay {
             max_choices: items.len() as u64 + 1,
             ..Replay::of(&ranks)
-        })
+        })?;
+        self.kept_choices += ranks.len();
+        if self.kept_choices > MAX_KEPT_CHOICES {
+            (self.probes, self.kept_choices) = Default::default();
+        } else {
+            self.probes.insert(ranks, probed.clone());
+        }
+        Ok(probed)
     }
 
     /// Whether one less at `position` changes what the program asks for.
