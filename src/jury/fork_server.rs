@@ -5,7 +5,7 @@
 //! rough. A run counts as passed or as failed only if it is far from the limits.
 
 use super::call::{Call, Captured, Ended};
-use crate::common::error::{Blame, Result, judge_error};
+use crate::common::error::{Blame, Error, Result, judge_error};
 use crate::common::expectation::Expectation;
 use crate::common::units::{KIB, MIB};
 use crate::sandbox::{
@@ -133,8 +133,8 @@ impl ForkServer {
         self.is_spent
     }
 
-    /// The server must be dropped after an error.
-    pub fn run(&mut self, call: Call) -> Result<WarmRun> {
+    /// The server must be dropped after an error. A long case is interrupted once `is_needless`.
+    pub fn run(&mut self, call: Call, is_needless: fn() -> bool) -> Result<WarmRun> {
         let mut request = vec![b'!'];
         request.extend(call.args.iter().flat_map(|arg| arg.bytes().chain([0])));
         if request.len() > MAX_REQUEST_BYTES || call.input.len() > MAX_INPUT_BYTES {
@@ -153,7 +153,7 @@ impl ForkServer {
 
         let mut output = Expectation::of(call.expected)?;
         let mut sinks = Sinks::new(&mut output, call.max_output);
-        let exit = self.await_exit(&mut sinks, call.limits, cpu_before)?;
+        let exit = self.await_exit(&mut sinks, call.limits, cpu_before, is_needless)?;
         let finished = self.outlets.finish(exit.clone(), &sinks);
         let run = Captured {
             ended: Ended {
@@ -200,6 +200,7 @@ impl ForkServer {
         sinks: &mut Sinks,
         limits: RunLimits,
         cpu_before: Option<Duration>,
+        is_needless: fn() -> bool,
     ) -> Result<Exit> {
         let process = self.process;
         let cpu_so_far = || match cpu_before {
@@ -227,6 +228,8 @@ impl ForkServer {
             let wall = started.elapsed();
             let stop = if self.outlets.has_overflowed(sinks) {
                 Stop::Asked
+            } else if is_needless() && !self.is_resident {
+                return Err(Error::Interrupted);
             } else if cpu > limits.cpu {
                 Stop::Cpu
             } else if wall <= limits.wall {
@@ -283,6 +286,6 @@ fn receive_exit(socket: &OwnedFd, wall: Duration) -> Option<Exit> {
     ))
 }
 
-fn no_answer() -> crate::common::error::Error {
+fn no_answer() -> Error {
     judge_error!("the fork server did not answer")
 }

@@ -7,6 +7,7 @@ use super::through_files;
 use crate::common::error::{CatchFault, Result};
 use crate::common::expectation::Expectation;
 use crate::common::named_files::NamedFiles;
+use crate::common::parallel;
 use crate::sandbox::{Role, Sandbox, Sinks};
 use crate::toolchain::{Program, TEST_FOLDER};
 use std::io::Write;
@@ -34,7 +35,8 @@ impl Runner {
         if !self.may_fork(program, call) {
             return Ok(WarmRun::Undecided);
         }
-        let run = self.fork(program, role, call)?;
+        // A generator may hang on a seed that comes after the failing one.
+        let run = self.fork(program, role, call, parallel::is_needless)?;
         if let WarmRun::Passed(_) = run {
             self.waste = self.waste.saturating_sub(1);
         } else {
@@ -50,7 +52,7 @@ impl Runner {
     /// Like [`Runner::capture`], but warm where it can be, and a warm failure stands.
     pub fn capture_once(&mut self, program: &Program, role: Role, call: Call) -> Result<Captured> {
         if self.may_fork(program, call) {
-            match self.fork(program, role, call)? {
+            match self.fork(program, role, call, || false)? {
                 WarmRun::Passed(run) | WarmRun::Failed(run) => {
                     self.waste = self.waste.saturating_sub(1);
                     return Ok(run);
@@ -75,11 +77,17 @@ impl Runner {
             && call.folder.is_none()
     }
 
-    fn fork(&mut self, program: &Program, role: Role, call: Call) -> Result<WarmRun> {
+    fn fork(
+        &mut self,
+        program: &Program,
+        role: Role,
+        call: Call,
+        is_needless: fn() -> bool,
+    ) -> Result<WarmRun> {
         let start = || ForkServer::start(program, role, call, self.vacant.take());
         let run = self
             .server
-            .with(start, |server| server.run(call))
+            .with(start, |server| server.run(call, is_needless))
             .catch_fault()?
             .unwrap_or_else(|fault| {
                 tracing::debug!("a warm start of {} failed: {}", program.name, fault.0);

@@ -5,6 +5,10 @@ use super::sanitizing::Sanitized;
 use super::screen::further_references;
 use crate::context::Context;
 use crate::toolchain::Source;
+use std::sync::mpsc;
+
+/// Is called when one of the workers has nothing more to build.
+pub type OnIdle<'a> = &'a (dyn Fn() + Sync);
 
 /// Does `work`, and meanwhile puts those builds into the cache. Whoever needs one meets its errors.
 pub fn beside<T>(
@@ -12,17 +16,23 @@ pub fn beside<T>(
     source: &Source,
     plan: &Plan,
     sanitized: &Sanitized,
-    work: impl FnOnce() -> T,
+    work: impl FnOnce(OnIdle) -> T,
 ) -> T {
     if context.jobs < 2 || !plan.is_portfolio() || plan.cases.is_some() {
-        return work();
+        return work(&|| ());
     }
     std::thread::scope(|scope| {
-        scope.spawn(|| sanitized.is_of_use().then(|| sanitized.solution()));
         scope.spawn(|| match further_references(context, source).first() {
             Some(witness) => drop(witness.program.build()),
             None => drop(sanitized.built_reference()),
         });
-        work()
+        // This one is needed last, to explain the shrunk input.
+        let (idle, wait) = mpsc::channel();
+        scope.spawn(move || {
+            if sanitized.is_of_use() && wait.recv().is_ok() {
+                let _ = sanitized.solution();
+            }
+        });
+        work(&move || _ = idle.send(()))
     })
 }

@@ -3,6 +3,7 @@
 use super::findings::{Ending, Findings};
 use super::journal::{Header, StressRun};
 use super::plan::{Inputs, Plan};
+use super::prebuilding::OnIdle;
 use super::reference_timeout;
 use super::space::Space;
 use super::tester::Tester;
@@ -32,6 +33,7 @@ pub fn prepare(
     source: &Source,
     plan: &Plan,
     findings: &mut Findings,
+    on_idle: OnIdle,
 ) -> Result<Option<Prepared>> {
     let jury = jury_of(context, plan);
     let variant = if plan.cold {
@@ -57,7 +59,7 @@ pub fn prepare(
     let mut supply = (!plan.replays()).then(supply).transpose()?;
     context.progress.stage("building", None);
     let builds = supply.as_ref().map(Supply::builds).unwrap_or_default();
-    let mut tester = match Tester::new(context, source, jury, &builds, plan)? {
+    let mut tester = match Tester::new(context, source, jury, &builds, plan, on_idle)? {
         Ok(tester) => tester,
         Err(ruling) => {
             findings.ending = Ending::Unjudged(ruling);

@@ -4,6 +4,7 @@ use crate::common::error::Result;
 use crate::context::Context;
 use crate::jury::Solution;
 use crate::toolchain::{Source, Variant};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 /// With the reason why there is none.
@@ -14,6 +15,7 @@ pub struct Sanitized<'a> {
     context: Context<'a>,
     source: &'a Source,
     solution: Arc<OnceLock<Build>>,
+    has_begun_solution: Arc<AtomicBool>,
     reference: Arc<OnceLock<Option<Solution>>>,
 }
 
@@ -35,6 +37,7 @@ impl<'a> Sanitized<'a> {
             context,
             source,
             solution: Arc::default(),
+            has_begun_solution: Arc::default(),
             reference: Arc::default(),
         }
     }
@@ -45,6 +48,7 @@ impl<'a> Sanitized<'a> {
     }
 
     pub fn solution(&self) -> Build {
+        self.has_begun_solution.store(true, Relaxed);
         self.solution
             .get_or_init(|| built(self.context, self.source))
             .clone()
@@ -55,7 +59,8 @@ impl<'a> Sanitized<'a> {
     pub fn reference(&self, is_sound: impl FnOnce(&mut Solution) -> bool) -> Option<Solution> {
         let build = || {
             let mut reference = std::thread::scope(|scope| {
-                if self.context.jobs > 1 && self.is_of_use() {
+                let is_due = self.is_of_use() && !self.has_begun_solution.load(Relaxed);
+                if self.context.jobs > 1 && is_due {
                     scope.spawn(|| self.solution());
                 }
                 self.built_reference()

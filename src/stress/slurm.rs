@@ -33,7 +33,7 @@ pub struct Cluster {
 pub fn run(context: Context, source: &Source, plan: &Plan, cluster: &Cluster) -> Result<Findings> {
     conclude(context, plan, |findings| {
         let Some(mut header) =
-            prepare(context, source, plan, findings)?.and_then(|prepared| prepared.header)
+            prepare(context, source, plan, findings, &|| ())?.and_then(|prepared| prepared.header)
         else {
             return Ok(());
         };

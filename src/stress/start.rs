@@ -5,6 +5,7 @@ use super::findings::Findings;
 use super::journal::{Header, Journal};
 use super::oracle::{Manner, StressOracle};
 use super::plan::{Inputs, Plan};
+use super::prebuilding::OnIdle;
 use super::prepare::{Prepared, prepare};
 use super::remarks::Topic;
 use super::run::{Run, conclude, engine_of};
@@ -28,12 +29,12 @@ pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings
         return inferred::stress(context, plan, |context, plan| stress(context, source, plan));
     }
     let sanitized = Sanitized::new(context, source);
-    let search = |findings: &mut Findings| {
+    let search = |findings: &mut Findings, on_idle: OnIdle| {
         let Some(Prepared {
             mut tester,
             sources,
             header,
-        }) = prepare(context, source, plan, findings)?
+        }) = prepare(context, source, plan, findings, on_idle)?
         else {
             return Ok(());
         };
@@ -89,8 +90,8 @@ pub fn stress(context: Context, source: &Source, plan: &Plan) -> Result<Findings
             .retain(|remark| remark.topic != Topic::Jury || !plan.is_guessed);
         ended
     };
-    let findings = prebuilding::beside(context, source, plan, &sanitized, || {
-        conclude(context, plan, search)
+    let findings = prebuilding::beside(context, source, plan, &sanitized, |on_idle| {
+        conclude(context, plan, |findings| search(findings, on_idle))
     })?;
     if let Some(found) = findings
         .counterexample()

@@ -3,6 +3,7 @@
 use super::coverage::Blocks;
 use super::failure::{Failure, Recurrence};
 use super::plan::Plan;
+use super::prebuilding::OnIdle;
 use super::reference_timeout::ReferenceTimeout;
 use super::remarks::Remarks;
 use crate::common::data::Data;
@@ -99,6 +100,7 @@ impl Tester {
         jury: Jury,
         others: &[JuryProgram],
         plan: &Plan,
+        on_idle: OnIdle,
     ) -> Result<Result<Tester, Ruling>> {
         let Context {
             problem,
@@ -135,7 +137,11 @@ impl Tester {
         longest_first.sort_by_cached_key(|program| {
             Reverse(program.map_or_else(|| source.build_effort(), JuryProgram::build_effort))
         });
-        let built = parallel::map(&mut vec![(); jobs], longest_first.into_iter(), build)?;
+        let then_idle = longest_first.into_iter().chain(std::iter::from_fn(|| {
+            on_idle();
+            None
+        }));
+        let built = parallel::map(&mut vec![(); jobs], then_idle, build)?;
         let mut solution = match built
             .into_iter()
             .flatten()

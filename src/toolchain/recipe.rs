@@ -5,6 +5,7 @@ use super::dependencies::{has_extension, is_code};
 use super::kits;
 use super::languages::{AddedFile, Compiler, Language, Target, WarmStart};
 use super::profile::{BuildProfile, Owner, Steered, Variant};
+use super::shortcuts::may_need_later_standard;
 use super::source::Source;
 use super::tree::Tree;
 use super::{sanitizer, steering};
@@ -51,7 +52,17 @@ impl Recipe {
             is_steered: false,
             is_sanitized: source.is_sanitized(),
         };
-        if let Some(standard) = source.standard {
+        let is_quick = profile.owner != Owner::Contestant
+            && !matches!(
+                profile.variant,
+                Variant::Plain | Variant::Steered(Steered::Generator)
+            )
+            && recipe.tree.testlib_headers().next().is_some();
+        // The library of a later standard is slower to read, and a build that needs it is retried.
+        let is_needless = |standard: &&str| {
+            is_quick && standard.contains("++2") && !may_need_later_standard(&recipe.tree)
+        };
+        if let Some(standard) = source.standard.filter(|it| !is_needless(it)) {
             let words = recipe
                 .build
                 .iter_mut()
@@ -82,14 +93,7 @@ impl Recipe {
             let switch = steering::SWITCH.to_owned();
             recipe.environment.insert(switch, "off".to_owned());
         }
-        let is_quick = profile.owner != Owner::Contestant
-            && matches!(
-                profile.variant,
-                Variant::Warm | Variant::Quick | Variant::Unsteered
-            )
-            && !recipe.is_steered
-            && recipe.tree.testlib_headers().next().is_some();
-        if is_quick {
+        if is_quick && !recipe.is_steered {
             // That takes two thirds off the build.
             let levels = recipe.build.iter_mut().filter(|word| *word == "-O2");
             levels.for_each(|word| *word = "-Og".to_owned());

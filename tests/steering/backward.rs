@@ -1,6 +1,6 @@
 //! Validators run backward and forward.
 
-use crate::programs::{array_c, with_testlib};
+use crate::programs::{VALIDATOR, array_c, with_testlib};
 use crate::support::needs;
 
 fn values_of(input: &str) -> Vec<u64> {
@@ -105,4 +105,35 @@ fn a_kit_validator_alone_gives_every_input_of_a_bundled_problem() {
         .map(|source| workspace.inputs(&format!("27526 --exhaustive{source}")));
     inputs.iter_mut().for_each(|inputs| inputs.sort());
     assert_eq!((inputs[0].len(), &inputs[0]), (22, &inputs[1]));
+}
+
+#[test]
+fn one_build_of_a_validator_both_checks_inputs_and_shrinks_them() {
+    if !needs("g++") {
+        return;
+    }
+    let workspace = with_testlib();
+    let printing = |text: &str| format!("#include <stdio.h>\nint main() {{ printf(\"{text}\"); }}");
+    workspace
+        .write(
+            "own.cpp",
+            format!("{VALIDATOR}// {}\n", workspace.path("").display()),
+        )
+        .write("sol.c", array_c("if (n > 1) abort();"))
+        .write("valid.c", printing("3\\n7 8 9\\n"))
+        .write("invalid.c", printing("3\\n7 8 100001\\n"));
+    let line = "stress sol.c --validator own.cpp --seed 1 --json -v --generator";
+    let outcome = workspace.run(&format!("{line} valid.c"));
+    assert_eq!(outcome.failing_input("RE"), "2\n1 1\n");
+    assert_eq!(
+        outcome.stderr.matches("building own.cpp").count(),
+        1,
+        "{outcome}"
+    );
+    let outcome = workspace.run(&format!("{line} invalid.c"));
+    assert!(
+        outcome.failure("JE")["message"]
+            .to_string()
+            .contains("out of range")
+    );
 }

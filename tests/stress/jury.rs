@@ -136,3 +136,24 @@ fn a_node_checker_that_throws_a_string_has_crashed() {
         blames(&outcome, &["the checker c.js crashed"]);
     }
 }
+
+#[test]
+fn a_generator_that_hangs_on_a_seed_after_the_failing_one_is_not_waited_for() {
+    let workspace = numbers(1);
+    workspace.write(
+        "crash.c",
+        number_c("for (volatile int i = 0; i < 50000000; i++); abort();"),
+    );
+    let line = "stress crash.c --seed 1 --cases 9 --shrink-time 0s -j2 --json -v --generator";
+    let run_with = |statement: &str| {
+        let head = "#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **v)";
+        let generator = format!("{head} {{ {statement} puts(v[1]); }}\n");
+        workspace
+            .write("hang.c", generator)
+            .run(&format!("{line} hang.c"))
+    };
+    let first = run_with("").failing_input("RE");
+    let outcome = run_with(&format!("while (atol(v[1]) != {});", first.trim()));
+    assert_eq!(outcome.failing_input("RE"), first);
+    outcome.never_says("a warm run of hang.c did not pass");
+}

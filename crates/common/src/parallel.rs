@@ -2,10 +2,23 @@
 
 use super::error::{Error, Result};
 use super::interrupt;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
+
+thread_local! {
+    /// Whether the [`in_order`] that this thread works for has ended.
+    static HAS_ENDED: RefCell<Arc<AtomicBool>> = RefCell::default();
+}
+
+/// Whether this thread works on an item whose result will never be taken, since an earlier one
+/// ended the work.
+pub fn is_needless() -> bool {
+    HAS_ENDED.with_borrow(|has_ended| has_ended.load(Relaxed))
+}
 
 /// Locks a mutex. A panic elsewhere ends the command anyway, so poison needs no handling of its
 /// own.
@@ -34,6 +47,7 @@ pub fn in_order<W: Send, T, R: Send>(
         waiting: 0,
     });
     let moved = Condvar::new();
+    let has_ended = Arc::new(AtomicBool::new(false));
     let serve = |worker: &mut W| {
         let _guard = EndOnPanic {
             queue: &queue,
@@ -57,6 +71,7 @@ pub fn in_order<W: Send, T, R: Send>(
             let failed = result.is_err();
             let mut shared = lock(&queue);
             shared.deliver(index, result);
+            has_ended.store(shared.ended.is_some(), Relaxed);
             if shared.waiting > 0 {
                 moved.notify_all();
             }
@@ -66,7 +81,11 @@ pub fn in_order<W: Send, T, R: Send>(
         }
     };
     let workers = Vec::from_iter(workers.iter_mut().map(Mutex::new));
-    on_threads(workers.len(), &|index| serve(&mut lock(&workers[index])));
+    on_threads(workers.len(), &|index| {
+        let outer = HAS_ENDED.replace(has_ended.clone());
+        serve(&mut lock(&workers[index]));
+        HAS_ENDED.set(outer);
+    });
     lock(&queue).ended.take().unwrap_or(Ok(()))
 }
 
@@ -141,6 +160,21 @@ mod tests {
     use super::*;
     use std::sync::atomic::{AtomicU64, Ordering};
     use std::time::Duration;
+
+    #[test]
+    fn a_later_item_learns_that_an_earlier_one_has_ended_the_work() {
+        let both = std::sync::Barrier::new(2);
+        let work = |(): &mut (), item: u32| {
+            assert!(!is_needless());
+            both.wait();
+            while item == 1 && !is_needless() {
+                thread::yield_now();
+            }
+            Ok(item)
+        };
+        in_order(&mut [(); 2], 2, 0..2, work, |_| Ok(ControlFlow::Break(()))).unwrap();
+        assert!(!is_needless());
+    }
 
     #[test]
     fn the_first_failure_in_order_wins_even_if_a_later_one_comes_sooner() {

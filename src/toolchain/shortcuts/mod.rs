@@ -10,6 +10,8 @@ mod precompiled;
 mod prefix;
 mod standards;
 
+pub(super) use standards::may_need_later_standard;
+
 use super::compile::{Job, Shortcuts};
 use super::machine::Toolchain;
 use super::tree::{TESTLIB, Tree};

@@ -8,7 +8,7 @@ use crate::toolchain::compile::{Job, Shortcuts};
 use crate::toolchain::languages::{C_SYNTAX, Retry};
 use crate::toolchain::machine::Toolchain;
 use crate::toolchain::syntax::{Code, Kind, Token};
-use crate::toolchain::tree::Tree;
+use crate::toolchain::tree::{TESTLIB, Tree};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -165,6 +165,22 @@ fn is_identifier(name: &str) -> bool {
         && name
             .chars()
             .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+}
+
+/// Whether a program with testlib is likely to need more than C++17, or could mean something else
+/// under it, as `format` does.
+pub(in crate::toolchain) fn may_need_later_standard(tree: &Tree) -> bool {
+    const WORDS: [&str; 7] = [
+        "format",
+        "ranges::",
+        "views::",
+        ".contains(",
+        "starts_with",
+        "ends_with",
+        "popcount",
+    ];
+    let mut own = (tree.files.iter()).filter(|(name, _)| !name.ends_with(TESTLIB));
+    own.any(|(_, text)| may_depend_on_standard(text) || Code::of_cpp(text).has_any(&WORDS))
 }
 
 /// New syntax, or a header of the machine's that is not the standard library's.

@@ -137,6 +137,7 @@ impl Toolchain {
             return Ok(None);
         }
         let macros = command.iter().filter_map(|word| word.strip_prefix("-D"));
+        let macros = macros.filter(|&name| name != "_GLIBCXX_ASSERTIONS");
         let texts = (own.iter().map(|text| &text[..])).chain(macros.map(str::as_bytes));
         let needed = texts.fold(1, |parts, text| parts | library.needed_by(text, tree));
         let present = library.present;
