@@ -49,13 +49,11 @@ def binary_of(commit: str) -> Path:
 
 def ratios_of(ours: Contestant, theirs: Contestant, rounds: int) -> list[float]:
     """How many times as fast ours is in each round, or nothing if theirs cannot do the work."""
-    # The second run makes the precompiled headers.
-    for _ in range(2):
-        ours.run()
-        try:
-            theirs.run()
-        except BenchError:
-            return []
+    builds.settle(ours)
+    try:
+        builds.settle(theirs)
+    except BenchError:
+        return []
     ratios = []
     for lap in range(rounds):
         # Going second may help or harm, so they swap.

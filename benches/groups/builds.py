@@ -24,6 +24,12 @@ def editing(shop: Workshop, contestant: Contestant, sources: dict[str, str]) -> 
     return replace(contestant, prepare=edit)
 
 
+def settle(contestant: Contestant) -> None:
+    """Headers are precompiled by the fourth command that needs them."""
+    for _ in range(4):
+        contestant.run()
+
+
 def shell(shop: Workshop, name: str, line: str, is_right: Callable[[str], bool], exit_code: int = 0) -> Contestant:
     return Contestant(name, ["bash", "-c", f'cd "$0" && {line}', shop.scratch], is_right, exit_code)
 
@@ -37,8 +43,7 @@ def measure(shop: Workshop) -> Iterator[Figure]:
 
     def race(contestants: list[Contestant], sources: dict[str, str], subject: str, at_least: float) -> Figure:
         ours, theirs = (editing(shop, contestant, sources) for contestant in contestants)
-        # Headers are precompiled by the second command that needs them, which is the round that warms up.
-        ours.run()
+        settle(ours)
         timings = shop.race([ours, theirs], rounds=5)
         return speedup(subject, timings[0], timings[1], at_least=at_least)
 

@@ -2,11 +2,11 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from figures import Figure, cost, speedup
-from groups.builds import SAMPLES, editing, shell
+from groups.builds import SAMPLES, editing, settle, shell
 from race import Contestant
 from workshop import Workshop, peer_source, testlib
 
@@ -50,6 +50,14 @@ def cold(contestant: Contestant) -> Contestant:
     return replace(contestant, environment=environment, prepare=lambda: shutil.rmtree(kept, ignore_errors=True))
 
 
+def after_one_run(contestant: Contestant, edit: Callable[[], None]) -> Contestant:
+    def prepare() -> None:
+        contestant.run()
+        edit()
+
+    return replace(contestant, prepare=prepare)
+
+
 def measure(shop: Workshop) -> Iterator[Figure]:
     def by_hand(name: str, programs: str) -> Contestant:
         return shell(shop, name, f"{BUILD.format(programs, 2)} && {LOOP}", lambda log: "differ" in log, exit_code=1)
@@ -59,9 +67,11 @@ def measure(shop: Workshop) -> Iterator[Figure]:
     yield speedup("cold, to a counterexample", first, second, at_least=1.5)
 
     edited = [editing(shop, each, {"sol.cpp": WRONG}) for each in (ours, by_hand("one build and a loop", "sol"))]
-    edited[0].run()
-    first, second = shop.race(edited, rounds=3)
-    yield speedup("after an edit", first, second, at_least=3)
+    first, second = shop.race([after_one_run(cold(ours), edited[0].prepare), edited[1]], rounds=3)
+    yield speedup("after the first edit", first, second, at_least=3)
+    settle(edited[0])
+    first, second = shop.race(edited, rounds=5)
+    yield speedup("after a later edit", first, second, at_least=3)
 
     builds = shell(shop, "two builds in turn", BUILD.format("brute sol", 1), lambda log: not log)
     first, second = shop.race([cold(with_samples(shop)), builds], rounds=3)

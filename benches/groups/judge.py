@@ -10,6 +10,7 @@ from race import BenchError, Command, Contestant
 from workshop import Workshop, oj, peer, peer_source
 
 TESTS = 2000
+TASK_MAKER_TESTS = 300
 
 
 def measure(shop: Workshop) -> Iterator[Figure]:
@@ -26,11 +27,31 @@ def measure(shop: Workshop) -> Iterator[Figure]:
         start_loop(shop, "bwrap --unshare-all", isolated, tests),
         start_loop(shop, "bare process start", [program], tests),
     ]
-    timing, of_oj, of_bwrap, of_bare = shop.race(contestants, rounds=3)
+    if task_maker := shutil.which("task-maker-rust"):
+        contestants.append(with_task_maker(shop, task_maker, tests[:TASK_MAKER_TESTS]))
+    timing, of_oj, of_bwrap, of_bare, *of_others = shop.race(contestants, rounds=5)
     subject = f"judge, {TESTS:,} tests"
     yield speedup(subject, timing, of_oj, at_least=15)
     yield speedup(subject, timing, of_bwrap)
     yield speedup(subject, timing, of_bare, at_least=0.95)
+    yield from (speedup(subject, timing, other) for other in of_others)
+
+
+def with_task_maker(shop: Workshop, program: str, tests: list[tuple[str, str]]) -> Contestant:
+    """Its cache keeps the build, and no result."""
+    shop.write("task/task.yaml", 'name: sum\ntitle: Sum\ntime_limit: 2\nmemory_limit: 256\ninfile: ""\noutfile: ""\n')
+    shop.write("task/sol/sum.cpp", peer_source("sum").read_text())
+    for number, (text, answer) in enumerate(tests):
+        shop.write(f"task/input/input{number}.txt", text)
+        shop.write(f"task/output/output{number}.txt", answer)
+
+    def is_right(printed: str) -> bool:
+        events = [json.loads(line) for line in printed.splitlines() if line.startswith('{"IOITestcaseScore"')]
+        return [event["IOITestcaseScore"]["score"] for event in events] == [1] * len(tests)
+
+    places = [f"--task-dir={shop.scratch / 'task'}", f"--store-dir={shop.scratch / 'store'}"]
+    options = ["--ui=json", "--num-cores=2", "--no-cache=evaluation,checking", "--no-statement", "--dry-run"]
+    return Contestant("task-maker-rust", [program, *places, *options], is_right, items=len(tests))
 
 
 def tiny_tests(shop: Workshop) -> tuple[Contestant, list[tuple[str, str]]]:

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from figures import Figure, speedup
 from race import Contestant, Timing
@@ -12,19 +12,24 @@ LAST_RELEASE = "21b8101"
 SOLUTION = "problems/1525/solutions/accepted/bidirectional_bfs.rs"
 
 
-def first_verdict(shop: Workshop, name: str, commit: str) -> Timing:
+def in_fresh_clone(shop: Workshop, name: str, commit: str, words: list[str], is_right: Callable[[str], bool]) -> Timing:
     clone = shop.scratch / "clone"
     call(["git", "clone", "--quiet", "--no-checkout", ROOT, clone])
     call(["git", "-C", clone, "checkout", "--quiet", commit])
-    manifest = f"--manifest-path={clone}/Cargo.toml"
-    call(["cargo", "fetch", "--quiet", manifest])
+    call(["cargo", "fetch", "--quiet", f"--manifest-path={clone}/Cargo.toml"])
     environment = {**os.environ, "HARDCASE_CACHE": str(clone / "cache"), "CARGO_TARGET_DIR": str(clone / "target")}
-    command = ["cargo", "run", "--release", "--quiet", manifest, "--", "judge", "1525", str(clone / SOLUTION)]
-    seconds = Contestant(name, command, lambda log: "AC " in log, environment=environment).run()
+    seconds = Contestant(name, ["cargo", "--quiet", *words], is_right, environment=environment, folder=clone).run()
     shutil.rmtree(clone)
     return Timing(name, seconds, 1)
 
 
 def measure(shop: Workshop) -> Iterator[Figure]:
-    ours = first_verdict(shop, "hardcase", call(["git", "rev-parse", "HEAD"]).strip())
-    yield speedup("clone to first verdict", ours, first_verdict(shop, "the last release", LAST_RELEASE), at_least=1.5)
+    head = call(["git", "rev-parse", "HEAD"]).strip()
+    judging = ["run", "--release", "--", "judge", "1525", SOLUTION]
+    ours, theirs = (
+        in_fresh_clone(shop, name, commit, judging, lambda log: "AC " in log)
+        for name, commit in [("hardcase", head), ("the last release", LAST_RELEASE)]
+    )
+    yield speedup("clone to first verdict", ours, theirs, at_least=1.5)
+    checking = in_fresh_clone(shop, "cargo check", head, ["check", "--release"], lambda log: not log)
+    yield speedup("limit: cargo check, which makes no program", checking, theirs)
