@@ -133,7 +133,8 @@ impl ForkServer {
         self.is_spent
     }
 
-    /// The server must be dropped after an error. A long case is interrupted once `is_needless`.
+    /// The server must be dropped after an error. A long case is interrupted once `is_needless`,
+    /// which must mean that nobody will see that error.
     pub fn run(&mut self, call: Call, is_needless: fn() -> bool) -> Result<WarmRun> {
         let mut request = vec![b'!'];
         request.extend(call.args.iter().flat_map(|arg| arg.bytes().chain([0])));

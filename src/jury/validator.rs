@@ -83,7 +83,7 @@ impl Validator {
 
     /// For guessed inputs, on which a validator may loop.
     pub fn as_filter(&self) -> Validator {
-        let mut filter = self.as_variant(Variant::Unsteered);
+        let mut filter = self.as_variant(Variant::SteeringOff);
         for member in &mut filter.0 {
             if let Member::Program(one) = member {
                 one.program.limits.cpu = FILTER_TIME;

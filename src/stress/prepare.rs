@@ -99,7 +99,7 @@ pub fn prepare(
 fn jury_of(context: Context, plan: &Plan) -> Jury {
     let mut jury = Jury::of(context.problem, context.toolchain);
     if !plan.cold {
-        jury.validator = jury.validator.as_variant(Variant::Unsteered);
+        jury.validator = jury.validator.as_variant(Variant::SteeringOff);
         jury.task.set_variant(Variant::Quick);
     }
     if plan.ignores_output && jury.task.checker().is_some() {

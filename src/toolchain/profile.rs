@@ -32,7 +32,7 @@ pub enum Variant {
     /// It is warm, and hardcase can record and steer its choices, where its language allows.
     Steered(Steered),
     /// A validator's steered build, run as the validator itself. Where it has none, this is `Quick`.
-    Unsteered,
+    SteeringOff,
 }
 
 /// What a steered program's choices are.
@@ -54,7 +54,7 @@ impl BuildProfile {
     pub fn simpler(self) -> Option<BuildProfile> {
         let variant = match self.variant {
             Variant::Plain => return None,
-            Variant::Unsteered | Variant::Steered(Steered::Validator) => Variant::Quick,
+            Variant::SteeringOff | Variant::Steered(Steered::Validator) => Variant::Quick,
             _ => Variant::Plain,
         };
         Some(BuildProfile { variant, ..self })

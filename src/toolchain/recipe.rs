@@ -59,10 +59,10 @@ impl Recipe {
             )
             && recipe.tree.testlib_headers().next().is_some();
         // The library of a later standard is slower to read, and a build that needs it is retried.
-        let is_needless = |standard: &&str| {
+        let can_be_older = |standard: &&str| {
             is_quick && standard.contains("++2") && !may_need_later_standard(&recipe.tree)
         };
-        if let Some(standard) = source.standard.filter(|it| !is_needless(it)) {
+        if let Some(standard) = source.standard.filter(|it| !can_be_older(it)) {
             let words = recipe
                 .build
                 .iter_mut()
@@ -83,15 +83,15 @@ impl Recipe {
         }
         let role = match profile.variant {
             Variant::Steered(role) => Some(role),
-            Variant::Unsteered => Some(Steered::Validator),
+            Variant::SteeringOff => Some(Steered::Validator),
             _ => None,
         };
         if let Some(role) = role.filter(|_| !uses_kit(&recipe.tree)) {
             recipe.is_steered = steering::add(&mut recipe.tree, &mut recipe.build, language, role);
         }
-        if recipe.is_steered && profile.variant == Variant::Unsteered {
-            let switch = steering::SWITCH.to_owned();
-            recipe.environment.insert(switch, "off".to_owned());
+        if recipe.is_steered && profile.variant == Variant::SteeringOff {
+            let variable = steering::OFF_VARIABLE.to_owned();
+            recipe.environment.insert(variable, "1".to_owned());
         }
         if is_quick && !recipe.is_steered {
             // That takes two thirds off the build.

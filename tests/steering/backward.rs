@@ -114,10 +114,12 @@ fn one_build_of_a_validator_both_checks_inputs_and_shrinks_them() {
     }
     let workspace = with_testlib();
     let printing = |text: &str| format!("#include <stdio.h>\nint main() {{ printf(\"{text}\"); }}");
+    let settings = "inf.maxTokenLength *= 2; if (inf.strict == true) inf.readEof";
+    let validator = VALIDATOR.replace("inf.readEof", settings);
     workspace
         .write(
             "own.cpp",
-            format!("{VALIDATOR}// {}\n", workspace.path("").display()),
+            format!("{validator}// {}\n", workspace.path("").display()),
         )
         .write("sol.c", array_c("if (n > 1) abort();"))
         .write("valid.c", printing("3\\n7 8 9\\n"))

@@ -63,6 +63,8 @@ template <class Iterator> void shuffle(Iterator first, Iterator last) {
 inline void registerGen(int argc, char **argv, int) { rnd.state = atoll(argv[argc - 1]) * 0x9E3779B97F4A7C15; }
 
 struct InStream {
+    bool strict = true;
+    size_t maxTokenLength = 9;
     int readInt(int low, int high, const char *name = "") {
         int value;
         ensuref(scanf("%d", &value) == 1 && low <= value && value <= high, "%s is out of range", name);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 const PYTHON_RECORDER: &str = "hardcase_record.py";
 /// With this variable set, a steered validator reads and checks its input as the plain one does.
-pub const SWITCH: &str = "HARDCASE_STEERING";
+pub const OFF_VARIABLE: &str = "HARDCASE_STEERING_OFF";
 const NATIVE_FILES: [(&str, &str); 5] = [
     ("hardcase_tape.h", include_str!("tape.h")),
     ("hardcase_tape.c", include_str!("tape.c")),

@@ -151,7 +151,7 @@ static struct hardcase_bytes take_blob(const u64 **next) {
 __attribute__((constructor(101))) static void read_request(void) {
     static struct buffer request;
     char chunk[1 << 14];
-    if (getenv("HARDCASE_STEERING")) {
+    if (getenv("HARDCASE_STEERING_OFF")) {
         hardcase_state.mode = HARDCASE_OFF;
         return;
     }

@@ -15,12 +15,11 @@ static Stream steered;
 // A template, so that a method that this testlib lacks is an error only where it is called.
 template <class... Given> typename std::enable_if<sizeof...(Given) >= 0, InStream &>::type real() { return inf; }
 
-// A setting of the real stream, if this testlib has it.
-#define HARDCASE_SETTING(name)                                                                                         \
-    struct {                                                                                                           \
-        template <class T> void operator=(T value) { real<T>().name = value; }                                         \
-        template <class T> operator T() const { return real<T>().name; }                                               \
-    } name;
+// A setting of the real stream, or one with no effect if this testlib lacks it.
+#define HARDCASE_SETTING(T, name)                                                                                      \
+    template <class Real> static auto name##_of(Real &stream, int) -> decltype((stream.name)) { return stream.name; }  \
+    template <class Real> static T &name##_of(Real &, long) { return *new T(); }                                       \
+    T &name = name##_of(inf, 0);
 
 // It has no frame, so that a site is a place in the validator.
 #define HARDCASE_EITHER(name)                                                                                          \
@@ -38,9 +37,9 @@ template <class... Message> void hardcase_ensuref(bool holds, const char *format
 }
 
 struct Either {
-    HARDCASE_SETTING(strict)
-    HARDCASE_SETTING(maxTokenLength)
-    HARDCASE_SETTING(maxFileSize)
+    HARDCASE_SETTING(bool, strict)
+    HARDCASE_SETTING(size_t, maxTokenLength)
+    HARDCASE_SETTING(size_t, maxFileSize)
 
     HARDCASE_ONE_AND_LIST(readInt)
     HARDCASE_ONE_AND_LIST(readInteger)
