@@ -3,12 +3,10 @@
 use super::plan::Plan;
 use super::sanitizing::Sanitized;
 use super::screen::further_references;
+use super::tester::OnIdle;
 use crate::context::Context;
 use crate::toolchain::Source;
 use std::sync::mpsc;
-
-/// Is called when one of the workers has nothing more to build.
-pub type OnIdle<'a> = &'a (dyn Fn() + Sync);
 
 /// Does `work`, and meanwhile puts those builds into the cache. Whoever needs one meets its errors.
 pub fn beside<T>(

@@ -3,10 +3,9 @@
 use super::findings::{Ending, Findings};
 use super::journal::{Header, StressRun};
 use super::plan::{Inputs, Plan};
-use super::prebuilding::OnIdle;
 use super::reference_timeout;
 use super::space::Space;
-use super::tester::Tester;
+use super::tester::{OnIdle, Tester};
 use crate::common::error::{Result, usage};
 use crate::common::files;
 use crate::common::key::Key;

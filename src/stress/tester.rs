@@ -3,7 +3,6 @@
 use super::coverage::Blocks;
 use super::failure::{Failure, Recurrence};
 use super::plan::Plan;
-use super::prebuilding::OnIdle;
 use super::reference_timeout::ReferenceTimeout;
 use super::remarks::Remarks;
 use crate::common::data::Data;
@@ -24,6 +23,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
+
+/// Is called when one of the workers has nothing more to build.
+pub type OnIdle<'a> = &'a (dyn Fn() + Sync);
 
 #[derive(Clone)]
 pub struct Tester {

@@ -3,11 +3,11 @@
 use super::commands::Commands;
 use super::dependencies::{has_extension, is_code};
 use super::kits;
+use super::languages::cpp_standard::may_need_later_standard;
 use super::languages::{AddedFile, Compiler, Language, Target, WarmStart};
 use super::profile::{BuildProfile, Owner, Steered, Variant};
-use super::shortcuts::may_need_later_standard;
 use super::source::Source;
-use super::tree::Tree;
+use super::tree::{TESTLIB, Tree};
 use super::{sanitizer, steering};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -60,7 +60,10 @@ impl Recipe {
             && recipe.tree.testlib_headers().next().is_some();
         // The library of a later standard is slower to read, and a build that needs it is retried.
         let can_be_older = |standard: &&str| {
-            is_quick && standard.contains("++2") && !may_need_later_standard(&recipe.tree)
+            let mut own = (recipe.tree.files.iter()).filter(|(name, _)| !name.ends_with(TESTLIB));
+            is_quick
+                && standard.contains("++2")
+                && !own.any(|(_, text)| may_need_later_standard(text))
         };
         if let Some(standard) = source.standard.filter(|it| !can_be_older(it)) {
             let words = recipe

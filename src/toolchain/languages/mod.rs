@@ -20,7 +20,10 @@ mod registry;
 mod table;
 mod template;
 
-pub use c::{CODE_WITH_CONSTANTS, FORK_SERVER, SYNTAX as C_SYNTAX, without_continuations};
+pub use c::{
+    CODE_WITH_CONSTANTS, FORK_SERVER, SYNTAX as C_SYNTAX, standard as cpp_standard,
+    without_continuations,
+};
 pub use language::{Adjustment, Encoding, Language, Locate, Retry};
 pub use quirks::{AddedFile, Compiler, Target, WarmStart};
 pub use registry::{Runtime, Warm};

@@ -10,14 +10,13 @@ mod precompiled;
 mod prefix;
 mod standards;
 
-pub(super) use standards::may_need_later_standard;
-
 use super::compile::{Job, Shortcuts};
+use super::languages::cpp_standard::ALL_OF_THE_LIBRARY;
 use super::machine::Toolchain;
 use super::tree::{TESTLIB, Tree};
 use crate::common::error::Result;
 use lean::Lean;
-use prefix::{ALL_OF_THE_LIBRARY, is_added};
+use prefix::is_added;
 use std::path::Path;
 
 /// A program with one of these may define something for the libraries to call.

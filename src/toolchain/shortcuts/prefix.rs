@@ -4,21 +4,15 @@
 //! changes its meaning.
 
 use crate::common::files;
+use crate::toolchain::languages::cpp_standard::{ALL_OF_THE_LIBRARY, is_standard_header};
 use crate::toolchain::tree::TESTLIB;
 use std::ops::Range;
 use std::path::Path;
 
-pub const ALL_OF_THE_LIBRARY: &str = "bits/stdc++.h";
 /// Precompiling is of use up to the last of these.
 const SLOW_HEADERS: [&str; 3] = [TESTLIB, ALL_OF_THE_LIBRARY, "iostream"];
 /// How the names of hardcase's own additions to a build begin.
 pub const OWN: &str = "hardcase_";
-#[rustfmt::skip]
-const C_HEADERS: [&str; 12] = [
-    "assert.h", "ctype.h", "errno.h", "float.h", "inttypes.h", "limits.h", "math.h", "stdint.h",
-    "stdio.h", "stdlib.h", "string.h", "time.h",
-];
-
 #[derive(Debug, PartialEq)]
 pub struct Include<'a> {
     pub header: &'a str,
@@ -26,15 +20,6 @@ pub struct Include<'a> {
     pub line: usize,
     /// Where the directive stands in the source.
     pub bytes: Range<usize>,
-}
-
-/// Whether a name has the form of one of the standard library's.
-pub fn is_standard_header(name: &str) -> bool {
-    name == ALL_OF_THE_LIBRARY
-        || C_HEADERS.contains(&name)
-        || name
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
 }
 
 /// Whether a file of a build could be read in place of one of the standard library's.

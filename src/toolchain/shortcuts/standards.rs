@@ -1,16 +1,15 @@
 //! Whether a later standard of C++, or more of its library, could cure an error. In doubt, it could.
 
 use super::lean::standard_of;
-use super::prefix::is_standard_header;
 use crate::common::error::Result;
 use crate::common::units::MIB;
 use crate::toolchain::compile::{Job, Shortcuts};
-use crate::toolchain::languages::{C_SYNTAX, Retry};
+use crate::toolchain::languages::Retry;
+use crate::toolchain::languages::cpp_standard::may_depend_on_standard;
 use crate::toolchain::machine::Toolchain;
-use crate::toolchain::syntax::{Code, Kind, Token};
-use crate::toolchain::tree::{TESTLIB, Tree};
+use crate::toolchain::syntax::{Code, Token};
+use crate::toolchain::tree::Tree;
 use std::collections::BTreeSet;
-use std::path::Path;
 
 /// The errors that mean the same in every standard, unless the source has new syntax.
 #[rustfmt::skip]
@@ -26,13 +25,6 @@ const OF_NAMES: [&str; 5] = [
     "does not name a type",
     "is not a member of",
     "has no member named",
-];
-/// With one of these, a source may read differently in a later standard.
-#[rustfmt::skip]
-const SIGNS_OF_NEW_SYNTAX: [&str; 20] = [
-    "<=>", "__cplusplus", "__has_cpp_attribute", "__VA_OPT__", "concept", "requires", "consteval",
-    "constinit", "co_await", "co_yield", "co_return", "char8_t", "explicit", "using enum", "likely",
-    "unlikely", "auto(", "auto{", "(this", "elifdef",
 ];
 const ALL_HEADERS: &str = "#include <bits/stdc++.h>
 #if __has_include(<coroutine>) && __cpp_impl_coroutine
@@ -165,40 +157,6 @@ fn is_identifier(name: &str) -> bool {
         && name
             .chars()
             .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-}
-
-/// Whether a program with testlib is likely to need more than C++17, or could mean something else
-/// under it, as `format` does.
-pub(in crate::toolchain) fn may_need_later_standard(tree: &Tree) -> bool {
-    const WORDS: [&str; 7] = [
-        "format",
-        "ranges::",
-        "views::",
-        ".contains(",
-        "starts_with",
-        "ends_with",
-        "popcount",
-    ];
-    let mut own = (tree.files.iter()).filter(|(name, _)| !name.ends_with(TESTLIB));
-    own.any(|(_, text)| may_depend_on_standard(text) || Code::of_cpp(text).has_any(&WORDS))
-}
-
-/// New syntax, or a header of the machine's that is not the standard library's.
-fn may_depend_on_standard(text: &[u8]) -> bool {
-    let code = Code::of_cpp(text);
-    let tests_feature = |token| matches!(token, Token::Word(word) if word.starts_with(b"__cpp_"));
-    let is_foreign = |name: &Path| {
-        let name = name.to_string_lossy();
-        name.contains('/') && !name.starts_with("ext/") && !is_standard_header(&name)
-    };
-    let scan = (C_SYNTAX.scan)(text, Path::new(""), Kind::Source);
-    code.has_any(&SIGNS_OF_NEW_SYNTAX)
-        || code.tokens().any(tests_feature)
-        || scan
-            .imports
-            .iter()
-            .flat_map(|import| &import.paths)
-            .any(|name| is_foreign(name))
 }
 
 /// Since C++20, `name<T>(x)` finds a template by the type of `x`.

@@ -1,6 +1,7 @@
 //! C and C++.
 
 mod imports;
+pub mod standard;
 
 pub use imports::without_continuations;
 

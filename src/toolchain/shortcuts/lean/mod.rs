@@ -5,11 +5,12 @@
 
 mod names;
 
-use super::prefix::{ALL_OF_THE_LIBRARY, hides_standard_header, is_added};
+use super::prefix::{hides_standard_header, is_added};
 use crate::common::error::Result;
 use crate::common::units::MIB;
 use crate::toolchain::cache::CachedFile;
 use crate::toolchain::compile::{Job, Shortcuts};
+use crate::toolchain::languages::cpp_standard::ALL_OF_THE_LIBRARY;
 use crate::toolchain::languages::{C_SYNTAX, without_continuations};
 use crate::toolchain::machine::Toolchain;
 use crate::toolchain::syntax::Token::{Mark, Newline, Word};
