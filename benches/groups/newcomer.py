@@ -31,5 +31,3 @@ def measure(shop: Workshop) -> Iterator[Figure]:
         for name, commit in [("hardcase", head), ("the last release", LAST_RELEASE)]
     )
     yield speedup("clone to first verdict", ours, theirs, at_least=1.5)
-    checking = in_fresh_clone(shop, "cargo check", head, ["check", "--release"], lambda log: not log)
-    yield speedup("limit: cargo check, which makes no program", checking, theirs)
