@@ -1,8 +1,7 @@
 //! GCC's precompiled headers, for a source's leading includes.
 
-use super::prefix::{Include, OWN, hides_standard_header, prefix};
+use super::prefix::{Include, OWN, file_name, hides_standard_header, prefix};
 use crate::common::error::Result;
-use crate::common::files;
 use crate::toolchain::cache::CachedFile;
 use crate::toolchain::compile::{Job, Shortcuts};
 use crate::toolchain::machine::Toolchain;
@@ -151,7 +150,7 @@ fn headers_of(tree: &Tree, includes: &[Include]) -> Option<BTreeMap<PathBuf, Vec
     let named = tree
         .files
         .iter()
-        .map(|(path, text)| (files::name(path), text));
+        .map(|(path, text)| (file_name(path), text));
     Some(
         named
             .filter(|(name, _)| is_read(name))

@@ -3,7 +3,6 @@
 //! Only what comes before all else can be compiled beforehand: a macro or a pragma above a header
 //! changes its meaning.
 
-use crate::common::files;
 use crate::toolchain::languages::cpp_standard::{ALL_OF_THE_LIBRARY, is_standard_header};
 use crate::toolchain::tree::TESTLIB;
 use std::ops::Range;
@@ -22,14 +21,19 @@ pub struct Include<'a> {
     pub bytes: Range<usize>,
 }
 
+pub fn file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
 /// Whether a file of a build could be read in place of one of the standard library's.
 pub fn hides_standard_header(path: &Path) -> bool {
-    path.ends_with("stdc++.h") || path.starts_with("bits") || is_standard_header(&files::name(path))
+    path.ends_with("stdc++.h") || path.starts_with("bits") || is_standard_header(&file_name(path))
 }
 
 /// Whether it is one of hardcase's own additions to a build.
 pub fn is_added(path: &Path) -> bool {
-    files::name(path).starts_with(OWN)
+    file_name(path).starts_with(OWN)
 }
 
 /// The leading includes, up to the last one that is slow to compile.
@@ -111,6 +115,13 @@ mod tests {
     fn headers(source: &str) -> String {
         let found = prefix(source.as_bytes());
         Vec::from_iter(found.iter().map(|include| include.header)).join(" ")
+    }
+
+    #[test]
+    fn a_file_is_known_by_its_name_in_any_folder() {
+        assert!(hides_standard_header(Path::new("lib/vector")));
+        assert!(is_added(Path::new("lib/hardcase_real_testlib.h")));
+        assert!(!is_added(Path::new("hardcase_mine/main.cpp")));
     }
 
     #[test]
