@@ -1,5 +1,6 @@
 //! A quicker link: a faster linker than GCC's usual one, and a fork server that is compiled already.
 
+use super::by_product::ByProduct;
 use crate::common::error::Result;
 use crate::common::key::Key;
 use crate::common::units::MIB;
@@ -76,20 +77,13 @@ impl Toolchain {
     }
 
     fn server_object(&self, job: &Job) -> Result<Option<Vec<u8>>> {
-        let tree = Tree::of_text(FORK_SERVER.name, FORK_SERVER.text);
-        let command = ["{tool}", "-O1", "-c", "-x", "c", "{source}"];
-        let making = Job::new(
-            job.language,
-            job.tool,
-            &tree,
-            command.map(str::to_owned).into(),
-        );
-        self.cache.shared_value("objects", making.key(), || {
-            let attempt = making.attempt(&self.host, &making.command, &Shortcuts::default())?;
-            let object = attempt
-                .sandbox
-                .take(Path::new("build").join(SERVER_OBJECT), MIB);
-            Ok(object.ok().filter(|_| attempt.succeeded()))
-        })
+        let object = ByProduct {
+            kind: "objects",
+            tree: Tree::of_text(FORK_SERVER.name, FORK_SERVER.text),
+            command: &["{tool}", "-O1", "-c", "-x", "c", "{source}"],
+            file: SERVER_OBJECT,
+            max_bytes: MIB,
+        };
+        self.by_product(job, object, |bytes| bytes)
     }
 }

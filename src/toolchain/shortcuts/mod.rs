@@ -1,6 +1,7 @@
 //! Ways to the same program in less time. None is part of a build's key, and a build that fails
 //! with one is made again without.
 
+mod by_product;
 mod class_data;
 mod headers;
 mod lean;
@@ -13,10 +14,10 @@ mod standards;
 use super::compile::{Job, Shortcuts};
 use super::languages::cpp_standard::ALL_OF_THE_LIBRARY;
 use super::machine::Toolchain;
-use super::tree::{TESTLIB, Tree};
+use super::tree::Tree;
 use crate::common::error::Result;
 use lean::Lean;
-use prefix::is_added;
+use prefix::{is_added, own_texts};
 use std::path::Path;
 
 /// A program with one of these may define something for the libraries to call.
@@ -68,8 +69,7 @@ pub(super) fn is_left_over(name: &Path, tree: &Tree) -> bool {
 
 fn is_closed_testlib_program(job: &Job, command: &[String]) -> bool {
     let tree = job.tree;
-    let own = (tree.files.iter()).filter(|(name, _)| !name.ends_with(TESTLIB) && !is_added(name));
-    let code = job.language.code(own.map(|(_, text)| &text[..]));
+    let code = job.language.code(own_texts(tree));
     job.is_for_jury
         && tree.companions.is_empty()
         && tree.testlib_headers().next().is_some()

@@ -4,7 +4,7 @@
 //! changes its meaning.
 
 use crate::toolchain::languages::cpp_standard::{ALL_OF_THE_LIBRARY, is_standard_header};
-use crate::toolchain::tree::TESTLIB;
+use crate::toolchain::tree::{TESTLIB, Tree};
 use std::ops::Range;
 use std::path::Path;
 
@@ -34,6 +34,12 @@ pub fn hides_standard_header(path: &Path) -> bool {
 /// Whether it is one of hardcase's own additions to a build.
 pub fn is_added(path: &Path) -> bool {
     file_name(path).starts_with(OWN)
+}
+
+/// The program's own files: neither testlib nor what hardcase adds.
+pub fn own_texts(tree: &Tree) -> impl Iterator<Item = &[u8]> {
+    let own = (tree.files.iter()).filter(|(name, _)| !name.ends_with(TESTLIB) && !is_added(name));
+    own.map(|(_, text)| &text[..])
 }
 
 /// The leading includes, up to the last one that is slow to compile.

@@ -1,9 +1,10 @@
 //! Whether a later standard of C++, or more of its library, could cure an error. In doubt, it could.
 
+use super::by_product::ByProduct;
 use super::lean::standard_of;
 use crate::common::error::Result;
 use crate::common::units::MIB;
-use crate::toolchain::compile::{Job, Shortcuts};
+use crate::toolchain::compile::Job;
 use crate::toolchain::languages::Retry;
 use crate::toolchain::languages::cpp_standard::may_depend_on_standard;
 use crate::toolchain::machine::Toolchain;
@@ -84,27 +85,22 @@ impl Toolchain {
 
     /// Every word in the standard library's headers, as that standard reads them.
     fn library_words(&self, job: &Job, standard: &str) -> Result<Option<BTreeSet<String>>> {
-        let tree = Tree::of_text("all.cpp", ALL_HEADERS);
-        let command = [
-            "{tool}", standard, "-E", "-P", "-dD", "{source}", "-o", "all",
-        ];
-        let listing = Job::new(
-            job.language,
-            job.tool,
-            &tree,
-            command.map(str::to_owned).into(),
-        );
-        self.cache.shared_value("words", listing.key(), || {
-            let attempt = listing.attempt(&self.host, &listing.command, &Shortcuts::default())?;
-            let text = attempt.sandbox.take("build/all", 64 * MIB).ok();
-            Ok(text.filter(|_| attempt.succeeded()).map(|text| {
-                let words = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
-                let words: BTreeSet<&[u8]> = words.collect();
-                words
-                    .iter()
-                    .map(|word| String::from_utf8_lossy(word).into_owned())
-                    .collect()
-            }))
+        let listing = ByProduct {
+            kind: "words",
+            tree: Tree::of_text("all.cpp", ALL_HEADERS),
+            command: &[
+                "{tool}", standard, "-E", "-P", "-dD", "{source}", "-o", "all",
+            ],
+            file: "all",
+            max_bytes: 64 * MIB,
+        };
+        self.by_product(job, listing, |text| {
+            let words = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+            let words: BTreeSet<&[u8]> = words.collect();
+            words
+                .iter()
+                .map(|word| String::from_utf8_lossy(word).into_owned())
+                .collect()
         })
     }
 }

@@ -5,17 +5,18 @@
 
 mod names;
 
-use super::prefix::{hides_standard_header, is_added};
+use super::by_product::ByProduct;
+use super::prefix::{hides_standard_header, own_texts};
 use crate::common::error::Result;
 use crate::common::units::MIB;
 use crate::toolchain::cache::CachedFile;
-use crate::toolchain::compile::{Job, Shortcuts};
+use crate::toolchain::compile::Job;
 use crate::toolchain::languages::cpp_standard::ALL_OF_THE_LIBRARY;
 use crate::toolchain::languages::{C_SYNTAX, without_continuations};
 use crate::toolchain::machine::Toolchain;
 use crate::toolchain::syntax::Token::{Mark, Newline, Word};
 use crate::toolchain::syntax::{Code, Kind};
-use crate::toolchain::tree::{TESTLIB, Tree};
+use crate::toolchain::tree::Tree;
 use memchr::memmem;
 use names::BORDER;
 use serde::{Deserialize, Serialize};
@@ -116,9 +117,7 @@ impl Toolchain {
     /// `None` if the build does not have that header, or needs it whole.
     pub(super) fn lean(&self, job: &Job, command: &[String]) -> Result<Option<Lean>> {
         let tree = job.tree;
-        let own =
-            (tree.files.iter()).filter(|(name, _)| !name.ends_with(TESTLIB) && !is_added(name));
-        let own = Vec::from_iter(own.map(|(_, text)| without_continuations(text)));
+        let own = Vec::from_iter(own_texts(tree).map(without_continuations));
         let has_it = |text: &[u8]| memmem::find(text, ALL_OF_THE_LIBRARY.as_bytes()).is_some();
         let Some(standard) = standard_of(command) else {
             return Ok(None);
@@ -146,15 +145,16 @@ impl Toolchain {
     }
 
     fn library(&self, job: &Job, standard: &str) -> Result<Option<Library>> {
-        let tree = Tree::of_text("all.cpp", &part_by_part());
-        let command = format!("{{tool}} {standard} -E -P -dD -dI {{source}} -o all");
-        let command = command.split(' ').map(str::to_owned).collect();
-        let listing = Job::new(job.language, job.tool, &tree, command);
-        self.cache.shared_value("names", listing.key(), || {
-            let attempt = listing.attempt(&self.host, &listing.command, &Shortcuts::default())?;
-            let text = attempt.sandbox.take("build/all", 64 * MIB).ok();
-            Ok(text.filter(|_| attempt.succeeded()).map(Library::of))
-        })
+        let listing = ByProduct {
+            kind: "names",
+            tree: Tree::of_text("all.cpp", &part_by_part()),
+            command: &[
+                "{tool}", standard, "-E", "-P", "-dD", "-dI", "{source}", "-o", "all",
+            ],
+            file: "all",
+            max_bytes: 64 * MIB,
+        };
+        self.by_product(job, listing, Library::of)
     }
 }
 
